@@ -10,6 +10,9 @@ const INTRODUCTION = `# Rules
 
 The editor and \`sqlx-lineage lint\` run the same rules, over the whole project.
 
+What a rule says that Dataform reports to the catalog is true of hosted Dataform, the service in Google Cloud. The
+emitter of Dataform's CLI [differs](emitting.md#dataforms-own-events).
+
 Set a rule's severity to \`error\`, \`warning\`, \`info\`, \`hint\` or \`off\` in \`sqlx-lineage.yaml\`:
 
 \`\`\`yaml

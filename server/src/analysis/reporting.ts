@@ -1,7 +1,7 @@
 import type { CompiledAction } from "../project/action";
 
 /**
- * What Dataform tells the catalog about an action: `links` from its dependencies to its table, only a `run`,
+ * What hosted Dataform tells the catalog about an action: `links` from its dependencies to its table, only a `run`,
  * that it is an `input` of others, or `nothing`.
  */
 export type Reporting = "links" | "run" | "input" | "nothing";

@@ -46,7 +46,7 @@ export function foldedInto({ graph: { jobs } }: Snapshot, { id, compiled }: Anal
 function whySilent({ compiled, job }: AnalyzedAction): string | undefined {
   switch (reportingOf(compiled)) {
     case "run":
-      return "An operation without hasOutput reports a run, but no lineage links.";
+      return "In hosted Dataform, an operation without hasOutput reports a run, but no lineage links.";
     case "nothing":
       return `Dataform reports no lineage for ${compiled.config.disabled ? "a disabled action" : `a ${compiled.type}`}.`;
     case "links":

@@ -7,7 +7,7 @@ export const operationWithoutLineage: Rule = {
   severity: "hint",
   docs: {
     what: "An operation has no `hasOutput`, and makes no table of its own.",
-    why: "Dataform reports a process and a run for it, but no inputs and no outputs.",
+    why: "Hosted Dataform reports a process and a run for it, but no inputs and no outputs. Its CLI reports links for every operation.",
     example: {
       "definitions/purge.sqlx": 'config { type: "operations" }\nDELETE FROM logs.events WHERE day < "2020-01-01"',
     },
@@ -18,7 +18,7 @@ export const operationWithoutLineage: Rule = {
     if (!reportsOnlyARun(action) || action.resolution.problems.some(({ kind }) => kind === "syntax")) return [];
     if (unclaimedTables(action, ask).length > 0) return [];
     const message =
-      "This operation reports a process and a run, but no inputs or outputs. If it makes a table, set hasOutput: true and create ${self()}.";
+      "In hosted Dataform this operation reports a process and a run, but no inputs or outputs. If it makes a table, set hasOutput: true and create ${self()}.";
     return [{ ...placeOfAction(action), message }];
   },
 };
