@@ -39,6 +39,22 @@ export async function readTableEdges(url) {
   return edgesAround(url, "lineage", nodeIds);
 }
 
+/** The column edges that lead to a column, over as many hops as there are. */
+export function readEdgesInto(url, table, column) {
+  return edgesAround(url, "column-lineage", [`datasetField:bigquery:${table}:${column}`], { depth: 20 });
+}
+
+/** `TABLE:COLUMN` for each field of each dataset, as often as Marquez lists it. */
+export async function readFields(url) {
+  return (await listAll(url, "datasets"))
+    .flatMap(({ name, fields }) => fields.map((field) => `${name}:${field.name}`))
+    .sort();
+}
+
+export async function readRunStates(url, job) {
+  return (await get(url, `namespaces/dataform/jobs/${job}/runs`, {})).runs.map(({ state }) => state);
+}
+
 export async function readColumnEdges(url) {
   const nodeIds = (await listAll(url, "datasets")).map(({ namespace, name }) => `dataset:${namespace}:${name}`);
   return edgesAround(url, "column-lineage", nodeIds, { withDownstream: true });

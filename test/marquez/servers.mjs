@@ -12,32 +12,12 @@ import {
   writeFileSync,
 } from "node:fs";
 import { createServer } from "node:net";
-import { homedir, tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 
-const VERSION = "0.50.0";
-const ARTIFACT = `io.github.marquezproject:marquez-api:${VERSION}`;
 const HOST = "127.0.0.1";
 const START_LIMIT_MS = 300_000;
-
-/** Gives `{jar}`, or `{tried}` when the repository does not have it. Any other fault is thrown. */
-export function findJar() {
-  const { MARQUEZ_JAR } = process.env;
-  if (MARQUEZ_JAR && !existsSync(MARQUEZ_JAR)) throw new Error(`MARQUEZ_JAR names no file: ${MARQUEZ_JAR}`);
-  if (MARQUEZ_JAR) return { jar: resolve(MARQUEZ_JAR) };
-
-  const folder = join(homedir(), ".cache", "sqlx-lineage");
-  const jar = join(folder, `marquez-api-${VERSION}.jar`);
-  if (existsSync(jar)) return { jar };
-  const args = ["-B", "-q", "dependency:copy", `-Dartifact=${ARTIFACT}`, `-DoutputDirectory=${folder}`];
-  const { error, stdout } = spawnSync("mvn", args, { encoding: "utf8" });
-  if (error) throw new Error(`Maven is needed to fetch ${ARTIFACT}: ${error.message}`);
-  if (existsSync(jar)) return { jar };
-  if (!/(Could not find|Failure to find|was not found).*marquez|marquez.*was not found/.test(stdout))
-    throw new Error(stdout);
-  return { tried: `\`mvn dependency:copy\` did not find ${ARTIFACT}.` };
-}
 
 export async function withMarquez(jar, work) {
   const folder = mkdtempSync(join(tmpdir(), "sqlx-lineage-marquez-"));
