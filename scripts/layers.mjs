@@ -14,7 +14,7 @@ const DIRECT_IMPORTS = {
   protocol: [],
   features: ["rules", "protocol"],
   formats: ["rules", "protocol"],
-  openlineage: ["analysis"],
+  openlineage: ["rules"],
   host: ["project"],
   lsp: ["features", "formats", "openlineage", "host"],
   cli: ["lsp"],

@@ -39,7 +39,7 @@ describe("emitting", () => {
   afterEach(async () => {
     server.closeAllConnections();
     server.close();
-    for (const key of ["url", "transport", "schemas"]) await set(key, undefined);
+    for (const key of ["url", "transport", "catalog"]) await set(key, undefined);
   });
 
   it("sends the project to the URL in the user's settings", async () => {
@@ -62,7 +62,8 @@ describe("emitting", () => {
     await press("Enter");
     await notification("Sent");
     assert.ok(received.length > 0);
-    assert.ok(received.every(({ job }) => job.name.includes("fct_orders")));
+    // The first and the last are those of the parent run.
+    assert.ok(received.slice(1, -1).every(({ job }) => job.name.includes("fct_orders")));
   });
 
   it("previews the events without a destination", async () => {
@@ -132,5 +133,19 @@ describe("emitting", () => {
     statusOf = () => 201;
     await click("Cancelled", "Resend");
     await notification(`Sent ${failed} lineage events`);
+  });
+
+  it("asks before a catalog's kept events go to a file", async () => {
+    await set("url", url);
+    statusOf = () => 404;
+    const { failed } = await run("emit");
+    await set("transport", "file");
+    const refused = run("resendEvents");
+    await click("in place of", "Cancel");
+    assert.equal(await refused, undefined);
+
+    await set("transport", undefined);
+    statusOf = () => 201;
+    assert.equal((await run("resendEvents")).sent, failed);
   });
 });

@@ -3,28 +3,32 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { cleanEnvironment, CLI, runCli } from "../support/cli";
+import { cleanEnvironment, CLI } from "../support/cli";
 import { git } from "../support/git";
 import { SETTINGS, view, writeProject } from "../support/projects";
+import { emit, jsonLines as lines } from "./support/emit";
 import { runsOf, startReceiver } from "./support/receiver";
 
 const FILES = { "a.sqlx": view("SELECT 1 AS x"), "b.sqlx": view('SELECT x FROM ${ref("a")}') };
 const project = (lineage = "", more = {}) =>
   writeProject({ ...FILES, "workflow_settings.yaml": SETTINGS + lineage, ...more });
-const emit = (root, args, env) => runCli(["emit", ...args], { cwd: root, env });
-const lines = (text) => text.trim().split("\n").map(JSON.parse);
 
 describe("emit", () => {
   it("posts to a URL with its key, headers and compression", async () => {
     const { url, requests, accepted } = await startReceiver();
     const args = ["--url", url, "--gzip", "--header", "X-Team: data", "--select", "b"];
     const result = await emit(project(), args, { OPENLINEAGE_API_KEY: "s3cret", OPENLINEAGE_NAMESPACE: "prod" });
-    expect(result).toMatchObject({ code: 0, stdout: "", stderr: expect.stringContaining("Sent 2 events") });
+    expect(result).toMatchObject({ code: 0, stdout: "", stderr: expect.stringContaining("Sent 4 events") });
     expect(requests[0]).toMatchObject({
       url: "/api/v1/lineage",
       headers: { authorization: "Bearer s3cret", "x-team": "data", "content-encoding": "gzip" },
     });
-    expect(accepted.map(({ job }) => `${job.namespace} ${job.name}`)).toEqual(Array(2).fill("prod demo.shop.b"));
+    expect(accepted.map(({ job }) => `${job.namespace} ${job.name}`)).toEqual([
+      "prod demo",
+      "prod demo.shop.b",
+      "prod demo.shop.b",
+      "prod demo",
+    ]);
   });
 
   it("follows openlineage.yml to the console and to a file for each event", async () => {
@@ -64,13 +68,14 @@ describe("emit", () => {
   const OFF = "lineage:\n  enabled: false\n";
   it.each([
     [OFF, [], {}, 0, /^\[lineage\] Skipped lineage emission: skip_reason=workflow_opt_out/, 0],
-    [OFF, ["--emit-lineage"], {}, 0, /Sent 4/, 4],
+    [OFF, ["--emit-lineage"], {}, 0, /Sent 6/, 6],
     ["lineage:\n  enabled: true\n", ["--no-emit-lineage"], {}, 0, /skip_reason=invocation_override/, 0],
     ["", [], { OPENLINEAGE_DISABLED: "True" }, 0, /OPENLINEAGE_DISABLED/, 0],
     ["", ["--dry-run"], {}, 0, /skip_reason=dry_run/, 0],
     ['lineage:\n  enabled: "false"\n', [], {}, 2, /lineage setting in workflow_settings.yaml is invalid/, 0],
     ["vars: [", ["--emit-lineage"], {}, 2, /workflow_settings.yaml cannot be read/, 0],
     ["", ["--transport", "gcplineage", "--job-events"], {}, 2, /RunEvents only/, 0],
+    ["", ["--catalog", "openmetadata", "--job-events"], {}, 2, /OpenMetadata takes RunEvents only/, 0],
     ["", ["--partial-schemas", "--no-schemas"], {}, 2, /cannot be used with/, 0],
     ["", ["--retries", "1.5"], {}, 2, /--retries.*whole number/, 0],
   ])("with the settings %j and the flags %j", async (lineage, args, env, code, message, events) => {
@@ -90,14 +95,14 @@ describe("emit", () => {
     git(root, "remote", "add", "origin", "https://me:s3cret@git.acme.test/dw.git");
     expect(await emit(root, ["--url", url])).toMatchObject({
       code: 1,
-      stderr: expect.stringMatching(/4 events not delivered/),
+      stderr: expect.stringMatching(/6 events not delivered/),
     });
     expect(await emit(root, ["--resend", "--best-effort"])).toMatchObject({ code: 0 });
     expect(git(root, "status", "--porcelain", "--untracked-files=all")).not.toContain(".sqlx-lineage");
     isUp = true;
     expect(await emit(root, ["--resend"])).toMatchObject({ code: 0 });
-    expect(runsOf(accepted)).toEqual(["START COMPLETE", "START COMPLETE"]);
-    expect(accepted[0].job.facets.sourceCodeLocation).toMatchObject({ url: "https://git.acme.test/dw.git" });
+    expect(runsOf(accepted)).toEqual(Array(3).fill("START COMPLETE"));
+    expect(accepted[1].job.facets.sourceCodeLocation).toMatchObject({ url: "https://git.acme.test/dw.git" });
   });
 
   it("resends with the flags that are given, but a key only to a URL that is given too", async () => {
@@ -108,6 +113,10 @@ describe("emit", () => {
     expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("need the --url") });
     await emit(root, ["--resend", "--retries", "0", "--gzip"]);
     expect(requests.map(({ headers }) => headers["content-encoding"])).toEqual([undefined, "gzip"]);
+  });
+
+  it("says that --as-dataform means the hosted service", async () => {
+    expect((await emit(project(), ["--help"])).stdout).toMatch(/--as-dataform[^-]*hosted\s+Dataform[^-]*CLI/);
   });
 
   it("loses no event when it is killed", async () => {
@@ -124,7 +133,7 @@ describe("emit", () => {
     expect(await emit(root, ["--resend", "--url", second.url])).toMatchObject({ code: 0 });
     // A START whose answer came too late is sent again.
     const runs = runsOf([...first.accepted, ...second.accepted]).map((run) => run.replace("START START", "START"));
-    expect(runs).toEqual(["START COMPLETE", "START COMPLETE"]);
-    expect(second.accepted.length).toBeLessThan(4);
+    expect(runs).toEqual(Array(3).fill("START COMPLETE"));
+    expect(second.accepted.length).toBeLessThan(5);
   });
 });

@@ -2,12 +2,13 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync, utim
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { deliver } from "../../server/src/openlineage/delivery/deliver";
-import { OUTBOX, waitingBatches } from "../../server/src/openlineage/delivery/outbox";
+import { listBatches, OUTBOX } from "../../server/src/openlineage/delivery/outbox";
 import { findKept, resend } from "../../server/src/openlineage/delivery/resend";
 import { googleError, runsOf, startReceiver } from "./support/receiver";
 import { NOW, staticRuns, testWorld } from "./support/world";
 
 const to = ({ url }, more = {}) => ({ type: "http", chosenBy: "user", url: `${url}/in`, ...more });
+const waitingBatches = (root) => listBatches(root).flatMap(({ file, isWaiting }) => (isWaiting ? file : []));
 const route = (...destinations) => ({ destinations });
 const keptIn = async ({ root }) =>
   (await findKept(root, undefined)).batches.flatMap(({ sequences }) => sequences.flat());
@@ -79,7 +80,7 @@ describe("delivery", () => {
     expect(delivery.stoppedBy.message + readFileSync(waitingBatches(world.root)[0], "utf8")).not.toContain("s3cret");
   });
 
-  it("closes started runs with ABORT when cancelled, and keeps the others", async () => {
+  it("closes started runs with ABORT when cancelled, and completes a run of every job on a resend", async () => {
     const controller = new AbortController();
     const cancel = (_, count) => void (count === 5 && controller.abort());
     const { receiver, world, delivery } = await send(staticRuns(50), cancel, {}, { cancel: controller.signal });
@@ -87,8 +88,35 @@ describe("delivery", () => {
     expect(runs).toContain("START ABORT");
     expect(runs.filter((run) => !/^START (ABORT|COMPLETE)$/.test(run))).toEqual([]);
     expect(receiver.accepted.at(-1).outputs).toHaveLength(1);
-    expect(runsOf(await keptIn(world))).toEqual(Array(50 - runs.length).fill("START COMPLETE"));
-    expect(delivery.sent + delivery.undelivered).toBe(100);
+    expect(await keptIn(world)).toHaveLength(delivery.undelivered);
+    await resendTo(world, undefined);
+    expect(runsOf(receiver.accepted).filter((run) => run !== "START ABORT")).toEqual(Array(50).fill("START COMPLETE"));
+    const completed = receiver.accepted.filter(({ eventType }) => eventType === "COMPLETE");
+    expect(new Set(completed.map(({ job }) => job.name)).size).toBe(50);
+  });
+
+  it.each([
+    ["text/html", "<h1>Sign in</h1>", 0],
+    ["text/plain", "\n<!DOCTYPE html><p>Sign in", 0],
+    ["text/html", "OK", 2],
+  ])("counts a 200 of %s with %j as %i events", async (type, page, sent) => {
+    for (const more of [{}, { type: "gcplineage" }]) {
+      const { delivery } = await send(
+        staticRuns(1),
+        () => ({ status: 200, headers: { "content-type": type }, page }),
+        more,
+      );
+      expect(delivery).toMatchObject({ sent, undelivered: 2 - sent });
+      expect(delivery.stoppedBy?.message.includes("sign-in")).toBe(sent === 0 || undefined);
+    }
+  });
+
+  it.each([
+    ["ABORTED", 2],
+    ["ALREADY_EXISTS", 0],
+  ])("repeats a request after Google's 409 only if it is ABORTED: %s", async (status, sent) => {
+    const conflict = (_, count) => (count === 1 ? { status: 409, body: { error: { code: 409, status } } } : undefined);
+    expect((await send(staticRuns(1), conflict, { type: "gcplineage" })).delivery.sent).toBe(sent);
   });
 
   it("sends although the project's folder cannot hold undelivered events", async () => {

@@ -1,10 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { buildEvents, setUp } from "../../server/src/openlineage/emission";
 import { datasetName } from "../../server/src/openlineage/events/dataset-name";
 import { sourceLocationFacet } from "../../server/src/openlineage/events/source-location";
-import { describeEvents } from "../../server/src/openlineage/summary";
 import { googleMessages } from "../../server/src/openlineage/transports/google-event";
-import { analyze, sqlx, view } from "../support/projects";
+import { sqlx, view } from "../support/projects";
 import { runsOf } from "./support/receiver";
 import { SHOP } from "./support/shop";
 import { eventsOf, lastEventOf, testWorld } from "./support/world";
@@ -75,30 +73,6 @@ describe("who reports", () => {
       "t.sqlx": sqlx("operations", "UPDATE ${self()} SET a = b WHERE TRUE", "hasOutput: true"),
     });
     expect(linksOf([event])).toEqual({ "shop.t": "shop.t > shop.t" });
-  });
-});
-
-describe("an action that does not compile", () => {
-  const files = {
-    "a.sqlx": view("SELECT 1 AS x"),
-    "throws.sqlx": view('SELECT ${nothing()} FROM ${ref("a")}'),
-    "config.sqlx": view('SELECT x FROM ${ref("a")}', "colour: 1"),
-    "lost.sqlx": view('SELECT x FROM ${ref("gone")}'),
-    "half.sqlx": view('SELECT x FROM ${ref("a")} JOIN ${ref("gone")} USING (x)'),
-    "syntax.sqlx": view('SELECT ,, FROM ${ref("a")}'),
-    "reader.sqlx": view('SELECT x FROM ${ref("throws")}'),
-  };
-
-  it.each([{}, { asDataform: true }])("retires no links with %j, and is named", async (request) => {
-    const world = testWorld();
-    const events = await buildEvents(await analyze(files), request, setUp({}, world).config, world);
-    expect(linksOf(events.sequences.flat())).toEqual({
-      "shop.a": " > shop.a",
-      "shop.half": "shop.a > shop.half",
-      "shop.reader": "shop.throws > shop.reader",
-      "shop.syntax": "shop.a > shop.syntax",
-    });
-    expect(describeEvents(events)[1]).toMatch(/^Skipped 3 .*: demo.shop.config, demo.shop.lost, demo.shop.throws/);
   });
 });
 

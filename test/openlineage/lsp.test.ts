@@ -21,7 +21,7 @@ async function open(files = {}, options = {}) {
 describe("emitting from the editor", () => {
   it("previews each scope, from unsaved text", async () => {
     const { server, ask } = await open();
-    await server.type("b.sqlx", view('SELECT x AS typed FROM ${ref("a")}'));
+    await server.type("b.sqlx", view('SELECT x, x AS typed FROM ${ref("a")}'));
     const jobs = async (more) => {
       const events = JSON.parse((await ask(PREVIEW_REQUEST, more)).json);
       return [...new Set(events.map(({ job }) => job.name.at(-1)))].join("");
@@ -39,7 +39,7 @@ describe("emitting from the editor", () => {
       const secrets = seal({ keys: { [`${own.url}/api/v1/lineage`]: "s3cret" } }, plan.publicKey);
       expect(secrets).not.toContain("s3cret");
       const confirmed = plan.destinations.map(({ description }) => description);
-      expect(await ask(SEND_REQUEST, { settings: { url }, confirmed, secrets })).toMatchObject({ sent: 6, failed: 0 });
+      expect(await ask(SEND_REQUEST, { settings: { url }, confirmed, secrets })).toMatchObject({ sent: 8, failed: 0 });
     }
     expect([own, other].map(({ requests }) => requests[0].headers.authorization)).toEqual(["Bearer s3cret", undefined]);
     expect(JSON.stringify(server.messages("window/logMessage"))).not.toContain("s3cret");
@@ -48,7 +48,7 @@ describe("emitting from the editor", () => {
   it("marks a destination of the workspace, and sends nothing to one that was not confirmed", async () => {
     const { url, requests } = await startReceiver();
     const { ask } = await open({ "openlineage.yml": `transport: { type: http, url: "${url}" }` });
-    expect(await ask(PLAN_REQUEST)).toMatchObject({ events: 6, destinations: [{ fromWorkspace: true }] });
+    expect(await ask(PLAN_REQUEST)).toMatchObject({ events: 8, destinations: [{ fromWorkspace: true }] });
     await expect(ask(SEND_REQUEST, { confirmed: ["http://127.0.0.1:1/api/v1/lineage"] })).rejects.toThrow(/changed/);
     expect(requests).toEqual([]);
   });
@@ -56,7 +56,9 @@ describe("emitting from the editor", () => {
   it("answers a cancellation with a summary", async () => {
     const { server, params } = await open();
     const cancellation = new CancellationTokenSource();
-    const { url, accepted } = await startReceiver(async () => {
+    const { url, accepted } = await startReceiver(async (_, count) => {
+      // The first is the START of the parent.
+      if (count === 1) return;
       cancellation.cancel();
       // The server has seen the cancellation once it has answered a later request.
       await server.request(PLAN_REQUEST, params());
@@ -65,7 +67,54 @@ describe("emitting from the editor", () => {
     expect(await server.connection.sendRequest(SEND_REQUEST, send, cancellation.token)).toMatchObject({
       cancelled: true,
     });
-    expect(runsOf(accepted)).toEqual(Array(3).fill("START ABORT"));
+    expect(runsOf(accepted)).toEqual(Array(4).fill("START ABORT"));
+
+    await server.request(SEND_REQUEST, { ...send, scope: "kept" });
+    const resent = accepted.slice(8);
+    expect(runsOf(resent)).toEqual(Array(4).fill("START COMPLETE"));
+    expect(resent[1].run.facets.parent.run.runId).toBe(resent[0].run.runId);
+  });
+
+  it("holds back an action whose unsaved text is broken, and all while the settings are faulty", async () => {
+    const [{ server, ask }, { url, accepted }] = [await open(), await startReceiver()];
+    const send = () => ask(SEND_REQUEST, { settings: { url: `${url}/in` }, confirmed: [`${url}/in`] });
+    await server.type("c.sqlx", view('SELECT x FORM ${ref("b")}'));
+    expect(await send()).toMatchObject({ sent: 4, heldBack: true, skipped: expect.stringContaining("demo.shop.c") });
+    await server.type("workflow_settings.yaml", SETTINGS.replace("Dataset", "Datset"));
+    expect(await ask(PLAN_REQUEST)).toMatchObject({
+      events: 0,
+      heldBack: true,
+      skipped: expect.stringContaining("Datset"),
+    });
+    expect(await send()).toMatchObject({ sent: 0, heldBack: true });
+    expect(accepted).toHaveLength(4);
+  });
+
+  it("previews the form of the chosen catalog, without the values of compile.vars", async () => {
+    const { ask } = await open({
+      "sqlx-lineage.yaml": "compile: { vars: { salt: s3cret } }",
+      "a.sqlx": view("SELECT '${dataform.projectConfig.vars.salt}' AS x"),
+    });
+    const { json } = await ask(PREVIEW_REQUEST, { settings: { url: "http://127.0.0.1:1", catalog: "datahub" } });
+    expect(json).toContain("'${salt}'");
+    expect(json).not.toMatch(/s3cret|"parent"/);
+  });
+
+  it("asks before a catalog's kept events go to a file", async () => {
+    const [{ ask }, { url }] = [await open(), await startReceiver(() => ({ status: 404 }))];
+    await ask(SEND_REQUEST, { settings: { url }, confirmed: [`${url}/api/v1/lineage`] });
+    const toFile = { scope: "kept", settings: { transport: "file" } };
+    const [planned] = (await ask(PLAN_REQUEST, toFile)).destinations;
+    expect(planned).toMatchObject({
+      isRedirected: true,
+      notice: expect.any(String),
+      description: expect.stringContaining(url),
+    });
+    await expect(ask(SEND_REQUEST, { ...toFile, confirmed: [planned.label] })).rejects.toThrow(/confirm/);
+    expect(await ask(PLAN_REQUEST, { scope: "kept", settings: { url } })).toMatchObject({
+      events: 8,
+      destinations: [{ isRedirected: false }],
+    });
   });
 
   it("honours an opt-out", async () => {

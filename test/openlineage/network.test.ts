@@ -38,6 +38,20 @@ describe("the HTTP client", () => {
   });
 
   it.each([
+    ["a URL", (url) => ({ url: url.replace("//", "//me:s3cret%2F%3F@") })],
+    ["a URL with only a user", (url) => ({ url: url.replace("//", "//s3cret@") })],
+    ["a header", (url) => ({ url, headers: { Authorization: `Basic ${btoa("me:s3cret/?")}` } })],
+    ["a proxy", (url) => ({ url, proxy: url.replace("//", "//me:s3cret@") })],
+  ])("strikes the Basic credentials of %s from a refusal", async (_, requestTo) => {
+    const { url } = await startReceiver(({ headers }) => {
+      const token = (headers.authorization ?? headers["proxy-authorization"]).slice("Basic ".length);
+      const page = JSON.stringify([token, atob(token), /s3cret.*/.exec(atob(token))[0]]).replaceAll("/", "\\/");
+      return { status: 401, page };
+    });
+    expect(JSON.parse((await http(requestTo(url))).text)).toEqual(Array(3).fill(expect.stringMatching(/^\*{3}=*$/)));
+  });
+
+  it.each([
     ["hang", "ETIMEDOUT"],
     ["reset", "ECONNRESET"],
   ])("reports a %s", async (fault, code) => {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { readProjectFiles } from "../../server/src/host/disk";
+import { CATALOGS } from "../../server/src/openlineage/config/catalog";
 import { parsePage } from "../../server/src/openlineage/invocation/reply";
 import { googleMessages } from "../../server/src/openlineage/transports/google-event";
 import { invoked, SHOP } from "./support/shop";
@@ -22,7 +23,13 @@ describe.skipIf(isSkipped)("OpenLineage's schemas", () => {
     expect(haveSpec, `Put OpenLineage's spec folder at ${SPEC_FOLDER}, or name it in OPENLINEAGE_SPEC.`).toBe(true);
   });
 
-  const options = [{}, { schemas: "partial", operationWrites: true }, { asDataform: true }, { jobEvents: true }];
+  const options = [
+    {},
+    { schemas: "partial", operationWrites: true },
+    { asDataform: true },
+    { jobEvents: true },
+    ...CATALOGS.map((catalog) => ({ catalog })),
+  ];
   it.each(options)("accept every event and facet with %j", async (request) => {
     const several = {
       ...SHOP,

@@ -1,4 +1,5 @@
-// Asks once before events go to Google, or to a place that the workspace chose.
+// Asks once before events go to Google, or to a place that the workspace chose, and each time before kept
+// events go elsewhere than they were meant to.
 import * as vscode from "vscode";
 import type { EmitPlan, PlannedDestination } from "../../../server/src/protocol/emit";
 import { asPlainText, eventCount } from "./messages";
@@ -20,7 +21,7 @@ export async function confirm(plan: EmitPlan, state: vscode.Memento, preview: ()
     let answer = await ask();
     for (; answer === PREVIEW; answer = await ask()) await preview();
     if (answer !== SEND) return false;
-    await state.update(CONFIRMED, [...confirmed, destination.description]);
+    if (!destination.isRedirected) await state.update(CONFIRMED, [...confirmed, destination.description]);
   }
   return true;
 }

@@ -34,7 +34,7 @@ export class Emitter {
   /** Undefined when nothing was attempted. */
   async emit(target: Target): Promise<Emit.EmitSummary | undefined> {
     let plan = await this.plan(target);
-    if (plan.skipped) return this.inform(plan.skipped);
+    if (plan.skipped) return this.inform(plan.skipped, plan.heldBack);
     if (plan.events === 0) {
       return this.inform(
         target.scope === "kept" ? "No undelivered events are kept." : "These actions report no lineage.",
@@ -106,15 +106,18 @@ export class Emitter {
       ...(summary.failed > 0 ? [{ title: "Resend", command: "sqlxLineage.resendEvents" }] : []),
       { title: "Show Log", command: "sqlxLineage.showLog" },
     ];
-    const show = summary.reasons.length > 0 ? vscode.window.showErrorMessage : vscode.window.showInformationMessage;
+    const show =
+      summary.reasons.length > 0 || summary.heldBack
+        ? vscode.window.showErrorMessage
+        : vscode.window.showInformationMessage;
     void show(summaryText(summary), ...buttons).then(
       (button) => button && vscode.commands.executeCommand(button.command, { uri }),
     );
   }
 
-  private inform(message: string): undefined {
+  private inform(message: string, isFault = false): undefined {
     this.extension.log.info(`[lineage] ${message}`);
-    void vscode.window.showInformationMessage(asPlainText(message));
+    void vscode.window[isFault ? "showErrorMessage" : "showInformationMessage"](asPlainText(message));
   }
 }
 

@@ -1,15 +1,14 @@
 // The first-time flow: which catalog, and where it is.
 import * as vscode from "vscode";
+import type { EmitSettings } from "../../../server/src/protocol/emit";
 import { isFromWorkspace, SECTION } from "./settings";
 
 interface Catalog extends vscode.QuickPickItem {
   readonly transport: "http" | "gcplineage" | "file";
   /** An example of its address, where it needs one. */
   readonly example?: string;
-  /** Added to an address that has no path. */
-  readonly path?: string;
+  readonly catalog?: EmitSettings["catalog"];
   readonly needsKey?: boolean;
-  readonly schemas?: "partial";
   /** Why it needs a namespace of the user's choosing. */
   readonly namespace?: string;
 }
@@ -20,7 +19,7 @@ const CATALOGS: readonly Catalog[] = [
     detail: "Also sends inferred schemas, which Marquez needs to link source columns.",
     transport: "http",
     example: "http://localhost:5000",
-    schemas: "partial",
+    catalog: "marquez",
   },
   {
     label: "Google Knowledge Catalog",
@@ -32,7 +31,15 @@ const CATALOGS: readonly Catalog[] = [
     detail: "Needs the address of its metadata service and an access token.",
     transport: "http",
     example: "https://datahub.example.com",
-    path: "/openapi/openlineage/api/v1/lineage",
+    catalog: "datahub",
+    needsKey: true,
+  },
+  {
+    label: "OpenMetadata",
+    detail: "Needs its address and a bot's token. It links the tables that it knows.",
+    transport: "http",
+    example: "https://openmetadata.example.com",
+    catalog: "openmetadata",
     needsKey: true,
   },
   {
@@ -40,7 +47,7 @@ const CATALOGS: readonly Catalog[] = [
     detail: "Needs your tenant, the name of a Generic OpenLineage connection and an API token.",
     transport: "http",
     example: "https://TENANT.atlan.com",
-    path: "/events/openlineage/generic-openlineage/api/v1/lineage",
+    catalog: "atlan",
     needsKey: true,
     namespace: "The name of the Generic OpenLineage connection. Atlan takes only events in that namespace.",
   },
@@ -49,6 +56,7 @@ const CATALOGS: readonly Catalog[] = [
     detail: "A URL with a path is used as it is. Otherwise /api/v1/lineage is added.",
     transport: "http",
     example: "https://lineage.example.com/api/v1/lineage",
+    catalog: "generic",
     needsKey: true,
   },
   { label: "A file", detail: "Appends to openlineage-events.jsonl in the project.", transport: "file" },
@@ -67,14 +75,21 @@ export async function setUpCatalog(project: vscode.Uri): Promise<{ needsKey: boo
   if (catalog.namespace && !namespace) return undefined;
 
   const settings = vscode.workspace.getConfiguration(SECTION, project);
-  const values = { transport: catalog.transport, url, schemas: catalog.schemas, namespace, jobEvents: undefined };
+  const values = {
+    transport: catalog.transport,
+    url,
+    catalog: catalog.catalog,
+    schemas: undefined,
+    namespace,
+    jobEvents: undefined,
+  };
   // Headers were meant for the last endpoint.
   const stale = url === settings.inspect("url")?.globalValue ? {} : { headers: undefined };
   for (const [key, value] of Object.entries({ ...values, ...stale })) {
     await settings.update(key, value, vscode.ConfigurationTarget.Global);
   }
   const saved = vscode.workspace.getConfiguration(SECTION, project);
-  const overridden = ["transport", "url"].find((key) => isFromWorkspace(saved, key));
+  const overridden = ["transport", "url", "catalog"].find((key) => isFromWorkspace(saved, key));
   if (!overridden) return { needsKey: catalog.needsKey ?? false };
   void vscode.window.showWarningMessage(
     `Saved, but this workspace overrides it with its own ${SECTION}.${overridden}.`,
@@ -82,7 +97,7 @@ export async function setUpCatalog(project: vscode.Uri): Promise<{ needsKey: boo
   return undefined;
 }
 
-async function askForUrl({ label, example, path }: Catalog): Promise<string | undefined> {
+async function askForUrl({ label, example }: Catalog): Promise<string | undefined> {
   const isUrl = (text: string): boolean => /^https?:\/\//i.test(text) && URL.canParse(text);
   const answer = await vscode.window.showInputBox({
     title: label,
@@ -91,9 +106,7 @@ async function askForUrl({ label, example, path }: Catalog): Promise<string | un
     ignoreFocusOut: true,
     validateInput: (text) => (isUrl(text.trim()) ? undefined : `Give a URL such as ${example}`),
   });
-  if (answer === undefined) return undefined;
-  const url = new URL(answer.trim());
-  return path && url.pathname === "/" ? new URL(path, url).href : answer.trim();
+  return answer?.trim();
 }
 
 async function askForNamespace(prompt: string): Promise<string | undefined> {

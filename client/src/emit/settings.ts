@@ -9,18 +9,22 @@ export function readSettings(project: vscode.Uri): EmitSettings {
   const settings = vscode.workspace.getConfiguration(SECTION, project);
   const text = (key: string): string | undefined => settings.get<string | null>(key)?.trim() || undefined;
   const transport = text("transport") as EmitSettings["transport"];
+  // The user's catalog setting describes the user's URL.
+  const isOtherUrl = isFromWorkspace(settings, "url") && !isFromWorkspace(settings, "catalog");
   return {
     transport,
     url: transport === "file" ? undefined : text("url"),
     output: transport === "file" ? text("file") : undefined,
     googleProject: text("googleProject"),
     chosenBy: DESTINATION_KEYS.some((key) => isFromWorkspace(settings, key)) ? "workspace" : "user",
+    catalog: isOtherUrl ? undefined : (text("catalog") as EmitSettings["catalog"]),
     googleLocation: text("googleLocation"),
     gzip: settings.get("gzip"),
     timeoutSeconds: settings.get<number | null>("timeout") ?? undefined,
     namespace: text("namespace"),
     schemas: settings.get("schemas"),
     sql: settings.get("sql"),
+    varValues: settings.get("varValues"),
     asDataform: settings.get("asDataform"),
     operationWrites: settings.get("operationWrites"),
     jobEvents: settings.get("jobEvents"),

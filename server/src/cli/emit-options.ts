@@ -1,5 +1,6 @@
 // The flags of `emit`.
 import { InvalidArgumentError, Option } from "commander";
+import { CATALOGS } from "../openlineage/config/catalog";
 import type { RouteChoice } from "../openlineage/config/choose-route";
 import { MAX_TIMEOUT_SECONDS } from "../openlineage/config/destination";
 import type { EventOptions } from "../openlineage/events/options";
@@ -31,10 +32,11 @@ export function emitFlags(): Option[] {
     new Option("--dry-run", "print the events and send nothing"),
     new Option("--emit-lineage", "emit even if lineage.enabled is false"),
     new Option("--no-emit-lineage", "send nothing, even if lineage.enabled is true"),
-    new Option("--best-effort", "exit 0 even if events are not delivered"),
+    new Option("--best-effort", "exit 0 even if events are held back or not delivered"),
     new Option("--resend", "send the events that earlier runs could not deliver").conflicts(["select", "invocation"]),
     ...group("Destination:", [
-      new Option("--url <url>", "the catalog; without a path, /api/v1/lineage is added"),
+      new Option("--url <url>", "the catalog; without a path, that of --catalog or /api/v1/lineage is added"),
+      new Option("--catalog <kind>", "which catalog the URL is, where its path does not say").choices(CATALOGS),
       new Option("--transport <type>", "how to send").choices(transports),
       new Option("--output <file>", "the file that the file transport appends to").conflicts("url"),
       new Option("--api-key <key>", "a bearer key; OPENLINEAGE_API_KEY keeps it out of the list of processes"),
@@ -49,13 +51,13 @@ export function emitFlags(): Option[] {
     ]),
     ...group("Events:", [
       new Option("--namespace <name>", "the namespace of the jobs, in place of OPENLINEAGE_NAMESPACE or dataform"),
-      new Option(
-        "--partial-schemas",
-        "also send inferred columns, and nested fields by dotted names, as Marquez needs",
-      ),
+      new Option("--partial-schemas", "send inferred columns, and nested fields by dotted names, for every table"),
       new Option("--no-schemas", "send no schemas"),
       new Option("--no-sql", "send no SQL text"),
-      new Option("--as-dataform", "send only the links that Dataform itself reports").conflicts("operationWrites"),
+      new Option("--var-values", "send the values of --vars and compile.vars in place of placeholders"),
+      new Option("--as-dataform", "send only the links that hosted Dataform reports; its CLI differs").conflicts(
+        "operationWrites",
+      ),
       new Option("--operation-writes", "also send the links found in operations without hasOutput"),
       new Option("--job-events", "send a JobEvent for each action in place of a run").conflicts("invocation"),
     ]),
@@ -76,10 +78,10 @@ export function routeChoiceOf(options: EmitOptions): RouteChoice {
 }
 
 export function eventOptionsOf(options: EmitOptions): EventOptions {
-  const { asDataform, operationWrites, sql, jobEvents, namespace, schemas, partialSchemas } = options;
+  const { asDataform, operationWrites, sql, varValues, jobEvents, namespace, schemas, partialSchemas } = options;
   if (partialSchemas && !schemas) throw new UserError("--partial-schemas cannot be used with --no-schemas.");
-  const which = partialSchemas ? "partial" : schemas ? "complete" : "none";
-  return { asDataform, operationWrites, sql, jobEvents, namespace, schemas: which };
+  const which = partialSchemas ? "partial" : schemas ? "auto" : "none";
+  return { asDataform, operationWrites, sql, varValues, jobEvents, namespace, schemas: which };
 }
 
 /** Not an argument parser, whose message would quote the value. */

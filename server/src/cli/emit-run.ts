@@ -3,13 +3,13 @@ import { select } from "../analysis/select";
 import { findProject } from "../host/discover";
 import { readProjectFiles } from "../host/disk";
 import { emitSurroundings } from "../lsp/emit-surroundings";
-import type { Route } from "../openlineage/config/destination";
 import { DRY_RUN, whySkipped } from "../openlineage/consent";
 import { deliver, type Delivery, type Watcher } from "../openlineage/delivery/deliver";
 import { findKept, resend } from "../openlineage/delivery/resend";
 import { buildEvents, routeFor, setUp, type Setup } from "../openlineage/emission";
+import { eventsFor } from "../openlineage/events/catalog-form";
 import { loadInvocation } from "../openlineage/invocation/load";
-import type { Sequence } from "../openlineage/spec";
+import type { LineageEvent } from "../openlineage/spec";
 import { describeDelivery, describeEvents, totalOf } from "../openlineage/summary";
 import type { Surroundings } from "../openlineage/surroundings";
 import { GOOGLE_NOTICE } from "../openlineage/transports/google";
@@ -18,7 +18,6 @@ import { eventOptionsOf, routeChoiceOf, type EmitOptions } from "./emit-options"
 import { EXIT_FINDINGS } from "./exit-codes";
 import { openProject } from "./open-project";
 
-const CONSOLE: Route = { destinations: [{ type: "console", chosenBy: "user" }] };
 const NO_DESTINATION = "No destination is set, so the events are printed. Give --url, or set OPENLINEAGE_URL.";
 const NO_RESEND_DESTINATION = "No destination is set, so each batch goes to its first address, with no API key.";
 const PROGRESS_EVERY_MS = 5000;
@@ -37,18 +36,26 @@ export async function runEmit(dir: string, options: EmitOptions): Promise<void> 
 async function emitProject({ config, route }: Setup, options: EmitOptions, world: Surroundings): Promise<boolean> {
   const eventOptions = eventOptionsOf(options);
   const { snapshot } = await openProject(world.root, options);
-  const fullRoute = routeFor(route ?? CONSOLE, snapshot, eventOptions);
+  const toConsole = { type: "console", chosenBy: "user", catalog: options.catalog } as const;
+  const fullRoute = routeFor(route ?? { destinations: [toConsole] }, snapshot, eventOptions);
+  const catalog = fullRoute.destinations[0]?.catalog;
   const selected = options.select && select(snapshot, options.select);
   const { invocation: name } = options;
   const invocation =
     name === undefined ? undefined : await loadInvocation(snapshot, { ...options, invocation: name, selected }, world);
-  const events = await buildEvents(snapshot, { ...eventOptions, selected, invocation }, config, world);
-  describeEvents(events).forEach(say);
-  if (options.dryRun) return preview(events.sequences);
+  const events = await buildEvents(
+    snapshot,
+    { ...eventOptions, vars: options.vars, selected, invocation },
+    config,
+    world,
+  );
+  describeEvents(events, catalog).forEach(say);
+  const isWhole = events.heldBack.length === 0;
+  if (options.dryRun) return (await preview(eventsFor(events.sequences, catalog))) && isWhole;
 
   if (!route) say(NO_DESTINATION);
   if (fullRoute.destinations.some(({ type }) => type === "gcplineage")) say(GOOGLE_NOTICE);
-  return watch((watcher) => deliver(events.sequences, fullRoute, world, watcher));
+  return (await watch((watcher) => deliver(events.sequences, fullRoute, world, watcher))) && isWhole;
 }
 
 async function resendKept({ route }: Setup, options: EmitOptions, world: Surroundings): Promise<boolean> {
@@ -60,12 +67,13 @@ async function resendKept({ route }: Setup, options: EmitOptions, world: Surroun
   if (!route && batches.length > 0) say(NO_RESEND_DESTINATION);
   problems.forEach(say);
   if (batches.length + problems.length === 0) say("No undelivered events are kept for this project.");
-  if (options.dryRun) return preview(batches.flatMap(({ sequences }) => sequences));
+  if (options.dryRun)
+    return preview(batches.flatMap(({ sequences, destination }) => eventsFor(sequences, destination.catalog)));
   return (await watch((watcher) => resend(batches, world, watcher))) && problems.length === 0;
 }
 
-async function preview(sequences: readonly Sequence[]): Promise<true> {
-  for (const event of sequences.flat()) await print(JSON.stringify(event));
+async function preview(events: readonly LineageEvent[]): Promise<true> {
+  for (const event of events) await print(JSON.stringify(event));
   say(DRY_RUN);
   return true;
 }

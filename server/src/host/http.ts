@@ -7,10 +7,13 @@ import type { Dispatcher } from "undici";
 import { isWebUrl, NetworkError } from "../project/network";
 import type { Connection, Environment, Http, HttpReply, HttpRequest } from "../project/network";
 import { messageOf, UserError } from "../text/errors";
+import { parseJsonOrUndefined } from "../text/json";
 import { getOrCreate } from "../text/maps";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 const MAX_REDIRECTS = 5;
+/** Striking out a shorter one would garble the reply. */
+const MIN_SECRET_LENGTH = 4;
 const MAX_REPLY_BYTES = 256 * 1024 * 1024;
 /** After the other redirects a POST becomes a GET, and a sign-in page's 200 would pass for success. */
 const REDIRECTS = { POST: [307, 308], GET: [301, 302, 303, 307, 308] };
@@ -29,11 +32,12 @@ export function createHttp(environment: Environment): Http {
     const deadline = AbortSignal.timeout(timeoutMs);
     const signal = request.signal ? AbortSignal.any([request.signal, deadline]) : deadline;
     let headers = { ...basicAuthorization(url), ...inLowerCase(request.headers ?? {}) };
+    const secrets = secretsIn([headers.authorization, proxyAuthorization(proxyFor(url, environment, request.proxy))]);
     try {
       for (let redirects = 0; ; redirects++) {
         const reply = await exchange(await dispatcherFor(url, request), url, { ...request, headers, signal });
         const next = redirects < MAX_REDIRECTS ? redirectOf(url, request, reply) : undefined;
-        if (!next) return reply;
+        if (!next) return reply.status < 300 ? reply : withoutCredentials(reply, secrets);
         if (next.origin !== url.origin) headers = {};
         url = next;
       }
@@ -111,6 +115,33 @@ function proxyFor(url: URL, environment: Environment, chosen: string | undefined
 function basicAuthorization({ username, password }: URL): Record<string, string> {
   if (username === "" && password === "") return {};
   return { authorization: `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString("base64")}` };
+}
+
+function proxyAuthorization(proxy: string | undefined): string | undefined {
+  const uri = proxy?.includes("://") ? proxy : `http://${proxy}`;
+  return URL.canParse(uri) ? basicAuthorization(new URL(uri)).authorization : undefined;
+}
+
+/** Each form in which a server may quote these Authorization headers. A Basic user without a password is a key. */
+function secretsIn(authorizations: readonly (string | undefined)[]): string[] {
+  return authorizations
+    .flatMap((authorization = "") => {
+      const token = authorization.replace(/^\w+ +|=+$/g, "");
+      if (!/^basic /i.test(authorization)) return token;
+      const pair = Buffer.from(token, "base64").toString();
+      return [token, pair, pair.replace(/^[^:]*:(?=.)|:$/s, "")];
+    })
+    .flatMap((secret) => [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)])
+    .filter((secret) => secret.length >= MIN_SECRET_LENGTH);
+}
+
+/** A refusal is shown to the user, and some servers quote the request in it. */
+function withoutCredentials({ status, headers, text }: HttpReply, secrets: readonly string[]): HttpReply {
+  const strike = (quoted: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, "***"), quoted);
+  // Written anew, so that an escape such as \/ hides no secret.
+  const json = parseJsonOrUndefined(text);
+  const location = headers.location && strike(headers.location);
+  return { status, headers: { ...headers, location }, text: strike(json === undefined ? text : JSON.stringify(json)) };
 }
 
 function inLowerCase(headers: Readonly<Record<string, string | string[] | undefined>>): Record<string, string> {

@@ -5,7 +5,8 @@ import { whySkipped } from "../openlineage/consent";
 import { deliver, type Delivery, type Watcher } from "../openlineage/delivery/deliver";
 import { findKept, resend } from "../openlineage/delivery/resend";
 import { buildEvents, routeFor, setUp, type Setup } from "../openlineage/emission";
-import { countEvents, type Sequence } from "../openlineage/spec";
+import { eventsFor } from "../openlineage/events/catalog-form";
+import type { LineageEvent } from "../openlineage/spec";
 import { describeDelivery, describeEvents, describeFailures, describeSkipped, totalOf } from "../openlineage/summary";
 import type { Surroundings } from "../openlineage/surroundings";
 import { GOOGLE_NOTICE } from "../openlineage/transports/google";
@@ -17,13 +18,14 @@ import type { LiveProject } from "./live-project";
 import { diskPathOf, pathWithin } from "./paths";
 
 /** More would make a document that an editor is slow to open. */
-const MAX_PREVIEWED_ACTIONS = 500;
+const MAX_PREVIEWED_EVENTS = 1000;
 
 /** The events that a request is about, and where they would go. */
 interface Work {
-  readonly sequences: readonly Sequence[];
-  readonly destinations: readonly Destination[];
+  readonly events: readonly LineageEvent[];
+  readonly destinations: readonly PlannedDestination[];
   readonly skipped?: string;
+  readonly heldBack: boolean;
   readonly lines: readonly string[];
   readonly problems: readonly string[];
   send(equip: (destination: Destination) => Destination, watcher: Watcher): Promise<Delivery[]>;
@@ -51,23 +53,27 @@ export class EditorEmit {
   async plan(): Promise<Omit<EmitPlan, "publicKey">> {
     const refusal = whySkipped(this.snapshot.files, this.world.environment);
     if (refusal) return { skipped: refusal, events: 0, destinations: [] };
-    const { sequences, destinations, skipped } = await this.work();
-    const planned = new Map(destinations.map(plannedOf).map((destination) => [destination.description, destination]));
-    const events = countEvents(sequences);
-    return { skipped: events === 0 ? skipped : undefined, events, destinations: [...planned.values()] };
+    const { events, destinations, skipped, heldBack } = await this.work();
+    const distinct = new Map(destinations.map((destination) => [destination.description, destination]));
+    return {
+      ...(events.length === 0 && { skipped, heldBack }),
+      events: events.length,
+      destinations: [...distinct.values()],
+    };
   }
 
   async preview(): Promise<EmitPreview> {
-    const { sequences } = await this.work();
-    const shown = sequences.slice(0, MAX_PREVIEWED_ACTIONS).flat();
-    return { json: `${JSON.stringify(shown, undefined, 2)}\n`, shown: shown.length, events: countEvents(sequences) };
+    const { events, skipped, heldBack } = await this.work();
+    if (events.length === 0 && heldBack) throw new UserError(skipped);
+    const shown = events.slice(0, MAX_PREVIEWED_EVENTS);
+    return { json: `${JSON.stringify(shown, undefined, 2)}\n`, shown: shown.length, events: events.length };
   }
 
   async send(confirmed: readonly string[], secrets: EmitSecrets, watcher: Watcher): Promise<EmitSummary> {
     const skipped = whySkipped(this.snapshot.files, this.world.environment);
     if (skipped) throw new UserError(skipped);
     const work = await this.work();
-    if (!work.destinations.every((destination) => confirmed.includes(plannedOf(destination).description))) {
+    if (!work.destinations.every(({ description }) => confirmed.includes(description))) {
       throw new UserError("Nothing was sent, because the destination has just changed. Emit again to confirm it.");
     }
     const deliveries = await work.send((destination) => withSecrets(destination, secrets), watcher);
@@ -75,6 +81,7 @@ export class EditorEmit {
       sent: totalOf(deliveries, "sent"),
       failed: totalOf(deliveries, "undelivered"),
       skipped: work.skipped,
+      heldBack: work.heldBack,
       cancelled: watcher.cancel?.aborted ?? false,
       reasons: [...deliveries.flatMap(describeFailures), ...work.problems],
       denied: deliveries.some(({ stoppedBy }) => stoppedBy?.skipReason === "permission_denied"),
@@ -92,11 +99,13 @@ export class EditorEmit {
     const { snapshot, world, params } = this;
     const fullRoute = routeFor(route ?? { destinations: [] }, snapshot, params.settings);
     const events = await buildEvents(snapshot, { ...params.settings, selected: this.selected() }, config, world);
+    const catalog = (fullRoute.destinations[0] ?? params.settings).catalog;
     return {
-      sequences: events.sequences,
-      destinations: fullRoute.destinations,
-      skipped: describeSkipped(events).join(" ") || undefined,
-      lines: describeEvents(events),
+      events: eventsFor(events.sequences, catalog),
+      destinations: fullRoute.destinations.map((destination) => plannedOf(destination)),
+      skipped: describeSkipped(events),
+      heldBack: events.heldBack.length > 0,
+      lines: describeEvents(events, catalog),
       problems: [],
       send: (equip, watcher) =>
         deliver(events.sequences, { ...fullRoute, destinations: fullRoute.destinations.map(equip) }, world, watcher),
@@ -104,11 +113,12 @@ export class EditorEmit {
   }
 
   private async keptWork(route: Route | undefined): Promise<Work> {
-    const { batches, problems } = await findKept(this.world.root, route);
+    const { batches, problems } = await findKept(this.world.root, route, this.params.settings);
     if (batches.length === 0 && problems.length > 0) throw new UserError(problems.join(" "));
     return {
-      sequences: batches.flatMap(({ sequences }) => sequences),
-      destinations: batches.map(({ destination }) => destination),
+      events: batches.flatMap(({ sequences, destination }) => eventsFor(sequences, destination.catalog)),
+      destinations: batches.map(({ destination, meantFor }) => plannedOf(destination, meantFor)),
+      heldBack: false,
       lines: [],
       problems,
       send: (equip, watcher) =>
@@ -136,24 +146,29 @@ function inFolder(destination: Destination, root: string): Destination {
   return { ...destination, credentialsFile: resolve(root, destination.credentialsFile) };
 }
 
-function plannedOf(destination: Destination): PlannedDestination {
+/** `meantFor` is the other destination that kept events were meant for. */
+function plannedOf(destination: Destination, meantFor?: string): PlannedDestination {
   const { type, chosenBy } = destination;
   const label = labelOf(destination);
   const google = destination.type === "gcplineage" ? destination : undefined;
   const { proxy, verify } = destination.type === "http" ? destination : (google ?? {});
+  // The console only shows kept events.
+  const isRedirected = meantFor !== undefined && type !== "console";
   const details = [
     google?.project && `in the project ${google.project}`,
     google?.credentialsFile && `with the credentials in ${google.credentialsFile}`,
     proxy && `through ${isWebUrl(proxy) ? withoutSecrets(proxy) : proxy.replace(/.*@/, "")}`,
     verify === false && "without checking its certificate",
     typeof verify === "string" && `trusting the certificates in ${verify}`,
+    isRedirected && `in place of ${meantFor}`,
   ];
   return {
     type,
     label,
     description: [label, ...details.filter(Boolean)].join(", "),
     fromWorkspace: chosenBy === "workspace" && type !== "console",
-    notice: google && GOOGLE_NOTICE,
+    isRedirected,
+    notice: google ? GOOGLE_NOTICE : isRedirected ? "They will no longer be kept for that destination." : undefined,
   };
 }
 

@@ -89,10 +89,7 @@ function connect(address: string, version: RegExp, chosenBy: ChosenBy, run: Impo
     Object.assign(url, { username: base.username, password: base.password });
     try {
       const headers = token ? { authorization: `Bearer ${token}` } : await google.headersFor(url.href, chosenBy);
-      const { status, text } = await http({ url: url.href, headers, signal, proxy: run.proxy, timeoutMs: TIMEOUT_MS });
-      // A refusal is shown to the user, and may quote the token.
-      const secret = headers.authorization?.slice("Bearer ".length);
-      return { status, text: secret && status !== 200 ? text.replaceAll(secret, "***") : text };
+      return await http({ url: url.href, headers, signal, proxy: run.proxy, timeoutMs: TIMEOUT_MS });
     } catch (error) {
       throw error instanceof NetworkError ? new UserError(`Nothing was imported: ${error.message}.`) : error;
     }

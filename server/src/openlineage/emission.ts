@@ -7,7 +7,8 @@ import { readClientConfig, type ClientConfig } from "./config/client-config";
 import type { Route } from "./config/destination";
 import { parentFrom } from "./config/parent";
 import { EventBuilder } from "./events/builder";
-import { isHeldBack, linksOf, ownJobs } from "./events/links";
+import { failedFiles, heldBackActions, settingsFaults } from "./events/held-back";
+import { linksOf, ownJobs } from "./events/links";
 import type { EventOptions } from "./events/options";
 import { staticEvents } from "./events/static-events";
 import type { Invocation } from "./invocation/load";
@@ -25,6 +26,8 @@ export interface Setup {
 }
 
 export interface EventRequest extends EventOptions {
+  /** The variables that the command line gave. */
+  readonly vars?: Readonly<Record<string, string>>;
   readonly selected?: ReadonlySet<string>;
   /** A real run to report, in place of static analysis. */
   readonly invocation?: Invocation;
@@ -35,8 +38,8 @@ export interface Events {
   /** How many jobs have no events, by what they are. */
   readonly silent: ReadonlyMap<string, number>;
   readonly withGaps: number;
-  /** The ids of the actions that have no events because they do not compile. */
-  readonly heldBack: readonly string[];
+  /** What has no events because of a fault: an action, a file, or the whole project. */
+  readonly heldBack: readonly { readonly name: string; readonly cause: string }[];
 }
 
 export function setUp(choice: RouteChoice, world: Surroundings): Setup {
@@ -47,8 +50,10 @@ export function setUp(choice: RouteChoice, world: Surroundings): Setup {
 /** Completes a route with what only the project and the events can tell. */
 export function routeFor(route: Route, snapshot: Snapshot, { jobEvents }: EventOptions): Route {
   const destinations = route.destinations.map((destination) => {
+    const name =
+      destination.type === "gcplineage" ? "Google" : destination.catalog === "openmetadata" && "OpenMetadata";
+    if (jobEvents && name) throw new UserError(`${name} takes RunEvents only, so JobEvents cannot be sent to it.`);
     if (destination.type !== "gcplineage") return destination;
-    if (jobEvents) throw new UserError("Google takes RunEvents only, so JobEvents cannot be sent to it.");
     return { ...destination, location: destination.location ?? snapshot.compiled.defaults.location };
   });
   return { ...route, destinations };
@@ -60,34 +65,48 @@ export async function buildEvents(
   config: ClientConfig,
   world: Surroundings,
 ): Promise<Events> {
+  const faults = settingsFaults(snapshot).map(({ file, message }) => ({
+    name: "the whole project",
+    cause: `${file}: ${message}`,
+  }));
+  if (faults.length > 0) return { sequences: [], silent: new Map(), withGaps: 0, heldBack: faults };
+
+  const causes = await heldBackActions(snapshot, !request.asDataform);
   const { warehouse, defaults } = snapshot.compiled;
   if (warehouse === "bigquery" && !defaults.database) world.note(NO_PROJECT);
   const builder = new EventBuilder(snapshot, {
     ...request,
+    faulty: new Set(causes.keys()),
     namespace: request.namespace || world.environment.OPENLINEAGE_NAMESPACE || undefined,
     repository: await world.repository(),
     parent: parentFrom(world.environment, world.note),
     jobTags: config.jobTags,
     runTags: config.runTags,
   });
-  const eventsOf = request.invocation
+  const source = request.invocation
     ? invocationEvents(builder, request.invocation)
     : staticEvents(builder, world.clock.now());
   const sequences: Sequence[] = [];
   const silent = new Map<string, number>();
-  const heldBack: string[] = [];
+  const heldBack = (request.selected ? [] : failedFiles(snapshot)).map(({ file, message }) => ({
+    name: file,
+    cause: message,
+  }));
   let withGaps = 0;
   const pacer = new Pacer();
   for (const job of ownJobs(snapshot, request.selected)) {
     const links = config.isFiltered(job.id) ? "filtered job" : linksOf(snapshot, job, request);
-    const events = typeof links === "string" ? links : eventsOf(job, links);
+    const events = typeof links === "string" ? links : source.eventsOf(job, links);
+    const cause = causes.get(job.id);
     if (typeof events === "string") silent.set(events, (silent.get(events) ?? 0) + 1);
-    else if (typeof links !== "string" && isHeldBack(snapshot, job, links)) heldBack.push(job.id);
+    else if (cause !== undefined) heldBack.push({ name: job.id, cause });
     else {
       sequences.push(events);
       if (job.gaps.length > 0) withGaps++;
     }
     if (pacer.due) await pacer.pause();
   }
+  const parentRun = sequences.length > 0 && !builder.context.parent ? source.parentRun() : [];
+  if (parentRun.length > 0) sequences.push(parentRun);
   return { sequences, silent, withGaps, heldBack };
 }

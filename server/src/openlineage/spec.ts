@@ -17,6 +17,7 @@ const FACET_VERSIONS = {
   LineageJob: "1-0-0",
   OutputStatisticsOutputDataset: "1-0-2",
   ParentRun: "1-2-0",
+  ProcessingEngineRun: "1-1-1",
   SQLJob: "1-1-0",
   SchemaDataset: "1-2-0",
   SourceCodeLocationJob: "1-1-0",
@@ -57,6 +58,13 @@ export interface Flow extends Name {
   readonly fields?: Readonly<Record<string, { readonly inputs: Flow["inputs"] }>>;
 }
 
+export interface SchemaField {
+  readonly name: string;
+  readonly type: string;
+  readonly description?: string;
+  readonly fields?: readonly SchemaField[];
+}
+
 export type EventType = "START" | "RUNNING" | "COMPLETE" | "FAIL" | "ABORT";
 
 /** A RunEvent or, without `eventType` and `run`, a JobEvent. */
@@ -68,7 +76,7 @@ export interface LineageEvent extends Lineage {
   readonly schemaURL: string;
 }
 
-/** The events of one run, which must arrive in this order. */
+/** The events of one job, which must arrive in this order. */
 export type Sequence = readonly LineageEvent[];
 
 export function facet(kind: keyof typeof FACET_VERSIONS, fields: object): Facet {
@@ -85,6 +93,10 @@ export function jobEvent(eventTime: string, of: Lineage): LineageEvent {
   return { eventTime, ...of, producer: PRODUCER, schemaURL: `${SPEC}#/$defs/JobEvent` };
 }
 
+export function engineFacet(coreVersion = "unknown"): Facet {
+  return facet("ProcessingEngineRun", { name: "Dataform", version: coreVersion, openlineageAdapterVersion: version });
+}
+
 /** The run facet that says that nothing ran. */
 export const STATIC_ANALYSIS = {
   sqlxLineage_staticAnalysis: {
@@ -95,8 +107,27 @@ export const STATIC_ANALYSIS = {
   },
 };
 
+/** False for the events of a real run. */
 export function isStaticAnalysis({ run }: LineageEvent): boolean {
-  return run?.facets?.sqlxLineage_staticAnalysis !== undefined;
+  return run === undefined || run.facets?.sqlxLineage_staticAnalysis !== undefined;
+}
+
+/** The type of the job that stands for the project. Atlan knows a parent by it. */
+export const PARENT_JOB_TYPE = "DAG";
+
+/** Whether these are events of our own parent run, which the runs of the actions belong under. */
+export function isParentRun([event]: Sequence): boolean {
+  return (event?.job.facets?.jobType as { jobType?: string } | undefined)?.jobType === PARENT_JOB_TYPE;
+}
+
+export function jobKeyOf([event]: Sequence): string {
+  return JSON.stringify([event?.job.namespace, event?.job.name]);
+}
+
+/** The events that end runs whose START has been delivered. */
+export function openRunEnds(sequence: Sequence): LineageEvent[] {
+  const start = sequence.findIndex(({ eventType }) => eventType === "START");
+  return sequence.slice(0, start < 0 ? undefined : start).filter(({ run }) => run);
 }
 
 /** Undefined where every input feeds every output. */

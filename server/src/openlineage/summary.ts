@@ -1,40 +1,49 @@
 // What an emit did, in words that both shells show.
 import { compareText } from "../text/order";
 import { counted } from "../text/plural";
+import type { Catalog } from "./config/catalog";
 import type { Delivery } from "./delivery/deliver";
 import { OUTBOX } from "./delivery/outbox";
 import type { Events } from "./emission";
-import { countEvents } from "./spec";
+import { sequencesFor } from "./events/catalog-form";
+import { countEvents, isParentRun } from "./spec";
 
 const MAX_REASONS = 5;
 const MAX_NAMES = 3;
 
-export function describeEvents(events: Events): string[] {
-  const { sequences, withGaps } = events;
+export function describeEvents(events: Events, catalog?: Catalog): string[] {
+  const { sequences, withGaps, heldBack } = events;
+  const actions = sequences.filter((sequence) => !isParentRun(sequence)).length;
   return [
-    `${counted(countEvents(sequences), "event")} for ${counted(sequences.length, "action")}.`,
-    describeSkipped(events),
+    `${counted(countEvents(sequencesFor(sequences, catalog)), "event")} for ${counted(actions, "action")}.`,
+    describeSilent(events),
+    heldBack.map(({ name, cause }) => `Held back ${name}: ${cause}`),
     withGaps > 0 ? `The lineage of ${counted(withGaps, "action")} has gaps: see extractionError.` : [],
   ].flat();
 }
 
-export function describeSkipped({ silent, heldBack }: Events): string[] {
+/** Short enough for a notification. */
+export function describeSkipped(events: Events): string | undefined {
+  const [first] = events.heldBack;
+  const all = [...new Set(events.heldBack.map(({ name }) => name))];
+  const names = all.slice(0, MAX_NAMES).join(", ") + (all.length > MAX_NAMES ? " and others" : "");
+  const held = first ? `Held back ${names}: ${all.length > 1 ? "they have faults." : first.cause}` : [];
+  return [held, describeSilent(events)].flat().join(" ") || undefined;
+}
+
+function describeSilent({ silent }: Events): string[] {
   const kinds = [...silent].sort(([a], [b]) => compareText(a, b)).map(([kind, count]) => counted(count, kind));
-  const names = heldBack.slice(0, MAX_NAMES).join(", ") + (heldBack.length > MAX_NAMES ? " and others" : "");
-  const held = `Skipped ${counted(heldBack.length, "action")} whose inputs a compile error hides: ${names}.`;
-  return [
-    kinds.length > 0 ? `Skipped, with nothing to report: ${kinds.join(", ")}.` : [],
-    heldBack.length > 0 ? held : [],
-  ].flat();
+  return kinds.length > 0 ? [`Skipped, with nothing to report: ${kinds.join(", ")}.`] : [];
 }
 
 export function describeDelivery(delivery: Delivery): string[] {
-  const { destination, sent, aborted, undelivered, notKept } = delivery;
+  const { destination, sent, aborted, superseded, undelivered, notKept } = delivery;
   const fate = notKept === undefined ? `kept in ${OUTBOX}` : `could not be kept (${notKept})`;
   return [
     ...describeFailures(delivery),
     `Sent ${counted(sent, "event")} to ${destination}.`,
     ...(aborted > 0 ? [`Closed ${counted(aborted, "started run")} with ABORT.`] : []),
+    ...(superseded > 0 ? [`Dropped ${counted(superseded, "event")} that a newer emit has superseded.`] : []),
     ...(undelivered > 0 ? [`${counted(undelivered, "event")} not delivered, and ${fate}.`] : []),
   ];
 }

@@ -30,20 +30,24 @@ export interface EmitSettings {
   readonly googleProject?: string;
   /** Who chose the four above. */
   readonly chosenBy?: "user" | "workspace";
+  readonly catalog?: "marquez" | "datahub" | "openmetadata" | "atlan" | "generic";
   readonly googleLocation?: string;
   readonly gzip?: boolean;
   readonly timeoutSeconds?: number;
   readonly namespace?: string;
-  readonly schemas?: "complete" | "partial" | "none";
+  readonly schemas?: "auto" | "complete" | "partial" | "none";
   readonly sql?: boolean;
+  readonly varValues?: boolean;
   readonly asDataform?: boolean;
   readonly operationWrites?: boolean;
   readonly jobEvents?: boolean;
 }
 
 export interface EmitPlan {
-  /** Why nothing will be sent, though nothing is wrong. */
+  /** Why nothing will be sent. */
   readonly skipped?: string;
+  /** The reason is a fault in the project. */
+  readonly heldBack?: boolean;
   readonly events: number;
   /** Empty when nothing names a destination. */
   readonly destinations: readonly PlannedDestination[];
@@ -58,6 +62,8 @@ export interface PlannedDestination {
   /** The label and whatever else decides who gets to see the events. This is what a user confirms. */
   readonly description: string;
   readonly fromWorkspace: boolean;
+  /** Kept events would go here in place of the catalog that they were meant for. The user confirms that each time. */
+  readonly isRedirected?: boolean;
   /** What a user must know before the first emit. */
   readonly notice?: string;
 }
@@ -96,6 +102,8 @@ export interface EmitSummary {
   readonly failed: number;
   /** A sentence on the actions that have no events. */
   readonly skipped?: string;
+  /** Some have none because of a fault. */
+  readonly heldBack: boolean;
   readonly cancelled: boolean;
   /** Why events failed, with remedies. */
   readonly reasons: readonly string[];

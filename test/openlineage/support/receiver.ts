@@ -5,7 +5,7 @@ import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import { onTestFinished } from "vitest";
 
-/** `answer` gives `{status, headers, body}`, "reset", "hang", or nothing for 201. The server ends with the test. */
+/** `answer` gives `{status, headers, body or page}`, "reset", "hang", or nothing for 201. The server ends with the test. */
 export async function startReceiver(answer = () => undefined) {
   const requests = [];
   /** The events that got a 2xx, in order. */
@@ -20,9 +20,9 @@ export async function startReceiver(answer = () => undefined) {
     const reply = (await answer(request, requests.length)) ?? {};
     if (reply === "reset") return incoming.socket.resetAndDestroy();
     if (reply === "hang") return;
-    const { status = 201, headers = {}, body } = reply;
-    if (status < 300 && event) accepted.push(event);
-    response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
+    const { status = 201, headers = {}, body, page } = reply;
+    if (status < 300 && event && !page) accepted.push(event);
+    response.writeHead(status, { "content-type": "application/json", ...headers }).end(page ?? JSON.stringify(body));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => {

@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { googleCredentials } from "../../../server/src/host/google-credentials";
 import { createHttp } from "../../../server/src/host/http";
 import { buildEvents, setUp } from "../../../server/src/openlineage/emission";
+import { eventsFor } from "../../../server/src/openlineage/events/catalog-form";
 import { runEvent, STATIC_ANALYSIS } from "../../../server/src/openlineage/spec";
 import { analyze, temporaryFolder } from "../../support/projects";
 
@@ -45,7 +46,7 @@ export function testWorld(overrides = {}) {
 /** A project's events as a receiver would see them. */
 export async function eventsOf(files, request = {}, world = testWorld()) {
   const { sequences } = await buildEvents(await analyze(files), request, setUp({}, world).config, world);
-  return JSON.parse(JSON.stringify(sequences.flat()));
+  return JSON.parse(JSON.stringify(eventsFor(sequences, request.catalog)));
 }
 
 export function lastEventOf(events, name) {

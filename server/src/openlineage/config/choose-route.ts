@@ -2,6 +2,7 @@
 import { isWebUrl, type ChosenBy, type Environment } from "../../project/network";
 import { UserError } from "../../text/errors";
 import { isRecord } from "../../text/json";
+import type { Catalog } from "./catalog";
 import type { ClientConfig } from "./client-config";
 import type { Route } from "./destination";
 import { normalised, routeOf } from "./transport-config";
@@ -16,6 +17,7 @@ export interface RouteChoice {
   readonly output?: string;
   /** Who chose the three above. */
   readonly chosenBy?: ChosenBy;
+  readonly catalog?: Catalog;
   readonly apiKey?: string;
   readonly headers?: Readonly<Record<string, string>>;
   readonly gzip?: boolean;
@@ -31,6 +33,7 @@ type Section = Readonly<Record<string, unknown>>;
 
 /** Undefined when nothing names a destination. */
 export function chooseRoute(choice: RouteChoice, config: ClientConfig, environment: Environment): Route | undefined {
+  const { catalog } = choice;
   const fromVariables = simpleVariables(environment);
   const written = completed(normalised(config.transport), fromVariables);
   const type = choice.transport ?? impliedType(choice, written, fromVariables);
@@ -41,7 +44,7 @@ export function chooseRoute(choice: RouteChoice, config: ClientConfig, environme
   if (written.type === type && suits(written, choice)) {
     const isOwnAddress = choice.output !== undefined || (choice.url !== undefined && !isRouted(written));
     const chosenBy = choice.chosenBy === "workspace" ? "workspace" : isOwnAddress ? "user" : config.chosenBy;
-    return routeOf(overridden(written, choice), { chosenBy, source: config.source });
+    return routeOf(overridden(written, choice), { chosenBy, source: config.source, catalog });
   }
   if (type === "composite")
     throw new UserError("The composite transport needs a list of transports in openlineage.yml.");
@@ -50,7 +53,11 @@ export function chooseRoute(choice: RouteChoice, config: ClientConfig, environme
     checkUrl(environment.OPENLINEAGE_URL ?? "", "OPENLINEAGE_URL");
   }
   const section = type === "http" && suits(fromVariables, choice) ? fromVariables : { type };
-  return routeOf(overridden(section, choice), { chosenBy: choice.chosenBy ?? "user", source: "The emit settings" });
+  return routeOf(overridden(section, choice), {
+    chosenBy: choice.chosenBy ?? "user",
+    source: "The emit settings",
+    catalog,
+  });
 }
 
 function impliedType({ url, output }: RouteChoice, written: Section, fromVariables: Section): unknown {

@@ -1,13 +1,18 @@
 // Where events go.
+import { createHash } from "node:crypto";
 import { resolve } from "node:path";
 import { withoutSecrets, type ChosenBy, type Connection } from "../../project/network";
+import type { Catalog } from "./catalog";
 
 export const MAX_TIMEOUT_SECONDS = 3600;
+const CREDENTIAL_PARAMETER = /key|token|secret|sig|pass|auth|code|credential/i;
 
 export type Destination = HttpDestination | GoogleDestination | FileDestination | ConsoleDestination;
 
 interface Common {
   readonly chosenBy: ChosenBy;
+  /** Decides the form of the events. By default `generic`. */
+  readonly catalog?: Catalog;
   /** How often a request is repeated after a fault that may pass, and the pause before the first repeat. */
   readonly retries?: number;
   readonly backoffMs?: number;
@@ -51,6 +56,17 @@ export interface Route {
   readonly continueOnFailure?: boolean;
   /** False gives a later destination only the runs that the earlier one did not take. */
   readonly continueOnSuccess?: boolean;
+}
+
+/** The same for two destinations that store lineage in the same place, whatever their credentials. */
+export function idOf(destination: Destination): string {
+  const query = "url" in destination && destination.url ? [...new URL(destination.url).searchParams] : [];
+  const parts = [
+    labelOf(destination),
+    query.filter(([name]) => !CREDENTIAL_PARAMETER.test(name)).sort(),
+    destination.type === "gcplineage" && [destination.project, destination.location?.toLowerCase()],
+  ];
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 16);
 }
 
 /** Names a destination in messages and in files. It holds no secret. */

@@ -5,10 +5,10 @@ import * as z from "zod";
 import { isWebUrl, type ChosenBy } from "../../project/network";
 import { UserError } from "../../text/errors";
 import { isRecord } from "../../text/json";
+import { catalogAt, ENDPOINTS, type Catalog } from "./catalog";
 import { check, text } from "./client-config";
 import { MAX_TIMEOUT_SECONDS, type Destination, type HttpDestination, type Route } from "./destination";
 
-const DEFAULT_ENDPOINT = "api/v1/lineage";
 /** Their keys are the user's own names. */
 const VERBATIM_SECTIONS = ["headers", "customheaders", "urlparams", "transports"];
 
@@ -83,6 +83,8 @@ export interface TransportSource {
   readonly chosenBy: ChosenBy;
   /** For messages. */
   readonly source: string;
+  /** The catalog that the user named. */
+  readonly catalog?: Catalog;
 }
 
 export function routeOf(section: Readonly<Record<string, unknown>>, from: TransportSource): Route {
@@ -91,7 +93,11 @@ export function routeOf(section: Readonly<Record<string, unknown>>, from: Transp
   const { transports: members, ...policy } = check(composite, transport, from.source, ["transport"]);
   if (policy.sorttransports) members.sort((a, b) => (b.priority ?? 0) - (a.priority ?? 0));
   return {
-    destinations: members.map((entry) => destinationOf(normalised(entry), from)),
+    destinations: members.map((entry) => {
+      const member = destinationOf(normalised(entry), { ...from, catalog: undefined });
+      // One name cannot be right for all, so it holds for the URLs whose paths say nothing.
+      return member.catalog === "generic" ? { ...member, catalog: from.catalog ?? "generic" } : member;
+    }),
     continueOnFailure: policy.continueonfailure,
     continueOnSuccess: policy.continueonsuccess,
   };
@@ -107,11 +113,14 @@ export function normalised(section: Readonly<Record<string, unknown>>): Record<s
   return Object.fromEntries(entries);
 }
 
-function destinationOf(transport: Record<string, unknown>, { chosenBy, source }: TransportSource): Destination {
+function destinationOf(
+  transport: Record<string, unknown>,
+  { chosenBy, source, catalog }: TransportSource,
+): Destination {
   const read = <T>(shape: z.ZodType<T>): T => check(shape, transport, source, ["transport"]);
   switch (transport.type) {
     case "http":
-      return { chosenBy, ...httpDestination(read(http)) };
+      return { chosenBy, ...httpDestination(read(http), catalog) };
     case "gcplineage": {
       const config = read(google);
       return {
@@ -127,10 +136,10 @@ function destinationOf(transport: Record<string, unknown>, { chosenBy, source }:
     }
     case "file": {
       const { logfilepath, location, append = logfilepath === undefined } = read(file);
-      return { type: "file", chosenBy, path: localPath(logfilepath ?? location, source), append };
+      return { type: "file", chosenBy, catalog, path: localPath(logfilepath ?? location, source), append };
     }
     case "console":
-      return { type: "console", chosenBy };
+      return { type: "console", chosenBy, catalog };
     default:
       throw new UserError(
         `${source}: the transport type ${JSON.stringify(transport.type ?? "")} is not supported here. ` +
@@ -139,11 +148,15 @@ function destinationOf(transport: Record<string, unknown>, { chosenBy, source }:
   }
 }
 
-function httpDestination(config: z.infer<typeof http>): Omit<HttpDestination, "chosenBy"> {
+function httpDestination(
+  config: z.infer<typeof http>,
+  catalog: Catalog | undefined,
+): Omit<HttpDestination, "chosenBy"> {
   const address = new URL(config.url);
   // A URL with a path is complete, unless it ends in a slash, as a base does for the Python client.
-  const isBase = address.pathname.endsWith("/") && !address.pathname.endsWith(`/${DEFAULT_ENDPOINT}/`);
-  const endpoint = config.endpoint ?? (isBase ? DEFAULT_ENDPOINT : "");
+  const usual = ENDPOINTS[catalog ?? "generic"];
+  const isWhole = Object.values(ENDPOINTS).some((known) => address.pathname.endsWith(`/${known}/`));
+  const endpoint = config.endpoint ?? (address.pathname.endsWith("/") && !isWhole ? usual : "");
   const [path = "", query] = endpoint.split("?");
   if (path.startsWith("/")) address.pathname = path;
   else if (path !== "") address.pathname = `${address.pathname.replace(/\/$/, "")}/${path}`;
@@ -153,6 +166,7 @@ function httpDestination(config: z.infer<typeof http>): Omit<HttpDestination, "c
     type: "http",
     ...connectionOf(config),
     url: address.href,
+    catalog: catalog ?? catalogAt(address.href),
     apiKey: config.auth?.apikey,
     headers: { ...config.headers, ...config.customheaders },
     gzip: config.compression !== undefined,

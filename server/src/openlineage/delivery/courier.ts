@@ -1,5 +1,5 @@
 import type { Destination } from "../config/destination";
-import { isStaticAnalysis, type LineageEvent, type Sequence } from "../spec";
+import { isParentRun, isStaticAnalysis, type LineageEvent, type Sequence } from "../spec";
 import type { Clock } from "../surroundings";
 import { failureOf, type Failure, type Transport } from "../transports/transport";
 
@@ -12,15 +12,24 @@ const MAX_RETRY_AFTER_MS = 120_000;
 export interface CourierOptions extends Pick<Destination, "retries" | "backoffMs"> {
   readonly clock: Clock;
   readonly cancel?: AbortSignal;
+  /** Asked before every request, since another process may have newer lineage at any time. */
+  readonly isSuperseded: (sequence: Sequence) => boolean;
   /** An event needs no more sending. Both numbers are positions in what `deliver` was given. */
   readonly onSettled: (sequence: number, event: number) => void;
+}
+
+interface Progress {
+  readonly events: Sequence;
+  readonly index: number;
+  /** How many of the events need no more sending. */
+  settled: number;
 }
 
 /** Takes events to one transport, a few runs at a time and each run's events in order. Use it once. */
 export class Courier {
   sent = 0;
-  /** The runs that a cancellation closed with ABORT. */
-  aborted = 0;
+  /** The runs that a cancellation closed with ABORT, each with its START and the end that it was to have. */
+  readonly aborted: Sequence[] = [];
   /** Why single events were given up, and how many for each reason. */
   readonly failures = new Map<string, number>();
   /** Why everything was given up. */
@@ -37,35 +46,36 @@ export class Courier {
     this.halted = AbortSignal.any([this.stopped.signal, ...(options.cancel ? [options.cancel] : [])]);
   }
 
-  /** Gives what is left of each sequence. */
+  /** Gives what is left of each sequence. A parent run starts before the others, and ends after them. */
   async deliver(sequences: readonly Sequence[]): Promise<Sequence[]> {
-    const left = [...sequences];
-    const queue = sequences.entries();
+    const runs = sequences.map((events, index): Progress => ({ events, index, settled: 0 }));
+    const parents = runs.filter(({ events }) => isParentRun(events));
+    for (const parent of parents) if (parent.events[0]?.eventType === "START") await this.advance(parent, 1);
+    const queue = runs.filter((run) => !parents.includes(run)).values();
     const lane = async (): Promise<void> => {
-      for (const [index, sequence] of queue) {
-        if (this.halted.aborted) return;
-        left[index] = sequence.slice(await this.deliverRun(sequence, index));
-      }
+      for (const run of queue) await this.advance(run);
     };
     await Promise.all(Array.from({ length: this.transport.lanes }, lane));
-    return left;
+    for (const parent of parents) if (parent.events[parent.settled]?.eventType !== "START") await this.advance(parent);
+    return runs.map(({ events, settled }) => events.slice(settled));
   }
 
-  /** Gives the number of events that are settled. */
-  private async deliverRun(sequence: Sequence, index: number): Promise<number> {
-    for (const [position, event] of sequence.entries()) {
-      const isSettled = (await this.sendWithRetries(event)) || (position > 0 && (await this.closeIfCancelled(event)));
-      if (!isSettled) return position;
-      this.options.onSettled(index, position);
+  /** Sends a sequence's next events, until one fails. */
+  private async advance(run: Progress, until = run.events.length): Promise<void> {
+    const { events, index } = run;
+    for (const event of events.slice(run.settled, until)) {
+      if (!(await this.sendWithRetries(event, events))) return this.closeIfCancelled(run, event);
+      this.options.onSettled(index, run.settled++);
     }
-    return sequence.length;
   }
 
-  private async sendWithRetries(event: LineageEvent): Promise<boolean> {
-    const { clock, retries = DEFAULT_RETRIES } = this.options;
+  private async sendWithRetries(event: LineageEvent, sequence: Sequence): Promise<boolean> {
+    if (this.halted.aborted) return false;
+    const { clock, isSuperseded, retries = DEFAULT_RETRIES } = this.options;
     for (let attempt = 0, retryAt = 0; ; attempt++) {
       try {
         await this.waitUntil(retryAt);
+        if (isSuperseded(sequence)) return false;
         await this.transport.send(event, this.halted);
         this.sent++;
         this.givenUpInARow = 0;
@@ -77,7 +87,9 @@ export class Courier {
         if (failure.scope === "all" || askedMs > MAX_RETRY_AFTER_MS) return this.stop(failure);
         // The server asks it of the client, not of one request.
         this.resumeAt = Math.max(this.resumeAt, clock.now() + askedMs);
-        if (failure.scope === "event" || attempt >= retries) return this.giveUp(failure);
+        if (failure.scope === "event") return this.giveUp(failure);
+        // Runs that arrived before their parent's START would leave it running in Marquez.
+        if (attempt >= retries) return isParentRun(sequence) ? this.stop(failure) : this.giveUp(failure);
         retryAt = clock.now() + this.backoffMs(attempt);
       }
     }
@@ -98,18 +110,21 @@ export class Courier {
   }
 
   /** A started run must not stay open in the catalog. A real run ended as it did, whatever becomes of its events. */
-  private async closeIfCancelled(end: LineageEvent): Promise<boolean> {
-    if (!this.options.cancel?.aborted || this.stoppedBy) return false;
+  private async closeIfCancelled(run: Progress, end: LineageEvent): Promise<void> {
+    const { cancel, isSuperseded, onSettled } = this.options;
+    const start = run.events[run.settled - 1];
+    if (!cancel?.aborted || this.stoppedBy || start?.eventType !== "START" || isSuperseded(run.events)) return;
     const isStatic = isStaticAnalysis(end);
     try {
       await this.transport.send(isStatic ? { ...end, eventType: "ABORT" } : end, this.halted);
     } catch {
       // The end event is kept, so a resend closes the run.
-      return false;
+      return;
     }
     this.sent++;
-    if (isStatic) this.aborted++;
-    return true;
+    if (isStatic) this.aborted.push([start, end]);
+    else onSettled(run.index, run.settled);
+    run.settled++;
   }
 
   /** When every lane in turn has run out of retries, the server is down, and the other events need not find out. */

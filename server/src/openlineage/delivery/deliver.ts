@@ -1,13 +1,17 @@
 // Takes events along a route, and keeps what does not arrive.
-import { withoutSecrets } from "../../project/network";
 import { messageOf } from "../../text/errors";
-import { labelOf, type Destination, type Route } from "../config/destination";
-import { countEvents, type Sequence } from "../spec";
+import { idOf, labelOf, type Destination, type Route } from "../config/destination";
+import { sequencesFor } from "../events/catalog-form";
+import { countEvents, isParentRun, isStaticAnalysis, jobKeyOf, openRunEnds, type Sequence } from "../spec";
 import type { Surroundings } from "../surroundings";
 import { createTransport } from "../transports/create";
 import type { SkipReason, Transport } from "../transports/transport";
+import { addressOf } from "./address";
+import { withNewRuns } from "./cancelled-runs";
 import { Courier } from "./courier";
-import { Batch, type Address } from "./outbox";
+import { Batch, type BatchFile } from "./outbox";
+import { findOverlaps, markSuperseded, supersede, withAborts } from "./supersede";
+import { SupersededJobs } from "./superseded";
 
 export interface Watcher {
   readonly cancel?: AbortSignal;
@@ -19,6 +23,8 @@ export interface Delivery {
   readonly destination: string;
   readonly sent: number;
   readonly aborted: number;
+  /** The events that were dropped, because a newer emit has the lineage of their jobs. */
+  readonly superseded: number;
   readonly undelivered: number;
   /** Why the undelivered events could not be kept. */
   readonly notKept?: string;
@@ -27,12 +33,18 @@ export interface Delivery {
   readonly stoppedBy?: { readonly message: string; readonly skipReason?: SkipReason };
 }
 
-/** A destination with the events that are meant for it. */
-interface Leg {
+interface Connected {
   readonly destination: Destination;
   readonly transport: Transport;
-  /** Or why there is none. */
-  readonly batch?: Batch | string;
+}
+
+/** A destination with the events that are meant for it. */
+interface Leg extends Connected {
+  readonly sequences: readonly Sequence[];
+  readonly batch?: Batch;
+  /** Why there is no batch. */
+  readonly notKept?: string;
+  readonly superseded?: SupersededJobs;
 }
 
 export async function deliver(
@@ -41,102 +53,135 @@ export async function deliver(
   world: Surroundings,
   watcher: Watcher,
 ): Promise<Delivery[]> {
-  const legs = route.destinations.map((destination) => ({
-    destination,
-    transport: createTransport(destination, world),
-  }));
-  if (route.continueOnSuccess === false) return deliverToFirstTaker(sequences, legs, world, watcher);
+  const members = route.destinations.map((destination) => connect(destination, world));
+  if (route.continueOnSuccess === false) return deliverWithFallback(sequences, members, world, watcher);
 
-  const prepared: Leg[] = [];
-  for (const leg of legs) prepared.push({ ...leg, batch: await keep(sequences, leg.destination, world) });
+  const legs: Leg[] = [];
+  for (const member of members) legs.push(await keep(sequences, member, world));
   const deliveries: Delivery[] = [];
-  let heldBack: readonly Sequence[] = [];
-  for (const leg of prepared) {
-    const isHeld = (index: number): boolean => route.continueOnFailure === false && Boolean(heldBack[index]?.length);
-    const offered = sequences.map((sequence, index) => (isHeld(index) ? [] : sequence));
+  let missedJobs = new Set<string>();
+  for (const leg of legs) {
+    const isWithheld = (sequence: Sequence): boolean => missedJobs.has(jobKeyOf(sequence));
+    const offered = leg.sequences.map((sequence) => (isWithheld(sequence) ? [] : sequence));
     const { courier, left } = await carry(offered, leg, world, watcher);
-    heldBack = sequences.map((sequence, index) => (isHeld(index) ? sequence : (left[index] ?? [])));
-    deliveries.push(await finish(leg, courier, heldBack));
+    const missed = [...left, ...leg.sequences.filter(isWithheld)];
+    if (route.continueOnFailure === false) missedJobs = actionsIn(missed);
+    deliveries.push(await finish(leg, courier, missed, world));
   }
   return deliveries;
 }
 
-/** Sends a batch that was kept. */
+/** Sends a batch that was kept. Undefined when another process has taken it. */
 export async function redeliver(
-  batch: Batch,
+  kept: BatchFile,
   destination: Destination,
   world: Surroundings,
   watcher: Watcher,
-): Promise<Delivery> {
-  const leg = { destination, transport: createTransport(destination, world), batch };
-  const { courier, left } = await carry(batch.sequences, leg, world, watcher);
-  return finish(leg, courier, left);
+): Promise<Delivery | undefined> {
+  const connected = connect(destination, world);
+  const batch = await Batch.claim(kept.file);
+  if (!batch) return undefined;
+  const { sequences } = batch;
+  const leg = { ...connected, sequences, batch, superseded: new SupersededJobs(batch.file, idOf(destination)) };
+  for (const older of await findOverlaps(world.root, sequences, destination, kept.id))
+    markSuperseded(older, destination);
+  const { courier, left } = await carry(sequences, leg, world, watcher);
+  return finish(leg, courier, left, world);
 }
 
 /** Each destination gets the runs that those before it did not start. A run that one has started is its to end. */
-async function deliverToFirstTaker(
+async function deliverWithFallback(
   sequences: readonly Sequence[],
-  legs: readonly Leg[],
+  members: readonly Connected[],
   world: Surroundings,
   watcher: Watcher,
 ): Promise<Delivery[]> {
   const deliveries: Delivery[] = [];
-  let offered = sequences;
-  let batch: Leg["batch"];
-  for (const [index, leg] of legs.entries()) {
-    batch ??= await keep(offered, leg.destination, world);
-    const { courier, left } = await carry(offered, { ...leg, batch }, world, watcher);
-    const next = watcher.cancel?.aborted ? undefined : legs[index + 1];
-    const passed = new Set(next ? left.filter((rest, at) => rest.length === offered[at]?.length) : []);
-    offered = [...passed];
-    const nextBatch = next && passed.size > 0 ? await keep(offered, next.destination, world) : undefined;
-    const owed = left.filter((rest) => !passed.has(rest));
-    deliveries.push(await finish({ ...leg, batch }, courier, owed));
-    if (passed.size === 0) break;
-    batch = nextBatch;
+  const [first, ...fallbacks] = members;
+  for (let leg = first && (await keep(sequences, first, world)); leg;) {
+    const { courier, left } = await carry(leg.sequences, leg, world, watcher);
+    const next = watcher.cancel?.aborted ? undefined : fallbacks.shift();
+    const { superseded } = leg;
+    const passed = actionsIn(next ? left.filter((rest) => isUnstarted(rest) && !superseded?.has(rest)) : []);
+    const offered = sequences.filter((sequence) => passed.has(jobKeyOf(sequence)) || isParentRun(sequence));
+    const nextLeg = next && passed.size > 0 ? await keep(offered, next, world) : undefined;
+    const owed = left.map((rest) => (passed.has(jobKeyOf(rest)) ? openRunEnds(rest) : rest));
+    deliveries.push(await finish(leg, courier, owed, world));
+    leg = nextLeg;
   }
   return deliveries;
 }
 
-/** A project folder that cannot be written to does not keep events from being sent. */
-async function keep(sequences: readonly Sequence[], to: Destination, { root }: Surroundings): Promise<Leg["batch"]> {
-  return to.type === "console" ? undefined : Batch.create(root, addressOf(to), sequences).catch(messageOf);
+function connect(destination: Destination, world: Surroundings): Connected {
+  return { destination, transport: createTransport(destination, world) };
 }
 
-function addressOf(destination: Destination): Address {
-  const { type } = destination;
-  const url = "url" in destination && destination.url ? withoutSecrets(destination.url) : undefined;
-  const place = destination.type === "gcplineage" && { project: destination.project, location: destination.location };
-  return { type, label: labelOf(destination), url, ...place };
+/** A project folder that cannot be written to does not keep events from being sent. */
+async function keep(all: readonly Sequence[], connected: Connected, { root }: Surroundings): Promise<Leg> {
+  const { destination } = connected;
+  const newer = sequencesFor(all, destination.catalog);
+  if (destination.type === "console") return { ...connected, sequences: newer, notKept: "they were for the console" };
+  let leg: Leg = { ...connected, sequences: newer };
+  try {
+    const overlaps = await findOverlaps(root, newer, destination);
+    const sequences = withAborts(newer, overlaps);
+    const batch = await Batch.create(root, addressOf(destination), sequences);
+    leg = { ...connected, sequences, batch, superseded: new SupersededJobs(batch.file, idOf(destination)) };
+    await supersede(overlaps, destination);
+    return leg;
+  } catch (error) {
+    return leg.batch ? leg : { ...leg, notKept: messageOf(error) };
+  }
 }
 
 async function carry(
   sequences: readonly Sequence[],
-  { destination, transport, batch }: Leg,
+  { destination, transport, batch, superseded }: Leg,
   { clock }: Surroundings,
   { cancel, onProgress }: Watcher,
 ): Promise<{ courier: Courier; left: Sequence[] }> {
   const [total, label] = [countEvents(sequences), labelOf(destination)];
   let settled = 0;
   const onSettled = (sequence: number, event: number): void => {
-    if (batch instanceof Batch) batch.settle(sequence, event);
+    batch?.settle(sequence, event);
     onProgress?.(++settled, total, label);
   };
+  const isSuperseded = (sequence: Sequence): boolean => superseded?.has(sequence) ?? false;
   const { retries, backoffMs } = destination;
-  const courier = new Courier(transport, { retries, backoffMs, clock, cancel, onSettled });
+  const courier = new Courier(transport, { retries, backoffMs, clock, cancel, isSuperseded, onSettled });
   return { courier, left: await courier.deliver(sequences) };
 }
 
-async function finish({ destination, batch }: Leg, courier: Courier, left: readonly Sequence[]): Promise<Delivery> {
-  if (batch instanceof Batch) await batch.close(left);
+async function finish(
+  leg: Leg,
+  courier: Courier,
+  left: readonly Sequence[],
+  { clock }: Surroundings,
+): Promise<Delivery> {
   const { sent, aborted, failures, stoppedBy } = courier;
+  const unsent = withNewRuns(left, aborted, clock.now());
+  const current = unsent.filter((sequence) => !leg.superseded?.has(sequence));
+  // A parent of static analysis that never started is needless once it has no runs to hold.
+  const isNeedless = (rest: Sequence): boolean => isUnstarted(rest) && rest.every(isStaticAnalysis);
+  const kept = actionsIn(current).size > 0 ? current : current.filter((rest) => !isNeedless(rest));
+  await leg.batch?.close(kept);
   return {
-    destination: labelOf(destination),
+    destination: labelOf(leg.destination),
     sent,
-    aborted,
-    undelivered: countEvents(left),
-    notKept: batch instanceof Batch ? undefined : (batch ?? "they were for the console"),
+    aborted: aborted.length,
+    superseded: countEvents(unsent) - countEvents(current),
+    undelivered: countEvents(kept),
+    notKept: leg.notKept,
     failures,
     stoppedBy: stoppedBy && { message: stoppedBy.message, skipReason: stoppedBy.details.skipReason },
   };
+}
+
+/** The keys of the jobs that have events here, apart from the parent. */
+function actionsIn(sequences: readonly Sequence[]): Set<string> {
+  return new Set(sequences.filter((sequence) => sequence.length > 0 && !isParentRun(sequence)).map(jobKeyOf));
+}
+
+function isUnstarted(sequence: Sequence): boolean {
+  return openRunEnds(sequence).length < sequence.length;
 }

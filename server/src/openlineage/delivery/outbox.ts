@@ -20,6 +20,8 @@ import * as z from "zod";
 import { messageOf, UserError } from "../../text/errors";
 import { isRecord, parseJsonOrUndefined } from "../../text/json";
 import type { Sequence } from "../spec";
+import { addressSchema, type Address } from "./address";
+import { SUPERSEDED_SUFFIX, supersededFileOf } from "./superseded";
 
 export const OUTBOX = ".sqlx-lineage/undelivered";
 const VERSION = 1;
@@ -28,26 +30,15 @@ const WRITE_CHUNK = 1 << 20;
 /** While a process works on a batch, the name carries the process's id. */
 const BATCH_NAME = /^([\w-]+)(?:\.sending-(\d+))?\.jsonl$/;
 
-/** The destination that a batch was meant for, without its secrets. */
-export interface Address {
-  readonly type: "http" | "gcplineage" | "file" | "console";
-  readonly label: string;
-  readonly url?: string;
-  readonly project?: string;
-  readonly location?: string;
+export interface BatchFile {
+  readonly file: string;
+  /** Ids sort by age. */
+  readonly id: string;
+  /** False while a living process is working on it. */
+  readonly isWaiting: boolean;
 }
 
-const optionalText = z.string().optional();
-const header = z.object({
-  version: z.literal(VERSION),
-  address: z.object({
-    type: z.enum(["http", "gcplineage", "file", "console"]),
-    label: z.string(),
-    url: optionalText,
-    project: optionalText,
-    location: optionalText,
-  }),
-});
+const header = z.object({ version: z.literal(VERSION), address: addressSchema });
 const named = z.looseObject({ namespace: z.string(), name: z.string() });
 const entry = z.union([
   z.object({ events: z.array(z.looseObject({ job: named, inputs: z.array(named), outputs: z.array(named) })) }),
@@ -59,7 +50,7 @@ const inUse = new Set<string>();
 
 export class Batch {
   private constructor(
-    private readonly file: string,
+    readonly file: string,
     readonly address: Address,
     /** What is left of each run. */
     readonly sequences: readonly Sequence[],
@@ -105,7 +96,7 @@ export class Batch {
   async close(left: readonly Sequence[]): Promise<void> {
     const sequences = left.filter((sequence) => sequence.length > 0);
     if (sequences.length === 0) {
-      rmSync(this.file, { force: true });
+      for (const file of [this.file, supersededFileOf(this.file)]) rmSync(file, { force: true });
       inUse.delete(this.file);
       return removeIfEmpty(dirname(this.file));
     }
@@ -115,13 +106,13 @@ export class Batch {
   }
 }
 
-/** Oldest first, without those that a living process is working on. */
-export function waitingBatches(root: string): string[] {
+/** Oldest first. */
+export function listBatches(root: string): BatchFile[] {
   const folder = join(root, OUTBOX);
   return (existsSync(folder) ? readdirSync(folder).sort() : []).flatMap((name) => {
-    const [isBatch, , owner] = BATCH_NAME.exec(name) ?? [];
+    const [, id, owner] = BATCH_NAME.exec(name) ?? [];
     const file = join(folder, name);
-    return isBatch && !(owner && isWorkedOn(file, Number(owner))) ? file : [];
+    return id ? { file, id, isWaiting: !(owner && isWorkedOn(file, Number(owner))) } : [];
   });
 }
 
@@ -215,8 +206,9 @@ function isWorkedOn(file: string, pid: number): boolean {
 /** A successful emit leaves nothing behind in the project. */
 function removeIfEmpty(folder: string): void {
   try {
-    if (readdirSync(folder).some((name) => name !== ".gitignore")) return;
-    rmSync(join(folder, ".gitignore"), { force: true });
+    const names = readdirSync(folder);
+    if (names.some((name) => name !== ".gitignore" && !name.endsWith(SUPERSEDED_SUFFIX))) return;
+    for (const name of names) rmSync(join(folder, name), { force: true });
     rmdirSync(folder);
     rmdirSync(dirname(folder));
   } catch {

@@ -1,17 +1,23 @@
 // Sends the events that earlier emits could not deliver.
 import { isWebUrl } from "../../project/network";
 import { messageOf } from "../../text/errors";
+import { catalogAt } from "../config/catalog";
 import type { RouteChoice } from "../config/choose-route";
-import { labelOf, type Destination, type Route } from "../config/destination";
+import { idOf, labelOf, type Destination, type Route } from "../config/destination";
+import { eventsFor } from "../events/catalog-form";
 import { countEvents, type Sequence } from "../spec";
 import type { Surroundings } from "../surroundings";
+import { isAddressOf, type Address } from "./address";
 import { redeliver, type Delivery, type Watcher } from "./deliver";
-import { Batch, readBatch, waitingBatches, type Address } from "./outbox";
+import { listBatches, readBatch, type BatchFile } from "./outbox";
+import { SupersededJobs } from "./superseded";
 
-export interface KeptBatch {
-  readonly file: string;
+export interface KeptBatch extends BatchFile {
+  /** Without those that newer lineage has superseded. */
   readonly sequences: readonly Sequence[];
   readonly destination: Destination;
+  /** The label of the destination that it was meant for, if that is another. */
+  readonly meantFor?: string;
 }
 
 export interface Kept {
@@ -20,19 +26,26 @@ export interface Kept {
   readonly problems: readonly string[];
 }
 
-/** How to send to an address that only the batch names. */
-type Manner = Pick<RouteChoice, "gzip" | "retries" | "timeoutSeconds">;
+/** What the user has said of this resend. */
+type Manner = Pick<RouteChoice, "gzip" | "retries" | "timeoutSeconds" | "catalog" | "transport" | "output">;
 
 /** The waiting batches, each with where it goes now. */
 export async function findKept(root: string, route: Route | undefined, manner: Manner = {}): Promise<Kept> {
   const batches: KeptBatch[] = [];
   const problems: string[] = [];
-  for (const file of waitingBatches(root)) {
+  for (const batch of listBatches(root).filter(({ isWaiting }) => isWaiting)) {
+    const { file } = batch;
     try {
       const { address, sequences } = await readBatch(file);
-      const destination = route ? successorOf(address, route) : originalOf(address, manner);
-      if (destination) batches.push({ file, sequences, destination });
-      else problems.push(`${file} is for ${address.label}. Name that destination to resend it.`);
+      const destination = route ? successorOf(address, route, manner) : originalOf(address, manner);
+      if (!destination) {
+        const why = address.needsUrl ? " The query of its URL was not stored, since it may hold a key." : "";
+        problems.push(`${file} is for ${address.label}.${why} Name that destination to resend it.`);
+        continue;
+      }
+      const superseded = new SupersededJobs(file, idOf(destination));
+      const meantFor = isAddressOf(address, destination) ? undefined : address.label;
+      batches.push({ ...batch, sequences: sequences.filter((one) => !superseded.has(one)), destination, meantFor });
     } catch (error) {
       problems.push(`${file} cannot be resent: ${messageOf(error)}.`);
     }
@@ -47,45 +60,56 @@ export async function resend(
 ): Promise<Delivery[]> {
   const deliveries: Delivery[] = [];
   const stopped = new Set<string>();
-  for (const { file, sequences, destination } of batches) {
+  for (const batch of batches) {
+    const { sequences, destination } = batch;
     const label = labelOf(destination);
     if (destination.type === "console") {
       // Showing events does not deliver them, so they stay.
-      for (const event of sequences.flat()) await world.print(JSON.stringify(event));
+      for (const event of eventsFor(sequences, destination.catalog)) await world.print(JSON.stringify(event));
     } else if (stopped.has(label) || watcher.cancel?.aborted) {
       deliveries.push({
         destination: label,
         sent: 0,
         aborted: 0,
+        superseded: 0,
         undelivered: countEvents(sequences),
         failures: new Map(),
       });
     } else {
-      const batch = await Batch.claim(file);
-      if (batch) deliveries.push(await redeliver(batch, destination, world, watcher));
-      if (batch && deliveries.at(-1)?.stoppedBy) stopped.add(label);
+      const delivery = await redeliver(batch, destination, world, watcher);
+      if (delivery) deliveries.push(delivery);
+      if (delivery?.stoppedBy) stopped.add(label);
     }
   }
   return deliveries;
 }
 
 /** The destination that the batch was meant for or, since a wrong URL is a common cause, the one in its place. */
-function successorOf(address: Address, { destinations }: Route): Destination | undefined {
-  const isLocal = ({ type }: Pick<Address, "type">): boolean => type === "console" || type === "file";
-  const only = destinations.length === 1 ? destinations[0] : undefined;
-  const successor = only && (only.type === address.type || isLocal(only) || isLocal(address)) ? only : undefined;
-  const destination = destinations.find((candidate) => labelOf(candidate) === address.label) ?? successor;
-  if (destination?.type !== "gcplineage") return destination;
-  const { project = address.project, location = address.location } = destination;
-  return { ...destination, project, location };
+function successorOf(address: Address, route: Route, { transport, output }: Manner): Destination | undefined {
+  const destinations = route.destinations.map((to) =>
+    to.type === "gcplineage"
+      ? { ...to, project: to.project ?? address.project, location: to.location ?? address.location }
+      : to,
+  );
+  const own = destinations.find((to) => isAddressOf(address, to));
+  if (own) return own;
+  const [only, another] = destinations;
+  if (!only || another) return undefined;
+  // A file takes a catalog's events only when the user chose it, and not because openlineage.yml names one.
+  const isChosenFile = only.type === "file" && (transport === "file" || output !== undefined);
+  return only.type === address.type || only.type === "console" || address.type === "file" || isChosenFile
+    ? only
+    : undefined;
 }
 
 /** A file in the project names this destination, so it gets no more trust than the workspace has. */
-function originalOf({ type, url, project, location }: Address, manner: Manner): Destination | undefined {
-  if (url !== undefined && !isWebUrl(url)) return undefined;
+function originalOf(address: Address, manner: Manner): Destination | undefined {
+  const { type, url, project, location, needsUrl } = address;
+  if (needsUrl || (url !== undefined && !isWebUrl(url))) return undefined;
   const { gzip, retries, timeoutSeconds } = manner;
   const timeoutMs = timeoutSeconds && Math.ceil(timeoutSeconds * 1000);
   const common = { chosenBy: "workspace", retries, timeoutMs } as const;
   if (type === "gcplineage") return { ...common, type, url, project, location };
-  return type === "http" && url ? { ...common, type, url, gzip } : undefined;
+  if (type !== "http" || !url) return undefined;
+  return { ...common, type, url, gzip, catalog: manner.catalog ?? address.catalog ?? catalogAt(url) };
 }

@@ -2,7 +2,8 @@ import type { Snapshot } from "../../analysis/snapshot";
 import type { Job } from "../../graph/model";
 import type { CompiledAction } from "../../project/action";
 import { sortedUnique, sortedUniqueBy } from "../../text/order";
-import { facet, type Dataset, type Facet, type Facets, type Lineage, type Sequence } from "../spec";
+import { engineFacet, facet, PARENT_JOB_TYPE } from "../spec";
+import type { Dataset, Facet, Facets, Lineage, Name, Sequence } from "../spec";
 import { columnLineageFacet, columnLineageOf } from "./column-lineage";
 import { ColumnNames } from "./column-names";
 import { datasetName } from "./dataset-name";
@@ -12,22 +13,29 @@ import type { Links } from "./links";
 import type { EventContext } from "./options";
 import { sourceLocationFacet } from "./source-location";
 import { tagsOf, userTags } from "./tags";
+import { VariableMask } from "./variable-mask";
 
-/** Gives the events of a job that reports or, if there are none, what the job is in the words of a summary. */
-export type EventSource = (job: Job, links: Links) => Sequence | string;
+export interface EventSource {
+  /** The events of a job that reports or, if there are none, what the job is in the words of a summary. */
+  eventsOf(job: Job, links: Links): Sequence | string;
+  /** The events of the parent that those runs name, unless it is a scheduler's. */
+  parentRun(): Sequence;
+}
 
 /** Makes the parts of events that are the same for static analysis and for real runs. */
 export class EventBuilder {
   private readonly names: ColumnNames;
   private readonly datasets: Datasets;
   private readonly namespace: string;
+  private readonly mask: VariableMask;
 
   constructor(
     readonly snapshot: Snapshot,
     readonly context: EventContext,
   ) {
     this.names = new ColumnNames(snapshot);
-    this.datasets = new Datasets(snapshot, this.names, context.schemas);
+    this.mask = context.varValues ? VariableMask.NONE : VariableMask.of(snapshot, context.vars);
+    this.datasets = new Datasets(snapshot, this.names, this.mask, context);
     this.namespace = context.namespace ?? "dataform";
   }
 
@@ -35,11 +43,7 @@ export class EventBuilder {
   lineageOf(job: Job, links: Links, executedSql?: string): Lineage {
     const action = this.snapshot.action(job.id)?.compiled;
     const name = { namespace: this.namespace, name: job.id };
-    const jobType = facet("JobTypeJob", {
-      processingType: "BATCH",
-      integration: "DATAFORM",
-      jobType: action?.type.toUpperCase() ?? "JOB",
-    });
+    const jobType = jobTypeFacet(action?.type.toUpperCase() ?? "JOB");
     if (this.context.asDataform) {
       const bare = (table: string): Dataset => datasetName(table, this.snapshot.compiled.warehouse);
       return {
@@ -53,17 +57,41 @@ export class EventBuilder {
     return { job: { ...name, facets: { ...facets, lineage: flows } }, ...tables };
   }
 
+  /** The job that stands for the project. */
+  parentLineage(): Lineage {
+    return {
+      job: { ...this.parentName(), facets: { jobType: jobTypeFacet(PARENT_JOB_TYPE) } },
+      inputs: [],
+      outputs: [],
+    };
+  }
+
+  /** `executedSql` is that of the run whose message it is. */
+  errorFacet(job: Job, message: string, executedSql?: string): Facet {
+    const mask = this.maskFor(this.snapshot.action(job.id)?.compiled, executedSql);
+    return facet("ErrorMessageRun", { message: mask.text(message), programmingLanguage: "SQL" });
+  }
+
   /** `parentRunId` is for a parent of our own, where no scheduler has named one. */
   runFacetsOf(job: Job, parentRunId: string): Facets {
-    // Marquez puts a parent's name before a job's unless it is there already, as the project's is in an action's id.
-    const name = this.snapshot.compiled.defaults.database ?? "dataform";
-    const ownParent = { run: { runId: parentRunId }, job: { namespace: this.namespace, name } };
+    const ownParent = { run: { runId: parentRunId }, job: this.parentName() };
     const tags = userTags(this.context.runTags);
     return {
       parent: facet("ParentRun", this.context.parent ?? { ...ownParent, root: ownParent }),
+      processing_engine: engineFacet(this.snapshot.compiled.core?.version),
       tags: tags.length > 0 ? facet("TagsRun", { tags }) : undefined,
-      extractionError: this.context.asDataform ? undefined : extractionError(job),
+      extractionError: this.context.asDataform ? undefined : extractionError(job, this.mask),
     };
+  }
+
+  /** Marquez puts a parent's name before a job's unless it is there already, as the project's is in an action's id. */
+  private parentName(): Name {
+    return { namespace: this.namespace, name: this.snapshot.compiled.defaults.database ?? "dataform" };
+  }
+
+  private maskFor(action: CompiledAction | undefined, executedSql: string | undefined): VariableMask {
+    if (!action || executedSql === undefined) return this.mask;
+    return this.mask.forRun(action.sql.map(({ text }) => text).join("\n"), executedSql);
   }
 
   private tablesOf(job: Job, links: Links): Pick<Lineage, "inputs" | "outputs"> & { flows?: Facet } {
@@ -81,20 +109,25 @@ export class EventBuilder {
     };
   }
 
-  private actionFacets(action: CompiledAction, query = fullRunSql(action)): Facets {
+  private actionFacets(action: CompiledAction, executedSql: string | undefined): Facets {
     const { sql, repository } = this.context;
-    const { description } = action.config;
+    const query = sql !== false && this.maskFor(action, executedSql).sql(executedSql ?? fullRunSql(action));
+    const description = this.mask.text(action.config.description ?? "");
     return {
-      sql: query && sql !== false ? facet("SQLJob", { query, dialect: this.snapshot.compiled.warehouse }) : undefined,
+      sql: query ? facet("SQLJob", { query, dialect: this.snapshot.compiled.warehouse }) : undefined,
       documentation: description ? facet("DocumentationJob", { description }) : undefined,
       sourceCodeLocation: repository && sourceLocationFacet(repository, action.file),
     };
   }
 
   private jobTags(action: CompiledAction | undefined): Facet | undefined {
-    const all = [...tagsOf(action?.config.tags ?? []), ...userTags(this.context.jobTags)];
+    const all = [...tagsOf(action?.config.tags ?? [], this.mask), ...userTags(this.context.jobTags)];
     return all.length > 0 ? facet("TagsJob", { tags: sortedUniqueBy(all, ({ key }) => key) }) : undefined;
   }
+}
+
+function jobTypeFacet(jobType: string): Facet {
+  return facet("JobTypeJob", { processingType: "BATCH", integration: "DATAFORM", jobType });
 }
 
 function fullRunSql({ sql }: CompiledAction): string {
@@ -107,8 +140,8 @@ function fullRunSql({ sql }: CompiledAction): string {
 }
 
 /** Each action is one task of extraction. */
-function extractionError({ id, gaps }: Job): Facet | undefined {
+function extractionError({ id, gaps }: Job, mask: VariableMask): Facet | undefined {
   if (gaps.length === 0) return undefined;
-  const errors = gaps.map(({ reason, message }) => ({ errorMessage: `${reason}: ${message}`, task: id }));
+  const errors = gaps.map(({ reason, message }) => ({ errorMessage: `${reason}: ${mask.text(message)}`, task: id }));
   return facet("ExtractionErrorRun", { totalTasks: 1, failedTasks: 1, errors });
 }

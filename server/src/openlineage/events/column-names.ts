@@ -15,6 +15,7 @@ type Spellings = Map<string, string>;
 export class ColumnNames {
   private readonly byTable = new Map<string, Spellings>();
   private readonly sourcesByJob = new Map<Job, Map<string, Source[]>>();
+  private readonly linkedTablesByJob = new Map<Job, Set<string>>();
 
   constructor(private readonly snapshot: Snapshot) {}
 
@@ -25,6 +26,22 @@ export class ColumnNames {
   /** Every column and field that is known, inferred or named by a source. Parents come before their fields. */
   pathsOf(table: string): string[] {
     return [...this.spellingsOf(table).values()];
+  }
+
+  /** Whether a link between two columns starts or ends in the table. */
+  hasColumnLinks(table: string): boolean {
+    return this.snapshot.graph.jobs.touching(table).some((job) => this.linkedTablesOf(job).has(table));
+  }
+
+  private linkedTablesOf(job: Job): Set<string> {
+    return getOrCreate(this.linkedTablesByJob, job, () => {
+      const ends = outputsOf(job).flatMap((output) =>
+        [...withFields(columnsWritten(this.snapshot, job, output))]
+          .flatMap(({ column }) => (column.unknown ? [] : column.sources))
+          .flatMap(({ table, column }) => (column === "" ? [] : [table, output.table])),
+      );
+      return new Set(ends);
+    });
   }
 
   private spellingsOf(table: string): Spellings {

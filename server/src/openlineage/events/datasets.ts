@@ -1,13 +1,16 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Snapshot } from "../../analysis/snapshot";
 import { joinPath, topLevelName } from "../../graph/column-path";
 import type { ActionType, CompiledAction } from "../../project/action";
 import type { SchemaColumn } from "../../resolve/catalog";
 import { getOrCreate } from "../../text/maps";
-import { facet, type Dataset, type Facet } from "../spec";
+import { facet, type Dataset, type Facet, type Facets, type SchemaField } from "../spec";
+import { flatten, PARTIAL_SCHEMA } from "./catalog-form";
 import type { ColumnNames } from "./column-names";
 import { datasetName } from "./dataset-name";
-import type { EventOptions } from "./options";
+import type { EventContext } from "./options";
 import { tagsOf } from "./tags";
+import type { VariableMask } from "./variable-mask";
 
 /** What an operation creates, or what a declaration stands for, is not known. */
 const DATASET_TYPES: Partial<Record<ActionType, object>> = {
@@ -20,12 +23,8 @@ const DATASET_TYPES: Partial<Record<ActionType, object>> = {
   property_graph: { datasetType: "PROPERTY_GRAPH" },
 };
 
-interface SchemaField {
-  readonly name: string;
-  readonly type?: string;
-  readonly description?: string;
-  readonly fields?: readonly SchemaField[];
-}
+/** Without a type, Marquez adds a field again at every event, and OpenMetadata refuses the event. */
+const UNKNOWN_TYPE = "UNKNOWN";
 
 /** Describes each table once, so that it is the same as an input and as an output. */
 export class Datasets {
@@ -34,7 +33,8 @@ export class Datasets {
   constructor(
     private readonly snapshot: Snapshot,
     private readonly names: ColumnNames,
-    private readonly schemas: EventOptions["schemas"] = "complete",
+    private readonly mask: VariableMask,
+    private readonly context: EventContext,
   ) {}
 
   describe(table: string): Dataset {
@@ -45,25 +45,35 @@ export class Datasets {
       return {
         ...datasetName(table, this.snapshot.compiled.warehouse),
         facets: {
-          schema: this.schemaFacet(table),
-          documentation: description ? facet("DocumentationDataset", { description }) : undefined,
+          ...this.schemaFacets(table),
+          documentation: description
+            ? facet("DocumentationDataset", { description: this.mask.text(description) })
+            : undefined,
           datasetType: type && facet("DatasetTypeDataset", type),
-          tags: action && tagsFacet(action),
+          tags: action && tagsFacet(action, this.mask),
         },
       };
     });
   }
 
-  /** A schema facet replaces the catalog's own, so an incomplete one is sent only when asked for. */
-  private schemaFacet(table: string): Facet | undefined {
-    if (this.schemas === "none") return undefined;
+  /** A schema replaces the catalog's own, so a partial one is sent only when asked for, or when links need it. */
+  private schemaFacets(table: string): Facets {
+    const { schemas = "auto", jobEvents, faulty } = this.context;
+    if (schemas === "none" || faulty.has(table)) return {};
+    if (schemas === "partial") return { schema: this.schemaFacet(table, true) };
+    const schema = this.schemaFacet(table, false);
+    const partial =
+      schemas === "auto" && !jobEvents && this.names.hasColumnLinks(table) && this.schemaFacet(table, true);
+    return partial && !isDeepStrictEqual(partial, schema) ? { schema, [PARTIAL_SCHEMA]: partial } : { schema };
+  }
+
+  private schemaFacet(table: string, isPartial: boolean): Facet | undefined {
     const { columns, open } = this.snapshot.schemaOf(table);
-    const isPartial = this.schemas === "partial";
     if (open && !isPartial) return undefined;
 
     const notes = this.snapshot.columnNotesOf(table).filter(({ description }) => description);
     const descriptions = new Map(
-      notes.toReversed().map((note) => [note.path.join(".").toLowerCase(), note.description]),
+      notes.toReversed().map((note) => [note.path.join(".").toLowerCase(), this.mask.text(note.description ?? "")]),
     );
     const known = fieldsOf(columns, "", { descriptions, isPartial });
     const fields = isPartial ? this.withEveryPath(table, known, open) : known;
@@ -75,7 +85,10 @@ export class Datasets {
     const byPath = new Map(flatten(known).map((field) => [field.name, field]));
     const paths = this.names.pathsOf(table).filter((path) => open || byPath.has(topLevelName(path)));
     const listed = new Set(known.map(({ name }) => name));
-    return [...known, ...paths.filter((path) => !listed.has(path)).map((name) => byPath.get(name) ?? { name })];
+    return [
+      ...known,
+      ...paths.filter((path) => !listed.has(path)).map((name) => byPath.get(name) ?? { name, type: UNKNOWN_TYPE }),
+    ];
   }
 }
 
@@ -91,24 +104,17 @@ function fieldsOf(columns: readonly SchemaColumn[], parent: string, style: Field
       const path = joinPath(parent, name);
       return {
         name,
-        type: repeated ? (type ? `ARRAY<${type}>` : "ARRAY") : type,
+        type: repeated ? (type ? `ARRAY<${type}>` : "ARRAY") : (type ?? UNKNOWN_TYPE),
         description: style.descriptions.get(path.toLowerCase()),
         fields: fields && (!fields.open || style.isPartial) ? fieldsOf(fields.columns, path, style) : undefined,
       };
     });
 }
 
-function flatten(fields: readonly SchemaField[], parent = ""): SchemaField[] {
-  return fields.flatMap(({ fields: children = [], ...field }) => {
-    const name = joinPath(parent, field.name);
-    return [{ ...field, name }, ...flatten(children, name)];
-  });
-}
-
-function tagsFacet({ config }: CompiledAction): Facet | undefined {
+function tagsFacet({ config }: CompiledAction, mask: VariableMask): Facet | undefined {
   const tags = [
-    ...tagsOf(config.tags),
-    ...config.columns.flatMap(({ path, tags }) => tagsOf(tags).map((tag) => ({ ...tag, field: path.join(".") }))),
+    ...tagsOf(config.tags, mask),
+    ...config.columns.flatMap(({ path, tags }) => tagsOf(tags, mask).map((tag) => ({ ...tag, field: path.join(".") }))),
   ];
   return tags.length > 0 ? facet("TagsDataset", { tags }) : undefined;
 }

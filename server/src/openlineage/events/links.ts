@@ -40,17 +40,6 @@ export function linksOf(snapshot: Snapshot, job: Job, { asDataform, operationWri
   }
 }
 
-/**
- * Whether a compile error hides what the action reads. Catalogs retire the links that an event lacks, so its events
- * would replace true lineage with none.
- */
-export function isHeldBack(snapshot: Snapshot, job: Job, { inputs, outputs }: Links): boolean {
-  if (job.stated) return false;
-  const failure = snapshot.action(job.id)?.compiled.failure;
-  if (failure) return failure.reason !== "dynamic_sql";
-  return inputs.length === 0 && outputs.length > 0 && job.gaps.some(({ reason }) => reason === "compile");
-}
-
 function foundLinks(snapshot: Snapshot, job: Job): Links {
   const declared = job.gaps.length > 0 ? job.dependencies.filter((id) => snapshot.definerOf(id)) : [];
   return {

@@ -1,4 +1,5 @@
 import { sortedUnique } from "../../text/order";
+import type { VariableMask } from "./variable-mask";
 
 interface Tag {
   readonly key: string;
@@ -7,8 +8,12 @@ interface Tag {
 }
 
 /** Dataform's tags are labels without values. */
-export function tagsOf(labels: readonly string[]): Tag[] {
-  return sortedUnique(labels).map((key) => ({ key, value: "true", source: "DATAFORM" }));
+export function tagsOf(labels: readonly string[], mask: VariableMask): Tag[] {
+  return sortedUnique(labels.map((label) => mask.text(label))).map((key) => ({
+    key,
+    value: "true",
+    source: "DATAFORM",
+  }));
 }
 
 /** The tags of an OpenLineage configuration. */

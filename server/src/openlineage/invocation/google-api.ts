@@ -33,10 +33,9 @@ export class GoogleApi {
   private async attempt(url: string): Promise<unknown> {
     const headers = await this.credentials.headersFor(url, "user");
     const reply = await this.world.http({ url, headers });
-    const secrets = [headers.authorization?.replace("Bearer ", "") ?? ""];
     if (!isSuccess(reply)) {
-      const failure = failureOfReply(reply, secrets);
-      throw failure.scope === "retry" ? failure : new UserError(describeReply(reply, secrets));
+      const failure = failureOfReply(reply);
+      throw failure.scope === "retry" ? failure : new UserError(describeReply(reply));
     }
     const value = parseJsonOrUndefined(reply.text);
     if (value === undefined) throw new UserError("the answer is not JSON");

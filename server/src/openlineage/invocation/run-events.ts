@@ -4,7 +4,7 @@ import { v7 as uuidV7 } from "uuid";
 import { targetId } from "../../project/action";
 import { compareText } from "../../text/order";
 import type { EventBuilder, EventSource } from "../events/builder";
-import { facet, runEvent, type EventType, type Lineage } from "../spec";
+import { facet, runEvent, type EventType, type Lineage, type Sequence } from "../spec";
 import type { OutputStatistics } from "./job-statistics";
 import type { Invocation } from "./load";
 import type { InvokedAction } from "./reply";
@@ -23,7 +23,7 @@ export function invocationEvents(builder: EventBuilder, { actions, statistics }:
     (a, b) => Date.parse(a.startTime) - Date.parse(b.startTime) || compareText(targetId(a.target), targetId(b.target)),
   );
 
-  return (job, links) => {
+  const eventsOf: EventSource["eventsOf"] = (job, links) => {
     const action = byId.get(job.id);
     if (!action || !first) return "unstarted action";
     const { state, startTime, endTime = startTime, jobId, failureReason } = action;
@@ -37,10 +37,23 @@ export function invocationEvents(builder: EventBuilder, { actions, statistics }:
     const endType = END_EVENTS[state];
     if (!endType) return [start];
 
-    const error = failureReason && facet("ErrorMessageRun", { message: failureReason, programmingLanguage: "SQL" });
+    const error = failureReason && builder.errorFacet(job, failureReason, action.sql);
     const run = { runId, facets: { ...facets, errorMessage: error || undefined } };
     return [start, runEvent(endType, endTime, run, withStatistics(lineage, statistics.get(action)))];
   };
+
+  const parentRun = (): Sequence => {
+    if (!first) return [];
+    const [run, lineage] = [{ runId: runIdOf(first, "invocation") }, builder.parentLineage()];
+    const start = runEvent("START", first.startTime, run, lineage);
+    const has = (state: InvokedAction["state"]): boolean => actions.some((action) => action.state === state);
+    if (has("RUNNING") || has("PENDING")) return [start];
+    const endTime = started
+      .map(({ startTime, endTime = startTime }) => endTime)
+      .reduce((a, b) => (Date.parse(a) < Date.parse(b) ? b : a));
+    return [start, runEvent(has("FAILED") ? "FAIL" : has("CANCELLED") ? "ABORT" : "COMPLETE", endTime, run, lineage)];
+  };
+  return { eventsOf, parentRun };
 }
 
 /** Pending, skipped and disabled actions did not run, whatever times they carry. */

@@ -108,8 +108,7 @@ function callUrl(endpoint: string, project: string, location: string, requestId:
 }
 
 function googleFailure(reply: HttpReply, project: string, sent: Readonly<Record<string, string>>): Failure {
-  const secrets = [sent.authorization?.replace("Bearer ", "") ?? ""];
-  const said = describeReply(reply, secrets);
+  const said = describeReply(reply);
   const payer = sent["x-goog-user-project"] ?? project;
   const says = (pattern: RegExp): boolean => pattern.test(reply.text);
   const disabled = disabledApi(reply, payer);
@@ -120,8 +119,8 @@ function googleFailure(reply: HttpReply, project: string, sent: Readonly<Record<
       : "no token was sent: it needs credentials, and an address that is Google's or that you set outside the workspace";
     return new Failure(`${said}; ${remedy}`, "all", { skipReason: "unauthenticated" });
   }
-  if (reply.status !== 403) return failureOfReply(reply, secrets);
-  if (says(/RATE_LIMIT_EXCEEDED/)) return failureOfReply({ ...reply, status: 429 }, secrets);
+  if (reply.status !== 403) return failureOfReply(reply);
+  if (says(/RATE_LIMIT_EXCEEDED/)) return failureOfReply({ ...reply, status: 429 });
   const remedy = says(/USER_PROJECT_DENIED/)
     ? `grant roles/serviceusage.serviceUsageConsumer on the quota project ${payer}, or set GOOGLE_CLOUD_QUOTA_PROJECT`
     : `grant roles/datalineage.producer on the project ${project}`;

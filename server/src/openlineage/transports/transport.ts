@@ -32,14 +32,27 @@ export function failureOf(thrown: unknown): Failure {
   return new Failure(thrown instanceof Error ? thrown.message : String(thrown), mayPass ? "retry" : "all");
 }
 
-export function isSuccess({ status }: HttpReply): boolean {
-  return status >= 200 && status < 300;
+export function isSuccess(reply: HttpReply): boolean {
+  return reply.status >= 200 && reply.status < 300 && !isWebPage(reply);
+}
+
+/** A sign-in proxy answers 200 with a page. The type alone does not tell, since Express calls a plain "OK" HTML. */
+function isWebPage({ headers, text }: HttpReply): boolean {
+  return (
+    /^\s*<(!doctype|!--|html|head|body|meta|script)/i.test(text) ||
+    (/html/i.test(headers["content-type"] ?? "") && /<\w/.test(text))
+  );
 }
 
 /** What a status means on any server. `secrets` are struck from the reply, since some servers quote the request. */
-export function failureOfReply(reply: HttpReply, secrets: readonly string[]): Failure {
+export function failureOfReply(reply: HttpReply, secrets: readonly string[] = []): Failure {
   const { status, headers } = reply;
   const said = describeReply(reply, secrets);
+  if (status < 300) {
+    return new Failure(`${said} with a web page, which may be a sign-in page; check the URL and the API key`, "all");
+  }
+  // Google's ABORTED is a conflict with another write.
+  if (status === 409 && /\bABORTED\b/.test(reply.text)) return new Failure(said, "retry");
   if (status === 408 || status === 429 || (status >= 500 && status !== 501)) {
     return new Failure(said, "retry", { retryAfter: headers["retry-after"] });
   }
@@ -57,13 +70,14 @@ export function failureOfReply(reply: HttpReply, secrets: readonly string[]): Fa
 
 /** Google's refusal where its API is switched off, which a gateway may pass on. */
 export function disabledApi({ status, text }: HttpReply, payer = "PROJECT"): Failure | undefined {
-  if (status >= 500 || !/SERVICE_DISABLED|API has not been used in project/.test(text)) return undefined;
+  if (status < 400 || status >= 500 || !/SERVICE_DISABLED|API has not been used in project/.test(text))
+    return undefined;
   const consumer = /"consumer":\s*"projects\/([\w.:-]+)"/.exec(text)?.[1] ?? payer;
   const remedy = `run 'gcloud services enable datalineage.googleapis.com --project ${consumer}'`;
   return new Failure(`the Data Lineage API is not enabled; ${remedy}`, "all", { skipReason: "api_disabled" });
 }
 
-export function describeReply({ status, text }: HttpReply, secrets: readonly string[]): string {
+export function describeReply({ status, text }: HttpReply, secrets: readonly string[] = []): string {
   const body = parseJsonOrUndefined(text);
   const error = isRecord(body) && isRecord(body.error) ? body.error : body;
   const words = isRecord(error) && typeof error.message === "string" ? error.message : text;
