@@ -1,9 +1,9 @@
-import { readFileSync, symlinkSync, truncateSync } from "node:fs";
+import { chmodSync, readFileSync, readlinkSync, statSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { findProject, findProjects } from "../../server/src/host/discover";
-import { isProjectFile, readProjectFile, readProjectFiles, writeProjectFile } from "../../server/src/host/disk";
-import { temporaryFolder, writeProject } from "../support/projects";
+import { isProjectFile, readProjectFile, readProjectFiles, writeProjectFiles } from "../../server/src/host/disk";
+import { contentsOf, temporaryFolder, writeProject } from "../support/projects";
 
 const pathsOf = (files) => [...files.all()].map(({ path }) => path).sort();
 const linkFolder = (target, path) => symlinkSync(target, path, "junction");
@@ -28,15 +28,22 @@ describe("reading", () => {
     expect(readProjectFile(root, "definitions/b.sqlx")).toBeUndefined();
   });
 
+  it("reads a stray byte as Dataform does, and a schema as PowerShell saves it", () => {
+    const schema = ".sqlx-lineage/schemas/p.d.t.json";
+    const root = writeProject({
+      "a.sqlx": Buffer.from("café!", "latin1"),
+      [schema]: Buffer.from("\uFEFF[]", "utf16le"),
+    });
+    expect([readProjectFile(root, "definitions/a.sqlx"), readProjectFile(root, schema)]).toEqual(["caf\uFFFD!", "[]"]);
+  });
+
   it("gives the cause for each file that it cannot read", () => {
     const root = writeProject({
-      "latin.sqlx": Buffer.from("café", "latin1"),
       "wide.sqlx": Buffer.from("\uFEFFselect", "utf16le"),
       "data.json": "",
     });
     truncateSync(join(root, "data.json"), 5_000_000);
     expect(Object.fromEntries(readProjectFiles(root).unreadable)).toEqual({
-      "definitions/latin.sqlx": "it is not saved as UTF-8",
       "definitions/wide.sqlx": expect.stringContaining("UTF-16"),
       "data.json": "it is over the size limit of 4 MB",
     });
@@ -62,18 +69,31 @@ describe("reading", () => {
 describe("writing", () => {
   it("makes folders and keeps a byte order mark", () => {
     const root = writeProject({ "a.sqlx": "\uFEFFold" });
-    writeProjectFile(root, "definitions/a.sqlx", "new");
-    writeProjectFile(root, "x/y/z.json", "{}");
+    writeProjectFiles(root, Object.entries({ "definitions/a.sqlx": "new", "x/y/z.json": "{}" }));
     expect(["definitions/a.sqlx", "x/y/z.json"].map((path) => readFileSync(join(root, path), "utf8"))).toEqual([
       "\uFEFFnew",
       "{}",
     ]);
   });
 
-  it("names the file that it cannot write", () => {
-    expect(() => writeProjectFile(writeProject({}), "workflow_settings.yaml/a", "")).toThrow(
-      "workflow_settings.yaml/a cannot be written",
-    );
+  it.skipIf(process.platform === "win32")("keeps a file's mode, and a link a link", () => {
+    const root = writeProject({ "shared.sql": "old" });
+    chmodSync(join(root, "shared.sql"), 0o640);
+    symlinkSync("shared.sql", join(root, "link.sql"));
+    writeProjectFiles(root, [["link.sql", "new"]]);
+    expect([readlinkSync(join(root, "link.sql")), readProjectFile(root, "shared.sql")]).toEqual(["shared.sql", "new"]);
+    expect(statSync(join(root, "shared.sql")).mode & 0o777).toBe(0o640);
+  });
+
+  it.each([
+    ["before any is replaced", { "workflow_settings.yaml/a": "" }, "workflow_settings.yaml/a"],
+    ["after some are replaced", { "n/file": "", "n/file/below": "" }, "n/file"],
+  ])("names the file that it cannot write, and undoes the rest, %s", (_, faulty, name) => {
+    const root = writeProject({ "a.sqlx": "old" });
+    const before = contentsOf(root);
+    const texts = Object.entries({ "definitions/a.sqlx": "new", "x/y/z.json": "{}", ...faulty });
+    expect(() => writeProjectFiles(root, texts)).toThrow(`${name} cannot be written`);
+    expect(contentsOf(root)).toEqual(before);
   });
 });
 

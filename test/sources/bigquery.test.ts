@@ -24,18 +24,18 @@ test("descriptions and policy tags are kept, and nothing volatile is", async () 
   ]);
 });
 
-test("a wildcard table is its newest shard, on whichever page that is", async () => {
+test("a wildcard table is the shard that was created last, on whichever page that is", async () => {
   const shards = (times) =>
     Object.entries(times).map(([tableId, creationTime]) => ({ tableReference: { tableId }, creationTime }));
   const pages = {
     first: { tables: shards({ hits_20300101: "9", log_eu: "2" }), nextPageToken: "next" },
-    next: { tables: shards({ hits_20300102: "1", hits_intraday_20300103: "9", log_us: "1" }) },
+    next: { tables: shards({ hits_20300102: "1", hits_intraday_20300103: "8", log_us: "1" }) },
   };
   const { paths, skipped } = await fetchFrom(["p.d.hits_*", "p.d.log_*", "p.d.none_*"], (parts, { pageToken }) =>
     parts.at(-1) === "tables" ? pages[pageToken ?? "first"] : ONE_COLUMN,
   );
   const fetched = paths.flatMap((path) => /tables\/(.+)/.exec(path)?.[1] ?? []);
-  expect(fetched.sort()).toEqual(["hits_20300102", "log_eu"]);
+  expect(fetched.sort()).toEqual(["hits_20300101", "log_eu"]);
   expect(skipped).toEqual(["p.d.none_*: No table matches the wildcard."]);
 });
 

@@ -1,7 +1,7 @@
+import fc from "fast-check";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { mergeImports, printImport } from "../../server/src/sources/import-file";
 import { readEvents } from "../../server/src/sources/openlineage/read-events";
@@ -17,7 +17,9 @@ async function read(content, name = "events") {
   writeFileSync(join(folder, name), content);
   const skipped = [];
   const watcher = { progress() {}, skipped: (message) => skipped.push(message.replace(join(folder, name), "")) };
-  const found = await readEvents([join(folder, name)], watcher);
+  const runs = await readEvents([join(folder, name)], watcher);
+  const found = { ...mergeImports(undefined, runs.result()), openRuns: [] };
+  skipped.push(...runs.unfinished().map((job) => `${job}: None of its runs completed.`));
   return { found, text: printImport(found), skipped };
 }
 
@@ -93,7 +95,7 @@ test("a folder stands for its files, compressed or named by the file transport",
   writeFileSync(join(logs, "attempt=1.log.gz"), gzipSync(LINES.slice(0, 3).join("\n")));
   writeFileSync(join(logs, "events-20250601-010000.123456"), LINES.slice(3).join("\n"));
   const found = await readEvents([join(logs, "..")], { progress() {}, skipped() {} });
-  expect(printImport(found)).toBe(fixture("import-version-1.json"));
+  expect(printImport(mergeImports(undefined, found.result()))).toBe(fixture("import-version-1.json"));
 });
 
 test("the order of events does not matter", async () => {

@@ -15,9 +15,13 @@ export function cleanEnvironment(extra = {}) {
   return { ...Object.fromEntries(kept), ...homes, METADATA_SERVER_DETECTION: "none", ...extra };
 }
 
-/** Runs the built command. It does not block, so a receiver in the test's own process can answer it. */
-export async function runCli(args, { cwd, env } = {}) {
-  const child = spawn(process.execPath, [CLI, ...args], {
+/**
+ * Runs the built command. It does not block, so a receiver in the test's own process can answer it.
+ * A `shell` script runs it as "$@".
+ */
+export async function runCli(args, { cwd, env, shell } = {}) {
+  const [program, ...rest] = [...(shell ? ["bash", "-c", shell, "bash"] : []), process.execPath, CLI, ...args];
+  const child = spawn(program, rest, {
     cwd,
     env: cleanEnvironment(env),
     stdio: ["ignore", "pipe", "pipe"],

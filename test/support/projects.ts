@@ -1,5 +1,14 @@
 // Small Dataform projects for tests, analysed in memory or written to a temporary folder.
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll } from "vitest";
@@ -37,6 +46,14 @@ export function writeProject(files, root = temporaryFolder()) {
     writeFileSync(join(root, path), text);
   }
   return root;
+}
+
+/** Every file and folder below the root, with each file's bytes. */
+export function contentsOf(root) {
+  const paths = readdirSync(root, { recursive: true }).sort();
+  return Object.fromEntries(
+    paths.map((path) => [path, statSync(join(root, path)).isFile() ? readFileSync(join(root, path), "latin1") : null]),
+  );
 }
 
 /** An engine with a compiler process of its own, which ends with the test file. */

@@ -1,6 +1,6 @@
 // What an import needs to know of the project, and what it leaves there.
-import { importFileOf, mergeImports, parseImport, printImport, tablesOf, type Import } from "../sources/import-file";
-import { messageOf, UserError } from "../text/errors";
+import { importFileOf, jobKey, mergeImports, printImport, tablesOf, type Import } from "../sources/import-file";
+import { UserError } from "../text/errors";
 import { sortedUnique } from "../text/order";
 import { counted } from "../text/plural";
 import type { Snapshot } from "./snapshot";
@@ -23,15 +23,24 @@ export function outsideTablesOf({ actions, graph }: Snapshot): string[] {
   return sortedUnique([...declared, ...named]).filter((id) => !/\/|(^|\.)(INFORMATION_SCHEMA\.|__TABLES)/i.test(id));
 }
 
-/** `earlierText` is that of the file which the result is to replace. */
-export function storedImport(snapshot: Snapshot, found: Import, earlierText: string | undefined): StoredImport {
+/** Adds what was found to the earlier import, and tells `skipped` of each job that does not replace its earlier self. */
+export function storedImport(
+  snapshot: Snapshot,
+  found: Import,
+  earlier: Import | undefined,
+  skipped: (message: string) => void,
+): StoredImport {
   const file = importFileOf(found.origin);
-  const kept = withoutOwn(snapshot, found);
-  const text = printImport(mergeImports(earlierImport(file, earlierText), kept));
+  const others = withoutOwn(snapshot, found);
+  const merged = mergeImports(earlier, others, (job, reason) => skipped(`${job.namespace}/${job.name}: ${reason}`));
+  const text = printImport(merged);
   if (Buffer.byteLength(text) > MAX_MEGABYTES * 2 ** 20) {
     throw new UserError(`${file} would be over the size limit of ${MAX_MEGABYTES} MB. Import fewer jobs.`);
   }
-  return { file, text, summary: summaryOf(snapshot, kept, found.jobs.length - kept.jobs.length) };
+  const offered = new Set(others.jobs);
+  const taken = { ...merged, jobs: merged.jobs.filter((job) => offered.has(job)) };
+  const ownJobs = new Set(found.jobs.filter((job) => !offered.has(job)).map(jobKey));
+  return { file, text, summary: summaryOf(snapshot, taken, ownJobs.size) };
 }
 
 /** The project knows its own jobs better than any event does, and so the schemas that only they reported. */
@@ -40,14 +49,6 @@ function withoutOwn({ imported, graph }: Snapshot, found: Import): Import {
   const [ofAll, ofOthers] = [new Set(found.jobs.flatMap(tablesOf)), new Set(jobs.flatMap(tablesOf))];
   const datasets = found.datasets.filter(({ id }) => !imported.isBuilt(id) && (ofOthers.has(id) || !ofAll.has(id)));
   return { ...found, jobs, datasets };
-}
-
-function earlierImport(file: string, text: string | undefined): Import | undefined {
-  try {
-    return text === undefined ? undefined : parseImport(text);
-  } catch (error) {
-    throw new UserError(`${file}: ${messageOf(error)} The file is left as it is. To start afresh, delete it.`);
-  }
 }
 
 function summaryOf(snapshot: Snapshot, { origin, jobs }: Import, ownJobs: number): string {

@@ -1,6 +1,6 @@
+import { InvalidArgumentError, Option, type Command } from "commander";
 import { existsSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
-import { InvalidArgumentError, Option, type Command } from "commander";
 import type { Engine } from "../analysis/engine";
 import { Pacer } from "../analysis/pacer";
 import { lintGithub } from "../formats/lint-github";
@@ -9,7 +9,7 @@ import { reportedDiagnostics } from "../formats/lint-report";
 import { lintSarif } from "../formats/lint-sarif";
 import { lintText } from "../formats/lint-text";
 import { printable } from "../formats/terminal";
-import { readProjectFile, readProjectFiles, writeProjectFile } from "../host/disk";
+import { readProjectFile, readProjectFiles, reasonNotToRewrite, writeProjectFiles } from "../host/disk";
 import type { CompileOptions } from "../project/compiler";
 import { isAtLeast, type Severity } from "../rules/diagnostic";
 import { fixAll, type Linted } from "../rules/fix-all";
@@ -63,16 +63,23 @@ async function lint(engine: Engine, root: string): Promise<Linted> {
 
 async function fix(engine: Engine, root: string): Promise<Linted> {
   const before = readProjectFiles(root);
-  const fixed = await fixAll(engine, before);
+  const refusals = new Set<string>();
+  const fixed = await fixAll(engine, before, (file) => {
+    const reason = reasonNotToRewrite(root, file);
+    if (reason) refusals.add(reason);
+    return !reason;
+  });
   const changed = fixed.snapshot.files.all().filter((file) => file !== before.get(file.path));
   for (const { path } of changed) {
     const original = before.get(path)?.text;
     const isAsRead = original === undefined ? !existsSync(join(root, path)) : readProjectFile(root, path) === original;
     if (!isAsRead) throw new UserError(`${path} changed while the fixes were worked out, so nothing was written.`);
   }
-  // New files first: should a write fail, no ref is left without its declaration.
-  changed.sort((a, b) => Number(before.get(a.path) !== undefined) - Number(before.get(b.path) !== undefined));
-  for (const { path, text } of changed) writeProjectFile(root, path, text);
+  writeProjectFiles(
+    root,
+    changed.map(({ path, text }) => [path, text]),
+  );
+  for (const reason of refusals) console.error(printable(`Not fixed: ${reason}`));
   for (const { title, edits, newFiles } of fixed.applied)
     console.error(printable(`${(edits[0] ?? newFiles?.[0])?.file}: ${title}`));
   console.error(`Applied ${counted(fixed.applied.length, "fix", "fixes")} to ${counted(changed.length, "file")}.`);

@@ -1,14 +1,17 @@
 // Reads and writes the files of a project. Paths are relative to its root, with forward slashes.
 import { isUtf8 } from "node:buffer";
-import { mkdirSync, readFileSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
-import { ProjectFiles } from "../project/files";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { CONFIG_FILE } from "../project/config";
+import { ProjectFiles, type SourceFile } from "../project/files";
+import { decodeText } from "../text/decode";
 import { messageOf, UserError } from "../text/errors";
 import { walkFiles } from "./walk";
+import { writeFiles } from "./write-files";
 
 const MEGABYTE = 1024 * 1024;
 const BYTE_ORDER_MARK = "\uFEFF";
+const REPLACEMENT_CHARACTER = "\uFFFD";
 const OWN_FOLDER = /^\.sqlx-lineage(\/(schemas|imports)(\/|$)|$)/;
 const SOURCE_FOLDER = /^(definitions|includes)\//;
 const IGNORED_FOLDER = /(^|\/)(\.|node_modules(\/|$)|site-packages(\/|$))/;
@@ -57,16 +60,28 @@ export function readProjectFile(root: string, path: string): string | undefined 
   }
 }
 
-/** Replaces a file in one step, so that a failure leaves the old one whole. A byte order mark stays. */
-export function writeProjectFile(root: string, path: string, text: string): void {
+/** Writes all the texts or none. A byte order mark stays. */
+export function writeProjectFiles(root: string, texts: Iterable<readonly [path: string, text: string]>): void {
+  const files = [...texts].map(([label, text]) => {
+    const path = join(root, label);
+    const isMarked = existsSync(path) && readFileSync(path, "utf8").startsWith(BYTE_ORDER_MARK);
+    return { path, label, text: isMarked ? BYTE_ORDER_MARK + text : text };
+  });
+  writeFiles(files);
+}
+
+/** Why a file must not be edited, if its text stands for bytes that saving it would lose. */
+export function reasonNotToRewrite(root: string, { path, text }: SourceFile): string | undefined {
   const file = join(root, path);
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    const marked = statSync(file, { throwIfNoEntry: false }) && readFileSync(file, "utf8").startsWith(BYTE_ORDER_MARK);
-    writeFileAtomic.sync(file, marked ? BYTE_ORDER_MARK + text : text);
-  } catch (error) {
-    throw new UserError(`${path} cannot be written: ${messageOf(error)}`);
-  }
+  if (!text.includes(REPLACEMENT_CHARACTER) || !existsSync(file) || isUtf8(readFileSync(file))) return undefined;
+  return `${path} has bytes that are not UTF-8, which an edit would lose. Save it as UTF-8 first.`;
+}
+
+/** As Dataform reads its files: as UTF-8, in which a stray byte becomes U+FFFD. Throws for one in UTF-16. */
+function decodeProjectFile(path: string, bytes: Uint8Array): string {
+  const isOurs = path === CONFIG_FILE || OWN_FOLDER.test(path);
+  if (!isOurs && bytes.subarray(0, 4).includes(0)) throw new Error("it is saved as UTF-16, and Dataform reads UTF-8");
+  return decodeText(bytes);
 }
 
 function readText(root: string, path: string): string {
@@ -76,11 +91,7 @@ function readText(root: string, path: string): string {
   const megabytes = SOURCE_FOLDER.test(path) || OWN_FOLDER.test(path) ? 64 : 4;
   if (!stats.isFile()) throw new Error("it is not an ordinary file");
   if (stats.size > megabytes * MEGABYTE) throw new Error(`it is over the size limit of ${megabytes} MB`);
-  const bytes = readFileSync(file);
-  if (bytes.subarray(0, 4).includes(0)) throw new Error("it is saved as UTF-16, and Dataform reads UTF-8");
-  if (!isUtf8(bytes)) throw new Error("it is not saved as UTF-8");
-  const text = bytes.toString();
-  return text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
+  return decodeProjectFile(path, readFileSync(file));
 }
 
 /** A clause that can follow "cannot be read: ". */

@@ -1,5 +1,6 @@
 // A project's files at a git revision, read from the object store so that checkout and index stay untouched.
 import { ProjectFiles } from "../project/files";
+import { decodeText } from "../text/decode";
 import { messageOf, UserError } from "../text/errors";
 import { isProjectFile } from "./disk";
 import { runGit } from "./git";
@@ -75,6 +76,6 @@ async function readBlobs(root: string, objects: readonly string[]): Promise<stri
     const size = Number(output.toString("latin1", offset, start).split(" ")[2]);
     if (Number.isNaN(size)) throw new UserError(`Git lacks the object ${object}. Fetch the base without a filter.`);
     offset = start + size + 1;
-    return output.toString("utf8", start, start + size).replace(/^\uFEFF/, "");
+    return decodeText(output.subarray(start, start + size));
   });
 }

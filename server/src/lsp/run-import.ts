@@ -3,19 +3,20 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { outsideTablesOf, storedImport } from "../analysis/import-plan";
 import type { Snapshot } from "../analysis/snapshot";
-import { readProjectFile, writeProjectFile } from "../host/disk";
+import { readProjectFile, writeProjectFiles } from "../host/disk";
 import { googleCredentials } from "../host/google-credentials";
 import { createHttp } from "../host/http";
+import { withLock } from "../host/lock";
 import { isWebUrl, NetworkError, type ChosenBy } from "../project/network";
 import type { ImportSource } from "../protocol/imports";
 import { BIGQUERY_URL, fetchSchemas } from "../sources/bigquery";
 import { walkCdap } from "../sources/cdap/walk";
-import { importFileOf, type Import } from "../sources/import-file";
+import { importFileOf, parseImport, type Import } from "../sources/import-file";
 import type { Watcher } from "../sources/importing";
 import { readEvents } from "../sources/openlineage/read-events";
 import type { Get } from "../sources/rest";
 import { schemaFileOf, SCHEMAS_FOLDER } from "../sources/schema-file";
-import { UserError } from "../text/errors";
+import { messageOf, UserError } from "../text/errors";
 import { counted } from "../text/plural";
 
 const TIMEOUT_MS = 60_000;
@@ -37,26 +38,43 @@ export interface ImportOutcome {
 /** Nothing is written until all has been read, so a failure or a cancellation leaves the project as it was. */
 export async function runImport(source: ImportSource, run: ImportRun): Promise<ImportOutcome> {
   switch (source.kind) {
-    case "openlineage":
-      return store(await readEvents(source.paths, run), run);
-    case "cdap":
+    case "openlineage": {
+      const runs = await readEvents(source.paths, run);
+      const outcome = await store("openlineage", (earlier) => runs.result(earlier), run);
+      for (const job of runs.unfinished()) run.skipped(`${job}: None of its runs completed.`);
+      return outcome;
+    }
+    case "cdap": {
       // CDAP can run anywhere, and only an instance on Google's hosts has a use for the user's Google token.
-      return store(await walkCdap(source, connect(source.url, /\/v3$/, "workspace", run), run), run);
+      const found = await walkCdap(source, connect(source.url, /\/v3$/, "workspace", run), run);
+      return store("cdap", () => found, run);
+    }
     case "bigquery":
       return importSchemas(connect(source.url ?? BIGQUERY_URL, /\/bigquery\/v2$/, "user", run), run);
   }
 }
 
-function store(found: Import, { root, snapshot, replace, signal }: ImportRun): ImportOutcome {
-  signal?.throwIfAborted();
-  const path = importFileOf(found.origin);
-  const earlier = replace ? undefined : readProjectFile(root, path);
-  if (!replace && earlier === undefined && existsSync(join(root, path))) {
-    throw new UserError(`${path} cannot be read. To start afresh, delete it.`);
+/** Imports that run at once take turns, since each adds to what the one before stored. */
+function store(origin: Import["origin"], found: (earlier?: Import) => Import, run: ImportRun): Promise<ImportOutcome> {
+  const { root, snapshot, replace, signal } = run;
+  const path = importFileOf(origin);
+  return withLock(root, () => {
+    signal?.throwIfAborted();
+    const earlier = replace || !existsSync(join(root, path)) ? undefined : readImport(root, path);
+    const { file, text, summary } = storedImport(snapshot, found(earlier), earlier, (message) => run.skipped(message));
+    writeProjectFiles(root, [[file, text]]);
+    return { summary, written: [file] };
+  });
+}
+
+function readImport(root: string, path: string): Import {
+  const text = readProjectFile(root, path);
+  if (text === undefined) throw new UserError(`${path} cannot be read. To start afresh, delete it.`);
+  try {
+    return parseImport(text);
+  } catch (error) {
+    throw new UserError(`${path}: ${messageOf(error)} The file is left as it is. To start afresh, delete it.`);
   }
-  const { file, text, summary } = storedImport(snapshot, found, earlier);
-  writeProjectFile(root, file, text);
-  return { summary, written: [file] };
 }
 
 async function importSchemas(get: Get, run: ImportRun): Promise<ImportOutcome> {
@@ -67,7 +85,10 @@ async function importSchemas(get: Get, run: ImportRun): Promise<ImportOutcome> {
   const schemas = await fetchSchemas(tables, get, run);
   run.signal?.throwIfAborted();
   if (schemas.size === 0) throw new UserError("No table's schema could be read.");
-  for (const [table, text] of schemas) writeProjectFile(run.root, schemaFileOf(table), text);
+  writeProjectFiles(
+    run.root,
+    [...schemas].map(([table, text]) => [schemaFileOf(table), text]),
+  );
   return {
     summary: `Saved the schemas of ${schemas.size} of ${counted(tables.length, "table")} in ${SCHEMAS_FOLDER}.`,
     written: [...schemas.keys()].map(schemaFileOf),

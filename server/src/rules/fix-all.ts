@@ -2,15 +2,15 @@
 import type { Engine } from "../analysis/engine";
 import { Pacer } from "../analysis/pacer";
 import type { Snapshot } from "../analysis/snapshot";
-import type { ProjectFiles } from "../project/files";
+import type { ProjectFiles, SourceFile } from "../project/files";
 import { applyEdits } from "../text/edit";
 import { getOrCreate, groupBy } from "../text/maps";
 import type { Span } from "../text/span";
 import type { Diagnostic, DiagnosticsByFile, Fix } from "./diagnostic";
 import { Linter, safeFixFor } from "./linter";
 
-/** One fix can make way for another: `hasOutput` turns a reader's hard-coded name into a finding. */
-const MAX_ROUNDS = 10;
+/** One fix can make way for another: in a chain of operations, each round gives one more its `${self()}`. */
+const MAX_ROUNDS = 50;
 
 export interface Linted {
   readonly snapshot: Snapshot;
@@ -21,12 +21,16 @@ export interface Fixed extends Linted {
   readonly applied: readonly Fix[];
 }
 
-export async function fixAll(engine: Engine, files: ProjectFiles): Promise<Fixed> {
+export async function fixAll(
+  engine: Engine,
+  files: ProjectFiles,
+  mayRewrite: (file: SourceFile) => boolean,
+): Promise<Fixed> {
   const fixer = new Fixer(engine);
   let state = await fixer.examine(files);
   let applied: Fix[] = [];
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const next = await fixer.apply(state, compatibleFixes(state));
+    const next = await fixer.apply(state, compatibleFixes(state, mayRewrite));
     if (next.snapshot.files === state.snapshot.files) break;
     state = next;
     applied = applied.concat(next.applied);
@@ -84,7 +88,10 @@ class Fixer {
 }
 
 /** The first safe fix of each diagnostic, less those that touch what an earlier one does. */
-function compatibleFixes({ snapshot, diagnostics, errors }: Examined): Fix[] {
+function compatibleFixes(
+  { snapshot, diagnostics, errors }: Examined,
+  mayRewrite: (file: SourceFile) => boolean,
+): Fix[] {
   // With faulty settings the names of tables may be wrong, and so may any fix that rests on them.
   const isInDoubt =
     [...errors.values()].flat().some(({ rule }) => rule === "settings-invalid") || snapshot.config.problems.length > 0;
@@ -95,7 +102,7 @@ function compatibleFixes({ snapshot, diagnostics, errors }: Examined): Fix[] {
   const spansIn = (file: string): Span[] => getOrCreate(taken, file.toLowerCase(), () => []);
   return fixable.flatMap((diagnostic) => {
     const fix = safeFixFor(diagnostic, snapshot);
-    if (!fix) return [];
+    if (!fix?.edits.flatMap(({ file }) => snapshot.files.get(file) ?? []).every(mayRewrite)) return [];
     const places = [
       ...fix.edits,
       ...(fix.newFiles ?? []).map(({ file }) => ({ file, span: { start: 0, end: Infinity } })),

@@ -65,11 +65,8 @@ async function newestShard(api: Api, tables: readonly string[], prefix: string):
     shards.push(...reply.tables.filter((each) => nameOf(each).startsWith(prefix) && each.type !== "VIEW"));
     if (reply.nextPageToken) tokens.add(reply.nextPageToken);
   }
-  // A date in the name outranks the time of creation, which a backfill or an intraday table would win.
-  const dateOf = (shard: Listed): number => Number(/^\d+$/.exec(nameOf(shard).slice(prefix.length))?.[0] ?? -1);
-  const newest = shards
-    .sort((a, b) => dateOf(a) - dateOf(b) || a.creationTime - b.creationTime || compareText(nameOf(a), nameOf(b)))
-    .at(-1);
+  // BigQuery gives a wildcard the schema of the table that was created last, whatever its name.
+  const newest = shards.sort((a, b) => a.creationTime - b.creationTime || compareText(nameOf(a), nameOf(b))).at(-1);
   if (!newest) throw new Refusal(404, "No table matches the wildcard.");
   return nameOf(newest);
 }

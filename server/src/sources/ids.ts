@@ -2,15 +2,13 @@
 
 const JOB_PREFIXES = { openlineage: "job", cdap: "pipeline", stated: "stated", consumer: "consumer" };
 const LIKE_A_JOB = new RegExp(`^(${Object.values(JOB_PREFIXES).join("|")}):`);
-const PASSWORD = /(?<=:\/\/)[^/@:]*:[^/]*@/;
 
 export function jobId(kind: keyof typeof JOB_PREFIXES, name: string): string {
   return `${JOB_PREFIXES[kind]}:${name}`;
 }
 
-/** Imports are committed, so a password in a namespace is left out. */
 export function datasetId(namespace: string, name: string): string {
-  return asTableId(isBigQueryNamespace(namespace) ? bigQueryId(name) : `${namespace.replace(PASSWORD, "")}/${name}`);
+  return asTableId(isBigQueryNamespace(namespace) ? bigQueryId(name) : `${namespace}/${name}`);
 }
 
 export function isBigQueryNamespace(namespace: string): boolean {

@@ -53,13 +53,18 @@ const importFile = z.object({
   origin: z.enum(["openlineage", "cdap"]),
   jobs: z.array(job),
   datasets: z.array(dataset),
+  /** Runs whose START or whose end has not been imported yet, each as one event that holds all that it has said. */
+  openRuns: z.array(z.unknown()).optional(),
 });
 
 export type ImportedSource = z.infer<typeof source>;
 export type ImportedOutput = z.infer<typeof output>;
-export type ImportedJob = z.infer<typeof job>;
+export type ImportedJob = z.infer<typeof job> & {
+  /** The run's START event was not seen, so it may have had more datasets. This is not stored. */
+  lacksStart?: true;
+};
 export type ImportedDataset = z.infer<typeof dataset>;
-export type Import = z.infer<typeof importFile>;
+export type Import = Omit<z.infer<typeof importFile>, "jobs"> & { jobs: ImportedJob[] };
 
 export function importFileOf(origin: Import["origin"]): string {
   return `${IMPORTS_FOLDER}${origin}.json`;
@@ -91,31 +96,51 @@ export function parseImport(text: string): Import {
 /** A line for each job and each dataset, so that a diff shows which of them changed. */
 export function printImport(imported: Import): string {
   // Parsing puts the keys in one order.
-  const { origin, jobs, datasets } = importFile.parse(imported);
-  const list = (items: object[]): string => `[${items.map((item) => `\n${JSON.stringify(item)}`).join(",")}\n]`;
-  return `{"version":${VERSION},"origin":"${origin}","jobs":${list(jobs)},"datasets":${list(datasets)}}\n`;
+  const { origin, jobs, datasets, openRuns = [] } = importFile.parse(imported);
+  const lists = Object.entries({ jobs, datasets, ...(openRuns.length > 0 && { openRuns }) }).map(
+    ([key, items]) => `"${key}":[${items.map((item) => `\n${JSON.stringify(item)}`).join(",")}\n]`,
+  );
+  return `{"version":${VERSION},"origin":"${origin}",${lists.join(",")}}\n`;
 }
 
-/** Keeps the latest of each job and each dataset. */
-export function mergeImports(earlier: Import | undefined, later: Import): Import {
+/** Keeps the latest of each job and each dataset. `rejected` hears of each job of `later` that is not kept, and why. */
+export function mergeImports(
+  earlier: Import | undefined,
+  later: Import,
+  rejected?: (job: ImportedJob, reason: string) => void,
+): Import {
+  const jobs = new Map(earlier?.jobs.map((job) => [jobKey(job), job]));
+  for (const job of later.jobs) {
+    const reason = reasonToKeep(jobs.get(jobKey(job)), job);
+    if (reason) rejected?.(job, reason);
+    else jobs.set(jobKey(job), job);
+  }
+  const datasets = new Map(earlier?.datasets.map((each) => [each.id, each]));
+  for (const each of later.datasets) if (replaces(each, datasets.get(each.id))) datasets.set(each.id, each);
   return {
-    origin: later.origin,
-    jobs: latest([...(earlier?.jobs ?? []), ...later.jobs], (each) => `${each.namespace}\0${each.name}`),
-    datasets: latest([...(earlier?.datasets ?? []), ...later.datasets], ({ id }) => id),
+    ...later,
+    jobs: sortedUniqueBy(jobs.values(), jobKey),
+    datasets: sortedUniqueBy(datasets.values(), ({ id }) => id),
   };
 }
 
-function latest<T extends { time?: string }>(items: readonly T[], keyOf: (item: T) => string): T[] {
-  const kept = new Map<string, T>();
-  for (const item of items) {
-    const rival = kept.get(keyOf(item));
-    if (!rival || replaces(item, rival)) kept.set(keyOf(item), item);
-  }
-  return sortedUniqueBy(kept.values(), keyOf);
+export function jobKey({ namespace, name }: { namespace: string; name: string }): string {
+  return `${namespace}\0${name}`;
 }
 
-function replaces(item: { time?: string }, rival: { time?: string }): boolean {
-  if (item.time === undefined || rival.time === undefined) return true;
+function reasonToKeep(stored: ImportedJob | undefined, job: ImportedJob): string | undefined {
+  if (!stored) return undefined;
+  if (!replaces({ ...job, lacksStart: undefined }, { ...stored, lacksStart: undefined })) {
+    return job.time === stored.time ? "More of this run is stored already." : "A later run is stored already.";
+  }
+  const lost = (["inputs", "outputs"] as const).find((side) => job[side].length === 0 && stored[side].length > 0);
+  return (
+    job.lacksStart && lost && `Its latest run names no ${lost}, so the earlier one stays until its START is imported.`
+  );
+}
+
+function replaces<T extends { time?: string }>(item: T, rival: T | undefined): boolean {
+  if (item.time === undefined || rival?.time === undefined) return true;
   // The same run, of which one import saw more events than the other.
   return item.time === rival.time
     ? JSON.stringify(item).length >= JSON.stringify(rival).length

@@ -5,7 +5,9 @@ import { storedTime } from "../importing";
 import { listOf, maybe } from "../lenient";
 
 const name = z.string().min(1);
-const named = z.object({ namespace: z.string(), name });
+/** Imports are committed, so a password in a namespace is left out. */
+const namespace = z.string().transform((uri) => uri.replace(/(?<=:\/\/)[^/@:]*:[^/]*@/, ""));
+const named = z.object({ namespace, name });
 const text = maybe(name);
 
 const inputField = named.extend({
@@ -57,7 +59,7 @@ const dataset = named
 
 const event = z.object({
   eventTime: z.string().transform(storedTime).pipe(z.string("Expected a time such as 2030-01-31T12:00:00Z")),
-  eventType: text,
+  eventType: maybe(name.toUpperCase()),
   producer: text,
   run: z.object({ runId: name }).nullish(),
   job: named.extend({ facets: maybe(z.object({ jobType: maybe(z.object({ integration: name })) })) }).nullish(),

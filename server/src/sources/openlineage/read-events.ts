@@ -1,14 +1,13 @@
 import { UserError } from "../../text/errors";
 import { counted } from "../../text/plural";
-import type { Import } from "../import-file";
 import type { Watcher } from "../importing";
 import { parseEvent } from "./event";
 import { EventFinder } from "./event-finder";
 import { eventFiles, linesOf } from "./lines";
 import { RunCollector } from "./runs";
 
-/** Each job's latest completed lineage in these files and folders. */
-export async function readEvents(paths: readonly string[], watcher: Watcher): Promise<Import> {
+/** The runs in these files and folders. */
+export async function readEvents(paths: readonly string[], watcher: Watcher): Promise<RunCollector> {
   const runs = new RunCollector();
   let events = 0;
   for (const file of await eventFiles(paths)) {
@@ -34,6 +33,5 @@ export async function readEvents(paths: readonly string[], watcher: Watcher): Pr
     const where = paths.length === 1 ? paths[0] : `any of the ${paths.length} files`;
     throw new UserError(`There is no usable OpenLineage event in ${where}. Expected JSON, JSON Lines or a task log.`);
   }
-  for (const job of runs.unfinished()) watcher.skipped(`${job}: None of its runs completed.`);
-  return runs.result();
+  return runs;
 }

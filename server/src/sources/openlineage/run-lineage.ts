@@ -2,23 +2,15 @@
 import { joinPath } from "../../graph/column-path";
 import { sortedUnique, sortedUniqueBy } from "../../text/order";
 import { datasetId, isBigQueryNamespace } from "../ids";
-import { DIRECT_SUBTYPES, INDIRECT_SUBTYPES, sourcesOf } from "../import-file";
 import type { ImportedDataset, ImportedJob, ImportedOutput, ImportedSource } from "../import-file";
+import { DIRECT_SUBTYPES, INDIRECT_SUBTYPES, sourcesOf } from "../import-file";
 import type { EventDataset, InputField, SchemaField } from "./event";
-
-export interface Run {
-  readonly namespace: string;
-  readonly name: string;
-  readonly time: string;
-  readonly dataform: boolean;
-  readonly inputs: readonly EventDataset[];
-  readonly outputs: readonly EventDataset[];
-}
+import type { Run } from "./run";
 
 type Transformation = InputField["transformations"][number];
 type IdOf = (dataset: Pick<EventDataset, "namespace" | "name">) => string;
 
-export function importedJob({ namespace, name, time, dataform, ...run }: Run): ImportedJob {
+export function importedJob(run: Run): ImportedJob {
   const linked = new Map([...run.inputs, ...run.outputs].map((each) => [plainId(each), tableOf(each)]));
   const idOf: IdOf = (dataset) => linked.get(plainId(dataset)) ?? plainId(dataset);
   const outputs = sortedUniqueBy(
@@ -26,7 +18,8 @@ export function importedJob({ namespace, name, time, dataform, ...run }: Run): I
     ({ table }) => table,
   );
   const inputs = sortedUnique([...run.inputs.map(idOf), ...outputs.flatMap(sourcesOf).map(({ table }) => table)]);
-  return { namespace, name, time, ...(dataform && { dataform }), inputs, outputs };
+  const { job, completedAt: time, dataform, hasStarted } = run;
+  return { ...job, time, ...(dataform && { dataform }), inputs, outputs, ...(!hasStarted && { lacksStart: true }) };
 }
 
 export function importedDataset(dataset: EventDataset, time: string): ImportedDataset | undefined {

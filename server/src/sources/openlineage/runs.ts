@@ -1,106 +1,102 @@
-// Merges the events of each run, and keeps each job's latest run that completed.
+// Keeps each job's latest run that completed, and the runs that a later import may finish.
 import { getOrCreate } from "../../text/maps";
-import { compareText } from "../../text/order";
-import { mergeImports, type Import } from "../import-file";
-import { isFromDataform, type Event, type EventDataset } from "./event";
-import { importedDataset, importedJob, type Run } from "./run-lineage";
+import { compareText, sortedUniqueBy } from "../../text/order";
+import { jobKey, mergeImports, type Import } from "../import-file";
+import { parseEvent, type Event, type EventDataset } from "./event";
+import { Run } from "./run";
+import { importedDataset, importedJob } from "./run-lineage";
 
-/** What the events of a run have said so far. Each facet has the time of its event, since they come in any order. */
-class OpenRun {
-  completedAt: string | undefined;
-  dataform = false;
-  private readonly sides = { inputs: new Map<string, EventDataset>(), outputs: new Map<string, EventDataset>() };
-  private readonly facetTimes = new Map<string, string>();
+/** A run that never ends must not stay in the file for ever. */
+const MAX_OPEN_RUNS_PER_JOB = 32;
 
-  add(event: Event): void {
-    this.dataform ||= isFromDataform(event);
-    for (const side of ["inputs", "outputs"] as const) {
-      for (const { namespace, name, facets } of event[side] ?? []) {
-        const key = `${namespace}\0${name}`;
-        const known = getOrCreate(this.sides[side], key, () => ({ namespace, name, facets: {} }));
-        for (const [kind, facet] of Object.entries(facets)) {
-          const slot = `${side}\0${key}\0${kind}`;
-          if (!facet || event.eventTime < (this.facetTimes.get(slot) ?? "")) continue;
-          this.facetTimes.set(slot, event.eventTime);
-          known.facets = { ...known.facets, [kind]: facet };
-        }
-      }
-    }
-  }
-
-  get hasDatasets(): boolean {
-    return this.sides.inputs.size + this.sides.outputs.size > 0;
-  }
-
-  get datasets(): Pick<Run, "inputs" | "outputs"> {
-    return { inputs: [...this.sides.inputs.values()], outputs: [...this.sides.outputs.values()] };
-  }
-}
-
-interface JobRuns {
-  readonly namespace: string;
-  readonly name: string;
-  readonly runs: Map<string, OpenRun>;
-  /** The run that is the latest to have completed with datasets. */
-  best?: { readonly id: string; readonly time: string };
-  hadDatasets?: true;
-}
-
-/** Runs that failed or were overtaken are dropped as it goes, so its size is that of the jobs and not of the log. */
+/** Runs that failed or were overtaken are dropped as it goes, and only their ids are kept. */
 export class RunCollector {
   private readonly jobs = new Map<string, JobRuns>();
   private readonly described = new Map<string, { dataset: EventDataset; time: string }>();
 
   add(event: Event): void {
     const { job, dataset, eventTime } = event;
-    if (job) this.addToRun(this.runsOf(job), event);
+    if (job) getOrCreate(this.jobs, jobKey(job), () => new JobRuns(job.namespace, job.name)).add(event);
     if (!dataset?.facets.schema) return;
-    const key = `${dataset.namespace}\0${dataset.name}`;
+    const key = jobKey(dataset);
     if (eventTime >= (this.described.get(key)?.time ?? "")) this.described.set(key, { dataset, time: eventTime });
   }
 
   /** The jobs that name datasets although none of their runs completed. */
   unfinished(): string[] {
-    const jobs = [...this.jobs.values()].filter(({ best, hadDatasets }) => hadDatasets && !best);
+    const jobs = [...this.jobs.values()].filter((job) => job.hadDatasets && job.completed().length === 0);
     return jobs.map(({ namespace, name }) => `${namespace}/${name}`).sort();
   }
 
-  result(): Import {
-    const runs = [...this.jobs.values()].flatMap(({ namespace, name, runs, best }): Run[] => {
-      const run = best && runs.get(best.id);
-      return run ? [{ namespace, name, time: best.time, dataform: run.dataform, ...run.datasets }] : [];
-    });
-    const seen = runs.flatMap(({ inputs, outputs, time }) =>
+  /** Goes on with the runs that `earlier` left open. A job is listed twice if its latest run lacks its START. */
+  result(earlier?: Import): Import {
+    const added = [...this.jobs.values()];
+    for (const event of (earlier?.openRuns ?? []).map(parseEvent)) if (typeof event !== "string") this.add(event);
+    const runs = added.flatMap((job) => job.completed());
+    const seen = runs.flatMap(({ inputs, outputs, completedAt: time = "" }) =>
       [...inputs, ...outputs].map((dataset) => ({ dataset, time })),
     );
     const datasets = [...seen, ...this.described.values()].flatMap(
       ({ dataset, time }) => importedDataset(dataset, time) ?? [],
     );
-    return mergeImports(undefined, { origin: "openlineage", jobs: runs.map(importedJob), datasets });
+    return {
+      ...mergeImports(undefined, { origin: "openlineage", jobs: [], datasets }),
+      jobs: runs.map(importedJob),
+      openRuns: sortedUniqueBy(this.jobs.values(), jobKey).flatMap((job) => job.open().map((run) => run.asEvent())),
+    };
   }
+}
 
-  private runsOf({ namespace, name }: NonNullable<Event["job"]>): JobRuns {
-    return getOrCreate(this.jobs, `${namespace}\0${name}`, () => ({ namespace, name, runs: new Map() }));
-  }
+class JobRuns {
+  hadDatasets = false;
+  private readonly runs = new Map<string, Run>();
+  private readonly dropped = new Set<string>();
+  /** Of the runs that completed with datasets: the latest that had a START, and the latest without one. */
+  private readonly latest = new Map<boolean, Run>();
 
-  private addToRun(job: JobRuns, event: Event): void {
-    // An event without a run states a job's lineage by design, and is complete in itself.
+  constructor(
+    readonly namespace: string,
+    readonly name: string,
+  ) {}
+
+  add(event: Event): void {
     const id = event.run?.runId ?? event.eventTime;
-    const type = event.run ? event.eventType?.toUpperCase() : "COMPLETE";
-    const run = getOrCreate(job.runs, id, () => new OpenRun());
+    if (this.dropped.has(id)) return;
+    const run = getOrCreate(this.runs, id, () => new Run({ namespace: this.namespace, name: this.name }, id));
+    if (this.latest.get(run.hasStarted) === run) this.latest.delete(run.hasStarted);
     run.add(event);
-    if (run.hasDatasets) job.hadDatasets = true;
-    if (type === "COMPLETE" && event.eventTime > (run.completedAt ?? "")) run.completedAt = event.eventTime;
-
-    const { best } = job;
-    const time = run.completedAt;
-    if (time === undefined) {
-      if (type === "FAIL" || type === "ABORT") job.runs.delete(id);
-    } else if (best && best.id !== id && (compareText(time, best.time) || compareText(id, best.id)) < 0) {
-      job.runs.delete(id);
+    this.hadDatasets ||= run.hasDatasets;
+    if (run.completedAt === undefined) {
+      if (event.eventType === "FAIL" || event.eventType === "ABORT") this.drop(run);
     } else if (run.hasDatasets) {
-      if (best && best.id !== id) job.runs.delete(best.id);
-      job.best = { id, time };
+      const rival = this.latest.get(run.hasStarted);
+      const [later = run, earlier] = rival ? [run, rival].sort(byTime).reverse() : [];
+      this.latest.set(run.hasStarted, later);
+      if (earlier) this.drop(earlier);
     }
   }
+
+  /** The earlier first. */
+  completed(): Run[] {
+    return [...this.latest.values()].filter((run) => !this.isOvertaken(run)).sort(byTime);
+  }
+
+  open(): Run[] {
+    const open = [...this.runs.values()].filter((run) => run.isOpen && !this.isOvertaken(run));
+    return open.sort(byTime).slice(-MAX_OPEN_RUNS_PER_JOB);
+  }
+
+  private isOvertaken(run: Run): boolean {
+    const whole = this.latest.get(true);
+    return whole !== undefined && run.completedAt !== undefined && byTime(run, whole) < 0;
+  }
+
+  private drop({ id }: Run): void {
+    this.runs.delete(id);
+    this.dropped.add(id);
+  }
+}
+
+function byTime(a: Run, b: Run): number {
+  return compareText(a.completedAt ?? a.lastEventAt, b.completedAt ?? b.lastEventAt) || compareText(a.id, b.id);
 }
