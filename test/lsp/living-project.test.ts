@@ -129,6 +129,87 @@ describe("changes on disk", () => {
   });
 });
 
+describe("a file that goes while the editor holds it", () => {
+  const switchBranch = async (server, root) => {
+    renameSync(join(root, "definitions/a.sqlx"), join(root, "a.old"));
+    writeProject({ "definitions/new/a.sqlx": view("SELECT 1 AS id") }, root);
+    await watch(server, ["a.sqlx", DELETED], ["definitions/new", CREATED]);
+  };
+
+  test.each([
+    ["never edited", () => undefined],
+    ["edited and undone", (server) => (server.type("a.sqlx", "x"), server.type("a.sqlx", SHOP["a.sqlx"]))],
+    [
+      "edited and saved",
+      (server) => (
+        server.type("a.sqlx", view("SELECT 3 AS total")),
+        server.notify("textDocument/didSave", { textDocument: { uri: server.uri("a.sqlx") } })
+      ),
+    ],
+  ])("is gone if it was %s", async (_, handle) => {
+    const root = writeProject(SHOP);
+    const server = await startServer(root, { capabilities: WATCHING });
+    await server.type("a.sqlx");
+    await handle(server);
+    await server.diagnostics("a.sqlx", isClean);
+    await switchBranch(server, root);
+    expect(await server.diagnostics("b.sqlx", has("unknown-column"))).toHaveLength(1);
+    const rename = await server.request("textDocument/rename", {
+      textDocument: { uri: server.uri("definitions/new/a.sqlx") },
+      position: { line: 1, character: 13 },
+      newName: "code",
+    });
+    expect(Object.keys(rename.changes)).toEqual([server.uri("definitions/new/a.sqlx")]);
+  });
+
+  test("stays if it has unsaved text, and comes back when typed in", async () => {
+    const root = writeProject(SHOP);
+    const server = await startServer(root, { capabilities: WATCHING });
+    await server.type("a.sqlx");
+    await server.type("b.sqlx", view("SELECT id FROM {a}"));
+    await server.diagnostics("b.sqlx", isClean);
+    rmSync(join(root, "definitions"), { recursive: true });
+    await watch(server, ["definitions", DELETED]);
+    await server.diagnostics("b.sqlx", has("unknown-ref"));
+    await server.type("a.sqlx", view("SELECT 2 AS id"));
+    expect(await server.diagnostics("b.sqlx", isClean)).toEqual([]);
+  });
+
+  test("is gone when VS Code restarts the server with its tab still open", async () => {
+    const server = await startServer(writeProject({ "b.sqlx": SHOP["b.sqlx"] }), {
+      initializationOptions: { extended: true },
+    });
+    await server.type("a.sqlx", SHOP["a.sqlx"]);
+    await server.type("b.sqlx", view("SELECT id FROM {a}"));
+    expect(await server.diagnostics("b.sqlx")).toMatchObject([{ code: "unknown-ref" }]);
+  });
+});
+
+test.each(["workflow_settings.yaml", ""])(
+  "with the server's own watcher, a project returns with its %j",
+  async (path) => {
+    const folder = temporaryFolder();
+    const root = writeProject({ ...SHOP, "b.sqlx": view("SELECT nope FROM {a}") }, join(folder, "shop"));
+    const away = join(temporaryFolder(), "away");
+    const server = await startServer(root, { folders: [folder] });
+    await server.diagnostics("b.sqlx", has("unknown-column"));
+    renameSync(join(root, path), away);
+    await server.diagnostics("b.sqlx", isClean);
+    renameSync(away, join(root, path));
+    expect(await server.diagnostics("b.sqlx", has("unknown-column"))).toHaveLength(1);
+  },
+);
+
+test("a file that is not UTF-8 gets no quick fix, and stops a rename that would edit it", async () => {
+  const latin = Buffer.from(view("SELECT total FROM shop.a -- café"), "latin1");
+  const server = await startServer(writeProject({ ...SHOP, "c.sqlx": latin }));
+  const [{ range }] = await server.diagnostics("c.sqlx", has("hardcoded-table"));
+  const actions = { textDocument: { uri: server.uri("c.sqlx") }, range, context: { diagnostics: [] } };
+  expect(await server.request("textDocument/codeAction", actions)).toEqual([]);
+  const rename = { textDocument: { uri: server.uri("a.sqlx") }, position: { line: 1, character: 22 }, newName: "sum" };
+  await expect(server.request("textDocument/rename", rename)).rejects.toThrow("c.sqlx has bytes that are not UTF-8");
+});
+
 describe("workspaces", () => {
   const BROKEN = { ...SHOP, "b.sqlx": view("SELECT nope FROM {a}") };
 

@@ -2,37 +2,36 @@ import { watch, type FSWatcher } from "node:fs";
 import { join } from "node:path";
 import { walkFiles } from "./walk";
 
-/** Watches each folder of a project by itself. Node's recursive watch would take in every file of node_modules. */
+/** Watches each folder below some roots by itself. Node's recursive watch would take in every file of node_modules. */
 export class FolderWatcher {
-  private readonly watchers: FSWatcher[] = [];
+  private watchers = new Map<string, FSWatcher>();
 
-  constructor(
-    private readonly root: string,
-    private readonly onChange: (path: string) => void,
-  ) {
-    this.refresh();
-  }
+  constructor(private readonly onChange: (path: string) => void) {}
 
-  /** Call after folders came or went. */
-  refresh(): void {
-    this.close();
-    this.add("");
-    walkFiles(this.root, {
-      enters: (path, name) =>
-        name !== "node_modules" && (!name.startsWith(".") || name === ".sqlx-lineage") && this.add(path),
-      visit: () => undefined,
-    });
-  }
-
-  close(): void {
-    for (const watcher of this.watchers.splice(0)) watcher.close();
+  /** Call again after folders came or went. Should the system run out of watches, the first roots have theirs. */
+  watch(roots: Iterable<string>): void {
+    const earlier = this.watchers;
+    this.watchers = new Map();
+    for (const root of roots) {
+      if (!this.add(root)) continue;
+      walkFiles(root, {
+        enters: (path, name) =>
+          name !== "node_modules" && (!name.startsWith(".") || name === ".sqlx-lineage") && this.add(join(root, path)),
+        visit: () => undefined,
+      });
+    }
+    // Last, so that no change falls between the two.
+    for (const watcher of earlier.values()) watcher.close();
   }
 
   private add(folder: string): boolean {
-    const path = join(this.root, folder);
+    if (this.watchers.has(folder)) return false;
     try {
-      const watcher = watch(path, { persistent: false }, (_, name) => this.onChange(join(path, name ?? "")));
-      this.watchers.push(watcher.on("error", () => watcher.close()));
+      const watcher = watch(folder, { persistent: false }, (_, name) => this.onChange(join(folder, name ?? "")));
+      this.watchers.set(
+        folder,
+        watcher.on("error", () => watcher.close()),
+      );
       return true;
     } catch {
       // The folder is gone, or the system has no watches left.

@@ -17,13 +17,15 @@ export const registerCodeActions: Registration = ({ connection, workspace }) => 
     const [start, end] = [lines.offsetAt(range.start), lines.offsetAt(range.end)];
     const inRange = (diagnostics.get(path) ?? []).filter(({ span }) => span.start <= end && start <= span.end);
     return inRange.flatMap((diagnostic) =>
-      fixesFor(diagnostic, snapshot).map((fix, index) => ({
-        title: fix.title,
-        kind: CodeActionKind.QuickFix,
-        isPreferred: index === 0,
-        diagnostics: [toDiagnostic({ project, snapshot }, diagnostic)],
-        edit: toWorkspaceEdit({ project, snapshot }, fix),
-      })),
+      fixesFor(diagnostic, snapshot)
+        .filter(({ edits }) => !project.files.reasonNotToApply(edits))
+        .map((fix, index) => ({
+          title: fix.title,
+          kind: CodeActionKind.QuickFix,
+          isPreferred: index === 0,
+          diagnostics: [toDiagnostic({ project, snapshot }, diagnostic)],
+          edit: toWorkspaceEdit({ project, snapshot }, fix),
+        })),
     );
   });
   return { codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] } };

@@ -23,12 +23,21 @@ const SETTLE_MS = 50;
 export const registerDiskChanges: Registration = ({ connection, workspace, client, initialized }) => {
   const pending: FileEvent[] = [];
   let timer: NodeJS.Timeout | undefined;
-  const ownWatchers = new Map<LiveProject, FolderWatcher>();
+  const clientWatches = client.workspace?.didChangeWatchedFiles?.dynamicRegistration === true;
+  // Such a watcher does not say what happened, and a creation covers a change as well.
+  const ownWatcher = new FolderWatcher((path) =>
+    note({ uri: uriOfPath(path), type: existsSync(path) ? FileChangeType.Created : FileChangeType.Deleted }),
+  );
+  /** A root stays watched when its project goes, since a branch switch may bring it back. */
+  const roots = new Set<string>();
+  const watchFolders = (): void => {
+    if (!clientWatches) ownWatcher.watch([...roots, ...workspace.folders]);
+  };
   const flush = (): void => {
     const events = pending.splice(0);
     try {
       if (events.some(mayChangeProjects)) {
-        for (const watcher of ownWatchers.values()) watcher.refresh();
+        watchFolders();
         workspace.discover();
       }
       applyEvents(workspace, events);
@@ -42,25 +51,19 @@ export const registerDiskChanges: Registration = ({ connection, workspace, clien
     timer = timer?.refresh() ?? setTimeout(flush, SETTLE_MS);
   };
   connection.onDidChangeWatchedFiles(({ changes }) => changes.forEach(note));
-
-  const clientWatches = client.workspace?.didChangeWatchedFiles?.dynamicRegistration === true;
-  if (!clientWatches) {
-    // Such a watcher does not say what happened, and a creation covers a change as well.
-    const notePath = (path: string): void =>
-      note({ uri: uriOfPath(path), type: existsSync(path) ? FileChangeType.Created : FileChangeType.Deleted });
-    workspace.on("added", (project) => ownWatchers.set(project, new FolderWatcher(project.root, notePath)));
-    workspace.on("removed", (project) => {
-      ownWatchers.get(project)?.close();
-      ownWatchers.delete(project);
-    });
-  }
+  workspace.on("added", ({ root }) => {
+    roots.add(root);
+    watchFolders();
+  });
+  watchFolders();
 
   void initialized.then(async () => {
     if (client.workspace?.workspaceFolders) {
       const paths = (folders: WorkspaceFolder[]): string[] => folders.flatMap(({ uri }) => diskPathOf(uri) ?? []);
-      connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) =>
-        workspace.changeFolders(paths(added), paths(removed)),
-      );
+      connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+        workspace.changeFolders(paths(added), paths(removed));
+        watchFolders();
+      });
     }
     if (clientWatches) {
       // Everything, because a folder that is deleted or renamed gives one event, under its own name.

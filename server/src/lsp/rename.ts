@@ -24,7 +24,7 @@ export const registerRename: Registration = (context) => {
   const mayMove = documentChanges === true && resourceOperations?.includes("rename");
 
   const rename = async (place: Place, cursor: Cursor, { newName }: lsp.RenameParams): Promise<lsp.WorkspaceEdit> => {
-    const plan = await planRename(cursor, newName, { mayMove });
+    const plan = applicable(place, await planRename(cursor, newName, { mayMove }));
     announce(context, place, plan.notices);
     if (annotates && plan.notices.length > 0) return toPreview(place, plan, newName);
     return plan.move ? { documentChanges: toChanges(place, plan) } : toWorkspaceEdit(place, plan);
@@ -34,7 +34,7 @@ export const registerRename: Registration = (context) => {
     cursor: Cursor,
     params: protocol.RenamePreviewParams,
   ): Promise<lsp.WorkspaceEdit> => {
-    const plan = await planRename(cursor, params.newName, { mayMove, reach: params.reach });
+    const plan = applicable(place, await planRename(cursor, params.newName, { mayMove, reach: params.reach }));
     announce(context, place, plan.notices);
     return toPreview(
       place,
@@ -50,6 +50,12 @@ export const registerRename: Registration = (context) => {
   connection.onRequest(protocol.RENAME_PREVIEW_REQUEST, atCursor(workspace, preview));
   return { renameProvider: client.textDocument?.rename?.prepareSupport ? { prepareProvider: true } : true };
 };
+
+function applicable({ project }: Place, plan: RenamePlan): RenamePlan {
+  const reason = project.files.reasonNotToApply(plan.edits);
+  if (reason) throw new UserError(reason);
+  return plan;
+}
 
 function prepare(place: Place, cursor: Cursor): lsp.PrepareRenameResult | undefined {
   const found = renamableAt(cursor);

@@ -34,7 +34,7 @@ export class Workspace extends EventEmitter<Events> {
 
   constructor(
     readonly trusted: boolean,
-    private folders: readonly string[],
+    public folders: readonly string[],
   ) {
     super();
   }
