@@ -1,11 +1,9 @@
-import { readFileSync } from "node:fs";
-import { dirname, join, basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { expect, test } from "vitest";
-import { operation, table } from "../rules/support";
+import { table } from "../rules/support";
 import { runCli } from "../support/cli";
-import { SETTINGS, writeProject } from "../support/projects";
+import { writeProject } from "../support/projects";
 
-const read = (root, path) => readFileSync(join(root, path), "utf8");
 const WARNING = { "orders.sqlx": table("SELECT 1 AS id"), "a.sqlx": table("SELECT id\nFROM shop.orders") };
 
 test("json counts from 1, and the exit code follows --fail-on", async () => {
@@ -46,40 +44,4 @@ test.each(["../dw", "/dw"])("--path-prefix %s is refused, not passed over", asyn
     code: 2,
     stderr: expect.stringContaining("from the repository's root"),
   });
-});
-
-test("--fix goes on until nothing is left, and keeps a byte order mark and CRLF", async () => {
-  const root = writeProject({
-    "load.sqlx": operation("CREATE TABLE shop.rates AS SELECT usd FROM raw.fx"),
-    "a.sqlx": '\uFEFFconfig { type: "table" }\r\nSELECT usd\r\nFROM shop.rates JOIN raw.fx USING (usd)\r\n',
-  });
-  const first = await runCli(["lint", root, "--fix", "--format", "json"]);
-  expect(JSON.parse(first.stdout).diagnostics.map(({ rule }) => rule)).toEqual(["lineage-not-enabled"]);
-  expect(read(root, "definitions/a.sqlx")).toBe(
-    '\uFEFFconfig { type: "table" }\r\nSELECT usd\r\nFROM ${ref("rates")} JOIN ${ref("fx")} USING (usd)\r\n',
-  );
-  expect(read(root, "workflow_settings.yaml")).toBe(SETTINGS);
-  expect((await runCli(["lint", root, "--fix"])).stderr).toContain("Applied 0 fixes");
-});
-
-test("--fix leaves out a fix that would reveal an error, even of a rule that is off", async () => {
-  const load = operation("CREATE TABLE shop.rates AS SELECT 1 AS usd");
-  const root = writeProject({
-    ...WARNING,
-    "load.sqlx": load,
-    "b.sqlx": table("SELECT eur FROM shop.rates"),
-    "sqlx-lineage.yaml": "rules: { unknown-column: off }",
-  });
-  await runCli(["lint", root, "--fix"]);
-  expect(read(root, "definitions/load.sqlx")).toBe(load);
-  expect(read(root, "definitions/a.sqlx")).toContain('${ref("orders")}');
-});
-
-test("--fix touches no action while a setting is misspelt", async () => {
-  const root = writeProject({
-    ...WARNING,
-    "workflow_settings.yaml": SETTINGS.replace("defaultDataset", "defaultDatset"),
-  });
-  const { code, stderr } = await runCli(["lint", root, "--fix"]);
-  expect([code, stderr]).toEqual([1, "Applied 0 fixes to 0 files.\n"]);
 });

@@ -3,24 +3,25 @@ import { SETTINGS } from "../support/projects";
 import { adviceOf, check, errorCodes, fixOf, operation, table } from "./support";
 
 const CREATE = "CREATE OR REPLACE TABLE shop.rates AS SELECT 1 AS usd";
+const TO_SELF = CREATE.replace("shop.rates", "${self()}");
 const flagged = (sql, config) => operation(sql, config).replace("config", "[|config|]");
 
 describe("missing-has-output", () => {
   const RULE = "missing-has-output";
 
   test.each([
-    [flagged(CREATE, 'name: "rates"'), operation(CREATE, 'name: "rates", hasOutput: true')],
+    [flagged(CREATE, 'name: "rates"'), operation(TO_SELF, 'name: "rates", hasOutput: true')],
 
-    [flagged(CREATE, '...{ tags: ["a"] }'), operation(CREATE, '...{ tags: ["a"] }, hasOutput: true, name: "rates"')],
+    [flagged(CREATE, '...{ tags: ["a"] }'), operation(TO_SELF, '...{ tags: ["a"] }, hasOutput: true, name: "rates"')],
     [
-      '[|config|] {\r\n\ttype: "operations" // nightly\r\n}\r\nINSERT `other-1.fx.rates` (a) VALUES (1)',
-      'config {\r\n\ttype: "operations", // nightly\r\n\thasOutput: true,\r\n\tdatabase: "other-1",\r\n\tschema: "fx",\r\n\tname: "rates"\r\n}\r\nINSERT `other-1.fx.rates` (a) VALUES (1)',
+      '[|config|] {\r\n\ttype: "operations" // nightly\r\n}\r\nCREATE TABLE `other-1.fx.rates` (a INT64)',
+      'config {\r\n\ttype: "operations", // nightly\r\n\thasOutput: true,\r\n\tdatabase: "other-1",\r\n\tschema: "fx",\r\n\tname: "rates"\r\n}\r\nCREATE TABLE ${self()} (a INT64)',
     ],
     [
       "[|config|] {}\nCREATE TABLE fx.load (a INT64)",
-      'config { hasOutput: true, dataset: "fx" }\nCREATE TABLE fx.load (a INT64)',
+      'config { hasOutput: true, dataset: "fx" }\nCREATE TABLE ${self()} (a INT64)',
     ],
-    [`[|${CREATE}|]`, `config {\n  type: "operations",\n  hasOutput: true,\n  name: "rates"\n}\n\n${CREATE}`],
+    [`[|${CREATE}|]`, `config {\n  type: "operations",\n  hasOutput: true,\n  name: "rates"\n}\n\n${TO_SELF}`],
   ])("names the action after its table in %j", async (before, after) => {
     const fix = await fixOf(RULE, { "load.sqlx": before });
     expect([fix.textOf("load.sqlx"), fix.safe]).toEqual([after, true]);
@@ -28,7 +29,7 @@ describe("missing-has-output", () => {
 
   test("an explicit hasOutput: false is overridden only on request", async () => {
     const fix = await fixOf(RULE, { "load.sqlx": flagged(CREATE, "hasOutput: false") });
-    expect([fix.textOf("load.sqlx"), fix.safe]).toEqual([operation(CREATE, 'hasOutput: true, name: "rates"'), false]);
+    expect([fix.textOf("load.sqlx"), fix.safe]).toEqual([operation(TO_SELF, 'hasOutput: true, name: "rates"'), false]);
   });
 
   test("dependents follow the new name", async () => {
@@ -41,23 +42,19 @@ describe("missing-has-output", () => {
     expect(fix.textOf("definitions/b.js")).toContain('{ schema: "shop", name: "rates" }');
   });
 
-  test("works in JavaScript and in actions.yaml", async () => {
-    const script = await fixOf(RULE, {
-      "definitions/a.js": '[|operate("load")|].queries("CREATE TABLE fx.rates (a INT64)");',
-    });
-    expect(script.textOf("definitions/a.js")).toBe(
-      'operate("rates").queries("CREATE TABLE fx.rates (a INT64)").hasOutput(true).schema("fx");',
-    );
-    const listed = await fixOf(RULE, {
-      "definitions/actions.yaml": "actions:\n  - operation:\n      filename: load.sql # nightly\n",
-      "definitions/load.sql": `[|${CREATE}|]`,
-    });
-    expect(listed.textOf("definitions/actions.yaml")).toBe(
-      'actions:\n  - operation:\n      filename: load.sql # nightly\n      hasOutput: true\n      name: "rates"\n',
-    );
-  });
-
   test.each([
+    ["${self()}", { "definitions/a.js": '[|operate("load")|].queries("CREATE TABLE fx.rates (a INT64)");' }],
+    [
+      "${self()}",
+      {
+        "definitions/actions.yaml": "actions:\n  - operation:\n      filename: load.sql\n",
+        "definitions/load.sql": `[|${CREATE}|]`,
+      },
+    ],
+    [
+      "write its data to demo.logs.x",
+      { "load.sqlx": flagged(CREATE), "a.sqlx": operation("DELETE logs.x WHERE id IN (SELECT usd FROM shop.rates)") },
+    ],
     ["split", { "load.sqlx": flagged(`${CREATE};\nINSERT shop.log (a) VALUES (1)`) }],
     ["suffix", { "load.sqlx": flagged(CREATE), "workflow_settings.yaml": `${SETTINGS}datasetSuffix: dev` }],
     ["computed", { "load.sqlx": flagged('CREATE TABLE shop.rates_${"eu"} (a INT64)') }],
@@ -83,7 +80,8 @@ describe("missing-has-output", () => {
       "a.sqlx": flagged("INSERT shop.rates (usd) VALUES (1)"),
       "b.sqlx": flagged(CREATE),
     });
-    expect(found.map(({ fixes }) => fixes[0].safe)).toEqual([false, true]);
+    expect(found.map(({ fixes }) => fixes.map(({ safe }) => safe))).toEqual([[], [true]]);
+    expect(found[1].fixes[0].textOf("a.sqlx")).toContain('INSERT ${ref("rates")} (usd)');
   });
 });
 
@@ -113,7 +111,7 @@ describe("has-output-not-written", () => {
 
   test("offers the name of the table that is written", async () => {
     const fix = await fixOf(RULE, { "op.sqlx": operation(CREATE, "[|hasOutput: true|]") });
-    expect([fix.textOf("op.sqlx"), fix.safe]).toEqual([operation(CREATE, 'hasOutput: true, name: "rates"'), false]);
+    expect([fix.textOf("op.sqlx"), fix.safe]).toEqual([operation(TO_SELF, 'hasOutput: true, name: "rates"'), false]);
   });
 
   test("turns hasOutput off only if nothing refers to the operation", async () => {
@@ -132,6 +130,13 @@ describe("ref-without-output", () => {
       "a.sqlx": table('SELECT x FROM ${ref("[|op|]")}'),
     });
     for (const { fixes } of found) expect(fixes[0].textOf("op.sqlx")).toContain("hasOutput: true");
+  });
+
+  test("the fix works in JavaScript", async () => {
+    const [{ fixes }] = await check(RULE, {
+      "definitions/a.js": 'operate("op").queries((ctx) => `CREATE TABLE ${[|ctx.self()|]} (a INT64)`);',
+    });
+    expect(fixes[0].textOf("definitions/a.js")).toContain("(a INT64)`).hasOutput(true);");
   });
 
   test("does not promise a table that the operation never makes", async () => {

@@ -55,6 +55,15 @@ describe("lineage-not-enabled", () => {
     expect(fix.textOf(FILE)).toBe("defaultDataset: shop\nlineage:\n  enabled: true\n");
   });
 
+  test("where package.json pins the core too, both pins count", async () => {
+    const text = "[|dataformCoreVersion|]: 3.0.62\n";
+    expect(await adviceOf("lineage-not-enabled", settings(text, core("3.0.62")))).toContain("in package.json");
+    const fix = await fixOf("lineage-not-enabled", settings(text, core("3.0.65")));
+    expect(fix.textOf(FILE)).toBe("dataformCoreVersion: 3.0.65\nlineage:\n  enabled: true\n");
+    const raised = settings(`${NEW}lineage:\n  [|enabled: true|]`, core("3.0.62"));
+    expect(await adviceOf("lineage-needs-newer-core", raised)).toMatch(/core 3.0.62 refuses it.*package.json/);
+  });
+
   test("a 2.x project is told to move, unless it is on another warehouse", async () => {
     const files = { "dataform.json": '{ [|"warehouse"|]: "bigquery", "defaultSchema": "s" }', ...core("2.9.0") };
     expect(await adviceOf("lineage-not-enabled", files)).toMatch(/3\.0\.64.*workflow_settings\.yaml/);
@@ -93,7 +102,7 @@ describe("lineage-setting-invalid", () => {
     ['lineage:\n  enabled: [|"false"|]', "lineage:\n  enabled: false", true],
     ["lineage:\n  enabled: [|no|] # why", "lineage:\n  enabled: false # why", true],
     ["lineage: { enabled: [|off|] }", "lineage: { enabled: false }", true],
-    ["[|lineage: true|] # why", "lineage:\n  enabled: true # why", true],
+    ["[|lineage: true|] # why", "lineage:\n  enabled: true # why", false],
     ["[|lineage.enabled|]: false", "lineage:\n  enabled: false", true],
     ["[|linage|]:\n  enabled: true", "lineage:\n  enabled: true", false],
     ["lineage:\n  [|enable|]: true", "lineage:\n  enabled: true", false],

@@ -1,5 +1,6 @@
 import { definesTable, UNRESOLVED_DATASET, type CompiledAction } from "../project/action";
 import type { CompiledProject } from "../project/compiler";
+import { bigQueryId } from "../sources/ids";
 
 /** Turns the paths that SQL spells into ids, and finds the actions behind them. */
 export class TableNames {
@@ -15,6 +16,8 @@ export class TableNames {
 
   /** A caller that has the path as one text saves joining it again. */
   idOf(path: readonly string[], written = path.join(".")): string {
+    // Legacy SQL and `bq` write project:dataset.table.
+    if (path.at(-2)?.includes(":") && bigQueryId(written) !== written) return bigQueryId(written);
     const { database } = this.project.defaults;
     if (!database || path[0] === UNRESOLVED_DATASET || !lacksProject(path) || this.positions.has(written))
       return written;

@@ -17,6 +17,8 @@ export interface Settings {
   /** Its top-level keys, or as many of them as can be read from a damaged file. */
   readonly values: Readonly<Record<string, unknown>>;
   readonly core?: CorePin;
+  /** The pin in package.json, which is `core` too unless the settings have their own. */
+  readonly packageCore?: CorePin;
   readonly lineage: LineageSetting;
 }
 
@@ -34,7 +36,10 @@ export interface CorePin {
 export function readSettings(files: ProjectFiles): Settings {
   const file = files.get(WORKFLOW_SETTINGS) ?? files.get(DATAFORM_JSON);
   const values = file ? valuesOf(file) : {};
-  return { file, values, core: corePin(values, files.get(PACKAGE_JSON)), lineage: lineageSetting(file, values) };
+  const { dataformCoreVersion: version } = values;
+  const packageCore = packagePin(files.get(PACKAGE_JSON));
+  const core = typeof version === "string" ? pin(WORKFLOW_SETTINGS, version) : packageCore;
+  return { file, values, core, packageCore, lineage: lineageSetting(file, values) };
 }
 
 const documents = new WeakMap<SourceFile, Document.Parsed>();
@@ -57,9 +62,7 @@ function valuesOf(file: SourceFile): Record<string, unknown> {
   }
 }
 
-function corePin(values: Settings["values"], packageFile: SourceFile | undefined): CorePin | undefined {
-  const { dataformCoreVersion } = values;
-  if (typeof dataformCoreVersion === "string") return pin(WORKFLOW_SETTINGS, dataformCoreVersion);
+function packagePin(packageFile: SourceFile | undefined): CorePin | undefined {
   const manifest = packageFile && parseJsonOrUndefined(packageFile.text);
   if (!isRecord(manifest)) return undefined;
   const written = [manifest.dependencies, manifest.devDependencies]

@@ -103,7 +103,7 @@ export function fixesFor({ rule, subject }: Diagnostic, snapshot: Snapshot): Fix
 }
 
 export function safeFixFor(diagnostic: Diagnostic, snapshot: Snapshot): Fix | undefined {
-  return RULES_BY_CODE.get(diagnostic.rule)?.onlyGuesses
+  return RULES_BY_CODE.get(diagnostic.rule)?.hasNoSafeFix
     ? undefined
     : fixesFor(diagnostic, snapshot).find(({ safe }) => safe);
 }

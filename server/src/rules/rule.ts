@@ -13,7 +13,7 @@ export interface Rule<Subject = never> {
   /** Runs after every edit. In an untrusted workspace the snapshot has settings but no actions. */
   checkProject?(snapshot: Snapshot): Finding<Subject>[];
   /** None of its fixes is ever safe, so `lint` need not work them out. */
-  readonly onlyGuesses?: true;
+  readonly hasNoSafeFix?: true;
   /** The best first. */
   fixes?(subject: Subject, snapshot: Snapshot): Fix[];
 }

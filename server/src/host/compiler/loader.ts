@@ -2,11 +2,11 @@
 import { posix } from "node:path";
 import type { Target } from "../../project/action";
 import type { CompileProblem } from "../../project/compiler";
+import { possibleNamesOf } from "../../project/possible-names";
 import { messageOf } from "../../text/errors";
 import { START_OF_FILE, type Span } from "../../text/span";
 import { coreRequest } from "./core-choice";
 import type { Fault } from "./guest/api";
-import { lostNamesOf } from "./lost-names";
 import type { Problems } from "./problems";
 import type { Sandbox } from "./sandbox";
 import type { Sources } from "./sources";
@@ -81,7 +81,7 @@ export class Loader {
     const paths = unit.path.endsWith(".js") ? [...this.sources.texts.keys()] : [];
     const includes = paths.filter((path) => unitKindOf(path) === "include").map((path) => posix.parse(path).name);
     unit.mayLackActions = true;
-    unit.lostNames = text === undefined ? undefined : lostNamesOf(unit.path, text, includes);
+    unit.lostNames = text === undefined ? undefined : possibleNamesOf(unit.path, text, includes);
   }
 
   private yamlTasks(unit: Unit): Task[] {

@@ -23,7 +23,7 @@ interface Ambiguity {
 export const ambiguousRef: Rule<Ambiguity> = {
   code: "ambiguous-ref",
   severity: "error",
-  onlyGuesses: true,
+  hasNoSafeFix: true,
   docs: {
     what: "`ref()`, `resolve()` or a dependency matches more than one action.",
     why: "Dataform refuses to compile the project.",

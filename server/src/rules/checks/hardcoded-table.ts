@@ -1,15 +1,16 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
 import { sitesOfRef } from "../../project/ref-sites";
-import { entryOf } from "../../sqlx/values";
 import type { Fix } from "../diagnostic";
-import type { Rule } from "../rule";
+import type { Ask, Rule } from "../rule";
 import { findCycles } from "../support/cycles";
 import { replace } from "../support/edits";
 import { perOutline } from "../support/memo";
 import { askOf, configOf, placeOfSql } from "../support/places";
-import { actionBehind, definitionOf, waitsFor } from "../support/questions";
-import { ownReads, refArguments, replaceWithRef, shortestRef, unitTestAdvice } from "../support/ref-text";
+import { actionBehind, definitionOf, typeOfAction, waitsForOwnAssertions } from "../support/questions";
+import { literalReads, ownReads, refCall, replaceNames, shortestRef, unitTestAdvice } from "../support/ref-text";
+import { productionWriteOf, writesSelfByName } from "../support/suffixes";
+import { isConstant } from "../support/variables";
 
 interface Read {
   readonly reader: string;
@@ -28,8 +29,8 @@ export const hardcodedTable: Rule<Read> = {
       "definitions/report.sqlx": 'config { type: "view" }\nSELECT id FROM `demo.shop.orders`',
     },
     fix:
-      "The quick fix writes `ref()`, unless that would make a cycle. `lint --fix` applies it where the name is written out and `ref()` gives the same table; " +
-      "it leaves `resolve()` alone.",
+      "The quick fix writes `ref()`, unless that would make a cycle, or let a development run write to production or read a table that it did not make. " +
+      "`lint --fix` applies it where the name is written out and `ref()` gives the same table, whatever the variables; it leaves `resolve()` alone.",
   },
 
   checkAction(action, ask) {
@@ -45,6 +46,8 @@ export const hardcodedTable: Rule<Read> = {
         const message = `${problem} A dependency would make a cycle; if that is why there is none, add an ignore comment.`;
         return [{ ...placeOfSql(action, at), message, related }];
       }
+      const obstacle = obstacleInDevelopment(action, source, ask);
+      if (obstacle) return [{ ...placeOfSql(action, at), message: `${problem} ${obstacle}`, related }];
       const remedy = action.file.path.endsWith(".sql")
         ? "List it under dependencyTargets."
         : `Use ${ask(refCallFor, source)}.`;
@@ -58,15 +61,32 @@ export const hardcodedTable: Rule<Read> = {
 
   fixes({ reader, table, source }, snapshot): Fix[] {
     const action = snapshot.action(reader);
-    const target = snapshot.action(source)?.compiled.refTarget;
-    if (!action || !target || waitsForOwnAssertions(snapshot, action, source)) return [];
-    const ref = shortestRef(snapshot, target);
-    const edits = ref ? replaceWithRef(action, table, ref) : [];
+    const definer = snapshot.action(source);
+    if (!action || !definer || waitsForOwnAssertions(snapshot, action, source)) return [];
+    const ref = shortestRef(snapshot, definer.compiled.refTarget);
+    const edits = ref ? replaceNames(action, literalReads(action, table), refCall(ref)) : [];
     if (!ref || edits.length === 0) return fixesOfResolve(snapshot, action, source);
     const effect = table === source ? "" : `, which reads ${source}`;
-    return [{ title: `Replace with \${ref(${refArguments(ref)})}${effect}`, safe: table === source, edits }];
+    const keys = [
+      "disabled",
+      ...(ref.schema ? ["schema", "dataset"] : []),
+      ...(ref.database ? ["database", "project"] : []),
+    ];
+    const safe = table === source && !definer.compiled.config.disabled && isConstant(snapshot, definer, keys);
+    return [{ title: `Replace with \${${refCall(ref)}}${effect}`, safe, edits }];
   },
 };
+
+/** What to do first, where a ref would spoil a run with a suffix. */
+function obstacleInDevelopment(reader: AnalyzedAction, source: string, ask: Ask): string | undefined {
+  if (ask(typeOfAction, source) === "declaration") return undefined;
+  if (ask(writesSelfByName, source)) return "Make that operation write to ${self()} first, then use ref() here.";
+  const written = productionWriteOf(reader, ask);
+  return (
+    written &&
+    `With ref(), a development run would write its data to ${written}: write only to self() or ref() first, or list it under dependencies.`
+  );
+}
 
 /** As if every hard-coded name were a ref, so that no set of these fixes can close a cycle either. */
 const cyclesWithReads = perOutline((snapshot) =>
@@ -86,15 +106,7 @@ function wouldMakeCycle(snapshot: Snapshot, reader: string, source: string): boo
 function refCallFor(snapshot: Snapshot, id: string): string {
   const target = snapshot.action(id)?.compiled.refTarget;
   const ref = target && shortestRef(snapshot, target);
-  return `ref(${ref ? refArguments(ref) : ""})`;
-}
-
-/** With `dependOnDependencyAssertions` a ref brings in the source's assertions, which may wait for the reader. */
-function waitsForOwnAssertions(snapshot: Snapshot, reader: AnalyzedAction, source: string): boolean {
-  if (!entryOf(configOf(reader, askOf(snapshot)), "dependOnDependencyAssertions")) return false;
-  return snapshot.graph.jobs
-    .dependentsOf(source)
-    .some(({ id }) => snapshot.action(id)?.compiled.type === "assertion" && waitsFor(snapshot, id, reader.id));
+  return ref ? refCall(ref) : "ref()";
 }
 
 function fixesOfResolve(snapshot: Snapshot, action: AnalyzedAction, source: string): Fix[] {

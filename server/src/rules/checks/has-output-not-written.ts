@@ -11,7 +11,7 @@ import { listed } from "../support/wording";
 export const hasOutputNotWritten: Rule<string> = {
   code: "has-output-not-written",
   severity: "warning",
-  onlyGuesses: true,
+  hasNoSafeFix: true,
   docs: {
     what: "An operation has `hasOutput: true`, yet its SQL surely never creates or writes `self()`. Routines and models count as created.",
     why: "The catalog is told of a table that the operation does not make, and `ref()` leads readers to it.",

@@ -5,6 +5,7 @@ import {
   enabledEntry,
   FIRST_LINEAGE_CORE,
   isCoreOlderThan,
+  isPinOlderThan,
   placeOfLineage,
   raisedPin,
   settingsFileOf,
@@ -25,7 +26,9 @@ export const lineageNeedsNewerCore: Rule<"pin"> = {
     const settings = settingsFileOf(snapshot);
     if (!settings || !enabledEntry(settings) || !isCoreOlderThan(snapshot, FIRST_LINEAGE_CORE)) return [];
     const effect = isCoreOlderThan(snapshot, "3.0.0") ? "ignores it" : "refuses it, so the project does not compile";
-    const version = snapshot.settings.core?.written ?? snapshot.compiled.core?.version ?? "2";
+    const { core, packageCore } = snapshot.settings;
+    const oldPin = [core, packageCore].find((pin) => pin && isPinOlderThan(pin, FIRST_LINEAGE_CORE));
+    const version = (oldPin ?? core)?.written ?? snapshot.compiled.core?.version ?? "2";
     const step = stepBeforeLineage(snapshot) ?? raisedPin(snapshot, settings).words;
     const message = `The lineage setting needs Dataform core ${FIRST_LINEAGE_CORE}; core ${version} ${effect}. Remove it, or ${step}.`;
     const pin = entryOf(settings.root, "dataformCoreVersion");
@@ -36,7 +39,8 @@ export const lineageNeedsNewerCore: Rule<"pin"> = {
   fixes(_, snapshot) {
     const settings = settingsFileOf(snapshot);
     if (!settings || stepBeforeLineage(snapshot) !== undefined) return [];
-    const edits = setEntries(settings.file, settings.root, raisedPin(snapshot, settings).values);
-    return [{ title: `Raise dataformCoreVersion to ${FIRST_LINEAGE_CORE}`, safe: true, edits }];
+    const { values, words } = raisedPin(snapshot, settings);
+    const edits = setEntries(settings.file, settings.root, values);
+    return [{ title: words.replace(/^./, (first) => first.toUpperCase()), safe: true, edits }];
   },
 };

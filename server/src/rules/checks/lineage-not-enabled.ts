@@ -16,8 +16,8 @@ export const lineageNotEnabled: Rule<"setting"> = {
     why: "Reporting is opt-in, so Dataform tells the catalog nothing.",
     example: { "workflow_settings.yaml": "defaultProject: demo\ndataformCoreVersion: 3.0.62" },
     fix:
-      `The quick fix turns lineage on, and raises a \`dataformCoreVersion\` below ${FIRST_LINEAGE_CORE}. \`lint --fix\` applies it only ` +
-      "when the core can stay as it is. With `dataform.json`, or an older core in `package.json`, the message says what to do first.",
+      `The quick fix turns lineage on, and raises a \`dataformCoreVersion\` below ${FIRST_LINEAGE_CORE}. \`lint --fix\` never does, ` +
+      "since Google bills for lineage. With `dataform.json`, or an older core in `package.json`, the message says what to do first.",
   },
 
   checkProject(snapshot) {
@@ -30,5 +30,6 @@ export const lineageNotEnabled: Rule<"setting"> = {
     return [{ ...placeOfLineage(settings), message, subject: "setting" }];
   },
 
-  fixes: (_, snapshot) => turnLineageOn(snapshot, true),
+  hasNoSafeFix: true,
+  fixes: (_, snapshot) => turnLineageOn(snapshot),
 };

@@ -20,5 +20,5 @@ export const lineageOptedOut: Rule<"setting"> = {
     return [{ ...placeOfLineage(settings), message, subject: "setting" }];
   },
 
-  fixes: (_, snapshot) => turnLineageOn(snapshot, false),
+  fixes: (_, snapshot) => turnLineageOn(snapshot),
 };

@@ -25,7 +25,7 @@ export const lineageSettingInvalid: Rule<Repair> = {
     what: 'The lineage setting has the wrong form: `enabled: "false"`, `no` or `off`, `lineage: true`, a flat `lineage.enabled`, or a misspelt key.',
     why: "Dataform takes any text for true, so an opt-out in quotes turns lineage on. It refuses the other forms.",
     example: { "workflow_settings.yaml": 'dataformCoreVersion: 3.0.64\nlineage:\n  enabled: "false"' },
-    fix: "The quick fix writes what was meant in the right form. `lint --fix` applies it unless a misspelt key had to be guessed or the core has to be raised.",
+    fix: "The quick fix writes what was meant in the right form. `lint --fix` applies it unless it would turn lineage on, a misspelt key had to be guessed, or the core has to be raised.",
   },
 
   checkProject(snapshot) {
@@ -100,7 +100,7 @@ function asBlock(settings: SettingsFile, entry: Entry, safe: boolean): Repair | 
   const block = lineageValue(settings, meant);
   const text = indented(settings.file, entry.start, `lineage:${block.startsWith("\n") ? "" : " "}${block}`);
   const edits = [replace(settings.file, entry, text)];
-  return { title: `Write a lineage block with enabled: ${meant}`, safe, edits, setsLineage: true };
+  return { title: `Write a lineage block with enabled: ${meant}`, safe: safe && !meant, edits, setsLineage: true };
 }
 
 function meaningOf({ file }: SettingsFile, value: Value): boolean | undefined {

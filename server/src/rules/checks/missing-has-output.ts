@@ -16,15 +16,16 @@ export const missingHasOutput: Rule<string> = {
         'config { type: "operations" }\nCREATE OR REPLACE TABLE shop.rates AS SELECT 1.2 AS usd',
     },
     fix:
-      "The quick fix and `lint --fix` set `hasOutput`, give the action the table's name, dataset and project, and update dependencies on its old name. " +
-      "Where that could break the project (several tables, a computed name, a suffix, a name that is taken) the message says what to do instead.",
+      "In one step, the quick fix and `lint --fix` set `hasOutput`, name the action after the table, write to `${self()}`, and turn every other use of the table into `ref()`. " +
+      "Where that could break the project or a development run, the message says what to do instead. `lint --fix` takes only an operation that creates its table.",
   },
 
   checkAction(action, ask) {
     const writes = reportsOnlyARun(action) ? unclaimedTables(action, ask) : [];
     if (writes.length === 0) return [];
     const tables = listed(writes.map(({ table }) => table));
-    const advice = ask(adviceFor, action.id) ?? "Set hasOutput: true, with the table's name as the action's.";
+    const advice =
+      ask(adviceFor, action.id) ?? "Set hasOutput: true, name the action after the table, and write to ${self()}.";
     return [
       {
         ...placeOfAction(action),

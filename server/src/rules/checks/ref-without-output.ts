@@ -1,5 +1,6 @@
 import type { Snapshot } from "../../analysis/snapshot";
 import { UNRESOLVED_DATASET } from "../../project/action";
+import type { TableWrite } from "../../resolve/resolution";
 import type { Fix } from "../diagnostic";
 import type { Rule } from "../rule";
 import { claimTable } from "../support/claim-table";
@@ -7,6 +8,7 @@ import { setOperationKeys } from "../support/config-edits";
 import { lacksOutput, unclaimedTables } from "../support/operations";
 import { askOf, placesOfRef } from "../support/places";
 import { definitionOf } from "../support/questions";
+import { followsSuffix, productionWriteOf } from "../support/suffixes";
 
 export const refWithoutOutput: Rule<string> = {
   code: "ref-without-output",
@@ -38,11 +40,16 @@ export const refWithoutOutput: Rule<string> = {
     const operation = snapshot.action(id);
     if (!operation) return [];
     const { name } = operation.compiled.refTarget;
-    if (operation.resolution.writes.some(({ table }) => table === `${UNRESOLVED_DATASET}.${name}` || table === id)) {
+    const ask = askOf(snapshot);
+    const { writes } = operation.resolution;
+    const isOwn = ({ table }: TableWrite): boolean => table === `${UNRESOLVED_DATASET}.${name}` || table === id;
+    if (writes.some(isOwn) && writes.filter(isOwn).every((write) => followsSuffix(operation, write, ask))) {
       const edits = setOperationKeys(operation, snapshot, { hasOutput: true });
-      return edits ? [{ title: `Add hasOutput: true to ${name}`, safe: true, edits }] : [];
+      return edits
+        ? [{ title: `Add hasOutput: true to ${name}`, safe: productionWriteOf(operation, ask) === undefined, edits }]
+        : [];
     }
-    const [write, another] = unclaimedTables(operation, askOf(snapshot));
+    const [write, another] = unclaimedTables(operation, ask);
     const fix = write && !another ? claimTable(snapshot, operation, write).fix : undefined;
     return fix ? [fix] : [];
   },

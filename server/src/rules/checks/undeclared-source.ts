@@ -10,11 +10,12 @@ import type { Fix } from "../diagnostic";
 import type { Rule } from "../rule";
 import { fileWithRivalRef } from "../support/claim-table";
 import { mayBeLost } from "../support/lost-actions";
-import { filledTables } from "../support/operations";
-import { placeOfSql } from "../support/places";
 import { aboutOutline, perSnapshot } from "../support/memo";
+import { fillersOf } from "../support/operations";
+import { placeOfSql } from "../support/places";
 import { actionBehind, actionsFoundBy, refFinds, targetOfTable } from "../support/questions";
-import { literalReads, readsByTable, replaceWithRef, shortestRef, unitTestAdvice } from "../support/ref-text";
+import { literalReads, readsByTable, refCall, replaceNames, shortestRef, unitTestAdvice } from "../support/ref-text";
+import { chanceOfNamesake, scriptThatMayDefine } from "../support/variables";
 
 interface Read {
   readonly reader: string;
@@ -30,7 +31,9 @@ export const undeclaredSource: Rule<Read> = {
     what: "The SQL reads a table from outside the project that has no declaration.",
     why: "Dataform reports only its dependencies, so the catalog gets no link from that table.",
     example: { "definitions/orders.sqlx": 'config { type: "view" }\nSELECT id FROM `demo.raw.sales`' },
-    fix: "The quick fix and `lint --fix` write a declaration under `definitions/sources/` and use `ref()`, unless that would make another ref ambiguous.",
+    fix:
+      "The quick fix and `lint --fix` write a declaration under `definitions/sources/` and use `ref()`, unless that would make another ref ambiguous. " +
+      "Where JavaScript may define the table under other variables, `lint --fix` leaves it alone.",
   },
 
   checkAction(action, ask) {
@@ -53,18 +56,27 @@ export const undeclaredSource: Rule<Read> = {
 
   fixes({ reader, table }, snapshot): Fix[] {
     const action = snapshot.action(reader);
-    const [read] = action ? literalReads(action, table) : [];
+    const reads = action ? literalReads(action, table) : [];
+    const [read] = reads;
     if (!action || !read) return [];
     const target = targetOfTable(table);
     // Other outside tables of this name may be declared next.
-    const ref = shortestRef(snapshot, target, outsideTargets(snapshot).get(target.name));
+    const ref = shortestRef(snapshot, target, { planned: outsideTargets(snapshot).get(target.name) });
     const file = freePathFor(snapshot, target);
-    if (!ref || !file) return [];
-    const spellsProject = sqlTextAt(action, read.at).split(".").length > 2;
+    const namesake = chanceOfNamesake(snapshot, target.name);
+    if (!ref || !file || namesake === "likely") return [];
+    const spellsProject = sqlTextAt(action, read.at).split(/[.:]/).length > 2;
     const text = declaration(spellsProject ? target : { ...target, database: undefined }, action);
-    const edits = replaceWithRef(action, table, ref);
+    const edits = replaceNames(action, reads, refCall(ref));
     if (edits.length === 0) return [];
-    return [{ title: `Declare ${table} in ${file}, and use ref()`, safe: true, edits, newFiles: [{ file, text }] }];
+    return [
+      {
+        title: `Declare ${table} in ${file}, and use ref()`,
+        safe: namesake === "none",
+        edits,
+        newFiles: [{ file, text }],
+      },
+    ];
   },
 };
 
@@ -72,16 +84,11 @@ const outsideTargets = perSnapshot(({ graph }) =>
   groupBy(graph.jobs.externalTables().map(targetOfTable), ({ name }) => name),
 );
 
-const fillers = perSnapshot(({ actions }) => {
-  const operations = actions.filter(({ compiled }) => compiled.type === "operations");
-  return new Map(operations.flatMap((action) => filledTables(action).map(({ table }) => [table, action.file.path])));
-});
-
 const lowerCasePaths = perSnapshot(({ files }) => new Set(files.all().map(({ path }) => path.toLowerCase())));
 
 /** What to do instead, where a declaration would be wrong. */
 const obstacleTo = aboutOutline((snapshot: Snapshot, table: string): string | undefined => {
-  const filler = fillers(snapshot).get(table);
+  const filler = fillersOf(snapshot, table)[0]?.file;
   if (filler)
     return `${filler} writes it: make it the output of an operation with hasOutput: true, and read it with ref().`;
   const target = targetOfTable(table);
@@ -89,6 +96,9 @@ const obstacleTo = aboutOutline((snapshot: Snapshot, table: string): string | un
     ({ id, compiled }) => id === table || refFinds(compiled.refTarget, target),
   );
   if (namesake) return `If it is the table of ${namesake.file.path}, read it with ref().`;
+  const script = scriptThatMayDefine(snapshot, target.name);
+  if (script)
+    return `${script} may define it under other variables. Declare it under all of them, and read it with ref().`;
   const rival = fileWithRivalRef(snapshot, target);
   return rival && `Declare it, once the reference to "${target.name}" in ${rival} says which dataset it means.`;
 });

@@ -6,10 +6,10 @@ import { getOrCreate } from "../../text/maps";
 import type { Fix } from "../diagnostic";
 import type { Rule } from "../rule";
 import { mayBeLost } from "../support/lost-actions";
+import { perOutline } from "../support/memo";
 import { didYouMean, nearest } from "../support/nearest";
 import { lacksOutput } from "../support/operations";
 import { askOf, configOf, placesOfRef } from "../support/places";
-import { perOutline } from "../support/memo";
 import { actionsFoundBy, idsByName, waitsFor } from "../support/questions";
 
 interface Misspelling {
@@ -21,7 +21,7 @@ interface Misspelling {
 export const unknownRef: Rule<Misspelling> = {
   code: "unknown-ref",
   severity: "error",
-  onlyGuesses: true,
+  hasNoSafeFix: true,
   docs: {
     what: "`ref()`, `resolve()` or a dependency names no action. The rule is silent about a name that a file which fails to load may define.",
     why: "Dataform refuses to compile the project.",

@@ -1,6 +1,6 @@
-// Makes an operation the action of the table that it writes: `hasOutput`, and a name that agrees with the table.
+// Makes an operation the action of the table that it writes: `hasOutput`, a name that agrees with the table, and
+// `self()` or `ref()` wherever SQL names it, all in one step.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate } from "../../analysis/locate";
 import type { Snapshot } from "../../analysis/snapshot";
 import { targetId, type ActionRef, type Target } from "../../project/action";
 import { sitesOfRef } from "../../project/ref-sites";
@@ -8,12 +8,16 @@ import type { TableWrite } from "../../resolve/resolution";
 import { entryOf } from "../../sqlx/values";
 import type { TextEdit } from "../../text/edit";
 import { addTo } from "../../text/maps";
+import { counted } from "../../text/plural";
 import type { Fix } from "../diagnostic";
 import { setOperationKeys } from "./config-edits";
-import { filledTables, lacksOutput } from "./operations";
-import { askOf, configOf } from "./places";
 import { perSnapshot } from "./memo";
-import { actionsFoundBy, actionsTouching, refFinds, targetOfTable } from "./questions";
+import { fillersOf } from "./operations";
+import { askOf, configOf } from "./places";
+import { actionsFoundBy, actionsTouching, refFinds, targetOfTable, waitsFor, waitsForOwnAssertions } from "./questions";
+import { isLiteral, refCall, replaceNames, shortestRef, unitTestAdvice } from "./ref-text";
+import { followsSuffix, productionWriteOf } from "./suffixes";
+import { chanceOfNamesake, isConstant } from "./variables";
 
 /** The fix, or a sentence that says what to do by hand. */
 export type Claim =
@@ -41,55 +45,101 @@ export function fileWithRivalRef(snapshot: Snapshot, target: Target, except?: st
     ?.find(({ ref }) => refFinds(ref.written, target) && ref.matches.some((id) => id !== except))?.user.file.path;
 }
 
+const BY_HAND = "Set hasOutput: true, name the action after the table, and write to ${self()}";
+
 export function claimTable(snapshot: Snapshot, action: AnalyzedAction, write: TableWrite): Claim {
-  const { refTarget } = action.compiled;
+  const { refTarget, config } = action.compiled;
   const target = write.table === action.id ? refTarget : targetOfTable(write.table);
   const changed = PARTS.filter((part) => target[part] !== refTarget[part]);
-  const obstacle = write.table === action.id ? undefined : obstacleToRename(snapshot, action, write, changed);
+  const obstacle = obstacleToOwning(snapshot, action, write) ?? obstacleToNaming(snapshot, action, target);
   if (obstacle) return { advice: obstacle };
 
   const keys = Object.fromEntries(changed.map((part) => [part, target[part]]));
   const own = setOperationKeys(action, snapshot, { hasOutput: true, ...keys });
-  if (!own) return { advice: "Set hasOutput where the config is computed, and name the action after the table." };
+  if (!own) return { advice: `${BY_HAND}: its config is computed.` };
+  const names = replacedNames(snapshot, action, write.table, target);
+  if (!Array.isArray(names)) return names;
   const updates = updatedRefs(snapshot, action, target);
   if (!Array.isArray(updates)) return updates;
 
-  const verb = action.compiled.config.hasOutput ? "Name" : "Add hasOutput: true and name";
-  const title = changed.length === 0 ? "Add hasOutput: true" : `${verb} the action ${write.table}`;
-  const isOptedOut = entryOf(configOf(action, askOf(snapshot)), "hasOutput") !== undefined;
-  const safe = !isOptedOut && !snapshot.compiled.mayLackActions && isMainWriter(snapshot, action, write);
-  return {
-    fix: { title: updates.length > 0 ? `${title}, in its dependents too` : title, safe, edits: [...own, ...updates] },
-  };
+  const edits = [...own, ...names, ...updates];
+  const others = new Set(edits.map(({ file }) => file)).size - 1;
+  const title =
+    (config.hasOutput ? `Name the action ${write.table}` : `Add hasOutput: true for ${write.table}`) +
+    `, and write to self()${others > 0 ? `, updating ${counted(others, "other file")}` : ""}`;
+  const safe =
+    // Only an operation that creates its table gives a development run one of its own.
+    fillersOf(snapshot, write.table)[0]?.creates === true &&
+    !entryOf(configOf(action, askOf(snapshot)), "hasOutput") &&
+    !snapshot.compiled.mayLackActions &&
+    isConstant(snapshot, action, ["disabled", "schema", "dataset", "database", "project"]) &&
+    (changed.length === 0 || chanceOfNamesake(snapshot, target.name, action.file.path) === "none");
+  return { fix: { title, safe, edits } };
 }
 
-function obstacleToRename(
-  snapshot: Snapshot,
-  action: AnalyzedAction,
-  write: TableWrite,
-  changed: readonly (keyof Target)[],
-): string | undefined {
-  const target = targetOfTable(write.table);
-  const useSelf = "Set hasOutput: true, name the action after the table, and write to ${self()}";
+function obstacleToOwning(snapshot: Snapshot, action: AnalyzedAction, write: TableWrite): string | undefined {
   if (action.id !== targetId(action.compiled.refTarget))
-    return `${useSelf}: a suffix or prefix applies to the action but not to this name.`;
-  const { span } = locate(action, write.at);
-  const extent = action.compiled.definedAt ? configOf(action, askOf(snapshot)).extent : span;
-  const words = action.file.text
-    .slice(extent.start, extent.end)
-    .replace(/\$\{[^}]*\}/g, "$$")
-    .split(/[^\w$:-]+/);
-  if (!changed.every((part) => words.includes(target[part] ?? "."))) return `${useSelf}: the table's name is computed.`;
+    return `${BY_HAND}: a suffix or prefix applies to the action but not to this name.`;
+  // Of several operations that fill a table, it belongs to the only one that creates it.
+  const [first, second] = fillersOf(snapshot, write.table);
+  const rival = first?.id !== action.id ? first : second?.creates === first.creates ? second : undefined;
+  if (rival)
+    return `${rival.file} writes it too. Make it the output of the one that creates it, and use ref() in the others.`;
+  if (!action.file.path.endsWith(".sqlx")) return `${BY_HAND}.`;
+  return isLiteral(action, write) ? undefined : `${BY_HAND}: the table's name is computed.`;
+}
 
+function obstacleToNaming(snapshot: Snapshot, action: AnalyzedAction, target: Target): string | undefined {
+  if (target === action.compiled.refTarget) return undefined;
   const namesake = actionsFoundBy(snapshot, target).find(({ id }) => id !== action.id);
   if (namesake)
     return `${namesake.file.path} has an action of that name. Rename it first, then set hasOutput: true here.`;
+  if (chanceOfNamesake(snapshot, target.name, action.file.path) === "likely")
+    return `${BY_HAND}, unless the project defines that name under other variables.`;
   const rival = fileWithRivalRef(snapshot, target, action.id);
   return (
     rival &&
     `That name would make "${target.name}" ambiguous in ${rival}. Add the dataset to the reference there first.`
   );
 }
+
+/** The table moves with a suffix from now on, so every name of it has to. */
+function replacedNames(snapshot: Snapshot, owner: AnalyzedAction, table: string, target: Target): TextEdit[] | Claim {
+  const ask = askOf(snapshot);
+  const ref = shortestRef(snapshot, target, { renamed: owner.id }) ?? target;
+  const hidden = actionsWithGaps(snapshot).find(({ compiled }) =>
+    compiled.sql.some(({ text }) => text.includes(`.${target.name}`)),
+  );
+  if (hidden) return { advice: `${BY_HAND}. SQL that cannot be followed may name the table, in ${hidden.file.path}.` };
+
+  const edits: TextEdit[][] = [];
+  for (const user of actionsTouching(snapshot, table)) {
+    const { reads, writes } = user.resolution;
+    const mentions = [...reads, ...writes].filter((each) => each.table === table && !followsSuffix(user, each, ask));
+    if (mentions.length === 0) continue;
+    const isOwner = user === owner;
+    const readsDevelopment = reads.some((read) => read.table === table || followsSuffix(user, read, ask));
+    const written = readsDevelopment || !isOwner ? productionWriteOf(user, ask, table) : undefined;
+    if (written) {
+      const risk = `a development run of ${user.file.path} would then write its data to ${written}`;
+      return { advice: `${BY_HAND}, once every write there goes to self() or ref(): ${risk}.` };
+    }
+    const canRefer =
+      isOwner ||
+      !(
+        waitsFor(snapshot, owner.id, user.id) ||
+        waitsForOwnAssertions(snapshot, user, owner.id) ||
+        unitTestAdvice(snapshot, user.id)
+      );
+    const areLiteral = user.compiled.type !== "test" && mentions.every((mention) => isLiteral(user, mention));
+    const replaced = canRefer && areLiteral ? replaceNames(user, mentions, isOwner ? "self()" : refCall(ref)) : [];
+    if (replaced.length === 0) return { advice: `${BY_HAND}, along with its other uses in ${user.file.path}.` };
+    edits.push(replaced);
+  }
+  return edits.flat();
+}
+
+const actionsWithGaps = perSnapshot(({ actions }) => actions.filter(({ resolution }) => resolution.gaps.length > 0));
 
 /** Keeps the dependencies on the operation pointing at it. */
 function updatedRefs(snapshot: Snapshot, action: AnalyzedAction, target: Target): TextEdit[] | Claim {
@@ -111,12 +161,4 @@ function updatedRefs(snapshot: Snapshot, action: AnalyzedAction, target: Target)
     }
   }
   return [...edits.values()];
-}
-
-/** Of several operations that fill a table, it belongs to the only one that creates it. */
-function isMainWriter(snapshot: Snapshot, action: AnalyzedAction, { table, how }: TableWrite): boolean {
-  const rivals = actionsTouching(snapshot, table)
-    .filter(({ id }) => id !== action.id && lacksOutput(snapshot, id))
-    .flatMap((rival) => filledTables(rival).filter((write) => write.table === table));
-  return rivals.every((rival) => how === "create" && rival.how !== "create");
 }

@@ -3,9 +3,9 @@ import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import { isUnresolved } from "../../analysis/job";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { TableWrite } from "../../resolve/resolution";
-import { groupBy } from "../../text/maps";
+import { addTo, groupBy } from "../../text/maps";
 import type { Ask } from "../rule";
-import { aboutOutline } from "./memo";
+import { aboutOutline, perOutline } from "./memo";
 import { actionBehind } from "./questions";
 
 const FILLING: readonly TableWrite["how"][] = ["create", "insert", "merge", "load"];
@@ -36,4 +36,27 @@ export function filledTables({ resolution }: AnalyzedAction): TableWrite[] {
 /** Those that no action defines. */
 export function unclaimedTables(action: AnalyzedAction, ask: Ask): TableWrite[] {
   return filledTables(action).filter(({ table }) => ask(actionBehind, table) === undefined);
+}
+
+export interface Filler {
+  readonly id: string;
+  readonly file: string;
+  readonly creates: boolean;
+}
+
+const fillers = perOutline(({ actions }) => {
+  const byTable = new Map<string, Filler[]>();
+  for (const action of actions.filter(({ compiled }) => compiled.type === "operations")) {
+    for (const { table } of filledTables(action)) {
+      const creates = action.resolution.writes.some((write) => write.table === table && write.how === "create");
+      addTo(byTable, table, { id: action.id, file: action.file.path, creates });
+    }
+  }
+  for (const each of byTable.values()) each.sort((a, b) => Number(b.creates) - Number(a.creates));
+  return byTable;
+});
+
+/** The operations that create or fill a table, those that create it first. */
+export function fillersOf(snapshot: Snapshot, table: string): readonly Filler[] {
+  return fillers(snapshot).get(table) ?? [];
 }

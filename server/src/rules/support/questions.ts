@@ -2,11 +2,12 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
 import { definesTable, targetId, type ActionType, type Target } from "../../project/action";
+import { entryOf } from "../../sqlx/values";
 import { addTo } from "../../text/maps";
 import type { Related } from "../diagnostic";
 import { shortestPath } from "./cycles";
 import { aboutOutline, perOutline } from "./memo";
-import { placeOfAction } from "./places";
+import { askOf, configOf, placeOfAction } from "./places";
 
 export function mayLackActions({ compiled }: Snapshot): boolean {
   return compiled.mayLackActions;
@@ -75,4 +76,12 @@ export const actionBehind = aboutOutline((snapshot: Snapshot, table: string): st
 export function targetOfTable(table: string): Target {
   const [name = "", schema, ...database] = table.split(".").reverse();
   return { database: database.reverse().join(".") || undefined, schema, name };
+}
+
+/** With `dependOnDependencyAssertions` a ref brings in the source's assertions, which may wait for the reader. */
+export function waitsForOwnAssertions(snapshot: Snapshot, reader: AnalyzedAction, source: string): boolean {
+  if (!entryOf(configOf(reader, askOf(snapshot)), "dependOnDependencyAssertions")) return false;
+  return snapshot.graph.jobs
+    .dependentsOf(source)
+    .some(({ id }) => snapshot.action(id)?.compiled.type === "assertion" && waitsFor(snapshot, id, reader.id));
 }

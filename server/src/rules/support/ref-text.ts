@@ -3,7 +3,8 @@ import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import { locate, sqlTextAt } from "../../analysis/locate";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { Target } from "../../project/action";
-import type { TableRead } from "../../resolve/resolution";
+import type { TableRead, TableWrite } from "../../resolve/resolution";
+import { bigQueryId } from "../../sources/ids";
 import { quoteIdentifier } from "../../sql/keywords";
 import { tokenize, type Token } from "../../sql/lexer";
 import { entryOf } from "../../sqlx/values";
@@ -12,21 +13,28 @@ import { getOrCreate, groupBy } from "../../text/maps";
 import { lastIndexAtOrBefore } from "../../text/order";
 import { replace } from "./edits";
 import { mayBeLost } from "./lost-actions";
-import { askOf, configOf } from "./places";
 import { aboutOutline, perSnapshot } from "./memo";
+import { askOf, configOf } from "./places";
 import { actionsFoundBy, refFinds, targetOfTable } from "./questions";
+import { chanceOfNamesake } from "./variables";
 
-const BEFORE_FROM_ITEM = ["FROM", "JOIN", ",", "(", "USING"];
+const BEFORE_FROM_ITEM = ["FROM", "JOIN", ",", "(", "USING", "UPDATE", "DELETE"];
 const NOT_AN_ALIAS = ["QUALIFY", "WINDOW", "PIVOT", "UNPIVOT"];
 
-/** The fewest parts that find the target and none of the rivals, nor any other action. */
-export function shortestRef(snapshot: Snapshot, target: Target, rivals: readonly Target[] = []): Target | undefined {
+/** The fewest parts that find the target and no other action: with `planned` ones added, and one `renamed` to it. */
+export function shortestRef(
+  snapshot: Snapshot,
+  target: Target,
+  { planned = [], renamed }: { planned?: readonly Target[]; renamed?: string } = {},
+): Target | undefined {
   const { name, schema } = target;
-  const others = [...actionsFoundBy(snapshot, { name }).map(({ compiled }) => compiled.refTarget), ...rivals].filter(
+  const namesakes = actionsFoundBy(snapshot, { name }).filter(({ id }) => id !== renamed);
+  const others = [...namesakes.map(({ compiled }) => compiled.refTarget), ...planned].filter(
     (other) => other.schema !== schema || other.database !== target.database,
   );
-  // An action that failed to load may have the same name.
-  const forms = [...(mayBeLost(snapshot, name) ? [] : [{ name }]), { schema, name }, target];
+  const definer = actionsFoundBy(snapshot, target)[0]?.file.path;
+  const mayHaveNamesake = mayBeLost(snapshot, name) || chanceOfNamesake(snapshot, name, definer) === "likely";
+  const forms = [...(mayHaveNamesake ? [] : [{ name }]), { schema, name }, target];
   return forms.find((form) => !others.some((other) => refFinds(form, other)));
 }
 
@@ -34,25 +42,35 @@ export function refArguments({ database, schema, name }: Target): string {
   return [database, schema, name].flatMap((part) => (part ? JSON.stringify(part) : [])).join(", ");
 }
 
-/** The reads of one table whose names are written out in a SQLX file. */
-export function literalReads(action: AnalyzedAction, table: string): TableRead[] {
-  if (!action.file.path.endsWith(".sqlx")) return [];
-  return (readsByTable(action).get(table) ?? []).filter(
-    ({ at, indirect }) => !indirect && spells(sqlTextAt(action, at), table) && !locate(action, at).generated,
-  );
+export function refCall(target: Target): string {
+  return `ref(${refArguments(target)})`;
 }
 
-/** Replaces every literal name of the table at once, since the first ref would hide the others from the rules. */
-export function replaceWithRef(action: AnalyzedAction, table: string, ref: Target): TextEdit[] {
+/** Whether the table's name is written out there, in a SQLX file. */
+export function isLiteral(action: AnalyzedAction, { table, at, indirect }: TableRead | TableWrite): boolean {
+  const isSpelt = action.file.path.endsWith(".sqlx") && !indirect && spells(sqlTextAt(action, at), table);
+  return isSpelt && !locate(action, at).generated;
+}
+
+/** The first ref hides the table's other names from the rules, so a fix replaces all of these at once. */
+export function literalReads(action: AnalyzedAction, table: string): TableRead[] {
+  return (readsByTable(action).get(table) ?? []).filter((read) => isLiteral(action, read));
+}
+
+/** Puts `${call}` in place of each of these literal names. Nothing where that would change the query's meaning. */
+export function replaceNames(
+  action: AnalyzedAction,
+  mentions: readonly (TableRead | TableWrite)[],
+  call: string,
+): TextEdit[] {
   const edits = new Map<number, TextEdit>();
-  for (const read of literalReads(action, table)) {
+  for (const mention of mentions) {
+    const { at } = mention;
     // The whole name in backticks can qualify columns too, and a ref may spell it differently.
-    if (tokensAt(action, read.at.piece).names.has(sqlTextAt(action, read.at).replaceAll("`", "").toLowerCase()))
-      return [];
-    const { span } = locate(action, read.at);
-    const alias = impliedAlias(action, read);
-    if (!edits.has(span.start) || alias)
-      edits.set(span.start, replace(action.file, span, `\${ref(${refArguments(ref)})}${alias}`));
+    if (tokensAt(action, at.piece).names.has(sqlTextAt(action, at).replaceAll("`", "").toLowerCase())) return [];
+    const { span } = locate(action, at);
+    const alias = impliedAlias(action, mention);
+    if (!edits.has(span.start) || alias) edits.set(span.start, replace(action.file, span, `\${${call}}${alias}`));
   }
   return [...edits.values()];
 }
@@ -79,7 +97,7 @@ export function ownReads(action: AnalyzedAction): TableRead[] {
 }
 
 function spells(path: string, id: string): boolean {
-  return `.${id}`.endsWith(`.${path.replace(/[`\s]/g, "")}`);
+  return `.${id}`.endsWith(`.${bigQueryId(path.replace(/\s/g, ""))}`);
 }
 
 const groupedReads = new WeakMap<AnalyzedAction, Map<string, TableRead[]>>();
@@ -97,13 +115,15 @@ interface Tokens {
 const tokensOfPieces = new WeakMap<AnalyzedAction, Map<number, Tokens>>();
 
 /** A table prefix changes the name that a ref gives, so an alias that the SQL relies on has to be written out. */
-function impliedAlias(action: AnalyzedAction, { table, at }: TableRead): string {
+function impliedAlias(action: AnalyzedAction, mention: TableRead | TableWrite): string {
+  const { table, at } = mention;
   const { all, names } = tokensAt(action, at.piece);
   const before = all[lastIndexAtOrBefore(all, at.start - 1, ({ start }) => start)];
   const after = all[lastIndexAtOrBefore(all, at.end - 1, ({ start }) => start) + 1];
   const hasAlias = after && (after.key === "AS" || (isName(after) && !NOT_AN_ALIAS.includes(after.key)));
   const { name } = targetOfTable(table);
-  const isNeeded = !hasAlias && BEFORE_FROM_ITEM.includes(before?.key ?? "") && names.has(name.toLowerCase());
+  const takesAlias = BEFORE_FROM_ITEM.includes(before?.key ?? "") || ("how" in mention && mention.how === "merge");
+  const isNeeded = !hasAlias && takesAlias && names.has(name.toLowerCase());
   return isNeeded ? ` AS ${quoteIdentifier(name)}` : "";
 }
 

@@ -1,10 +1,10 @@
 // The settings file as the lineage rules see it: its entries, the core that reads it, and how to set the lineage key.
-import intersects from "semver/ranges/intersects";
 import lessThan from "semver/functions/lt";
 import validVersion from "semver/functions/valid";
+import intersects from "semver/ranges/intersects";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { SourceFile } from "../../project/files";
-import { DATAFORM_JSON, PACKAGE_JSON, WORKFLOW_SETTINGS, yamlOf } from "../../project/settings";
+import { DATAFORM_JSON, PACKAGE_JSON, WORKFLOW_SETTINGS, yamlOf, type CorePin } from "../../project/settings";
 import { entryOf, valueOfYaml, type Entry, type ObjectValue } from "../../sqlx/values";
 import type { TextEdit } from "../../text/edit";
 import type { Location } from "../../text/span";
@@ -37,29 +37,35 @@ export function placeOfLineage(settings: SettingsFile): Location {
 }
 
 /** Whether the project's core is older than a version. Undefined when its pin allows either. */
-export function isCoreOlderThan(
-  { settings: { core, file }, compiled }: Snapshot,
-  version: string,
-): boolean | undefined {
+export function isCoreOlderThan({ settings, compiled }: Snapshot, version: string): boolean | undefined {
+  const { core, packageCore, file } = settings;
+  const verdicts = [core, packageCore].flatMap((pin) => (pin ? [isPinOlderThan(pin, version)] : []));
+  if (verdicts.includes(true)) return true;
+  if (verdicts.length > 0 && !verdicts.includes(undefined)) return false;
   const installed = compiled.core?.bundled === false ? validVersion(compiled.core.version) : null;
-  if (core?.lowest !== undefined) {
-    if (!lessThan(core.lowest, version)) return false;
-    if (!intersects(core.written, `>=${version}`)) return true;
-  }
   if (installed) return lessThan(installed, version);
   // Core 3 reads dataform.json too, but only when package.json asks for it.
-  return !core && file?.path === DATAFORM_JSON ? true : undefined;
+  return !core && file?.path === DATAFORM_JSON ? true : verdicts[0];
+}
+
+export function isPinOlderThan({ lowest, written }: CorePin, version: string): boolean | undefined {
+  if (lowest === undefined) return undefined;
+  if (!lessThan(lowest, version)) return false;
+  return intersects(written, `>=${version}`) ? undefined : true;
 }
 
 /** What the user must do before a lineage setting can work, where no edit of the settings file is enough. */
 export function stepBeforeLineage(snapshot: Snapshot): string | undefined {
-  const { file, core } = snapshot.settings;
+  const { file, core, packageCore } = snapshot.settings;
   const isReady = isCoreOlderThan(snapshot, FIRST_LINEAGE_CORE) === false;
   if (file?.path === DATAFORM_JSON) {
     return `move the project ${isReady ? "" : `to Dataform core ${FIRST_LINEAGE_CORE} or newer, and `}from ${DATAFORM_JSON} to ${WORKFLOW_SETTINGS}`;
   }
-  if (isReady || core?.pinnedIn === WORKFLOW_SETTINGS || !snapshot.files.get(PACKAGE_JSON)) return undefined;
-  return `raise @dataform/core to ${FIRST_LINEAGE_CORE} or newer in ${PACKAGE_JSON} and run "npm install"`;
+  if (isReady || !snapshot.files.get(PACKAGE_JSON)) return undefined;
+  const isInSettings = core?.pinnedIn === WORKFLOW_SETTINGS;
+  if (isInSettings && (!packageCore || isPinOlderThan(packageCore, FIRST_LINEAGE_CORE) === false)) return undefined;
+  const twin = isInSettings ? ", give dataformCoreVersion the same version," : "";
+  return `raise @dataform/core to ${FIRST_LINEAGE_CORE} or newer in ${PACKAGE_JSON}${twin} and run "npm install"`;
 }
 
 /** The keys to set so that the core knows `lineage`, with the words that say so. */
@@ -69,10 +75,12 @@ export function raisedPin(
 ): { values: Record<string, string>; words: string } {
   if (isCoreOlderThan(snapshot, FIRST_LINEAGE_CORE) === false) return { values: {}, words: "" };
   const pin = entryOf(root, "dataformCoreVersion")?.value;
+  // The core refuses a `dataformCoreVersion` other than its own.
+  const version = validVersion(snapshot.settings.packageCore?.written) ?? FIRST_LINEAGE_CORE;
   const quote = /^["']/.exec(pin ? file.text.slice(pin.start, pin.end) : "")?.[0] ?? "";
   return {
-    values: { dataformCoreVersion: quote + FIRST_LINEAGE_CORE + quote },
-    words: `${pin ? "raise" : "set"} dataformCoreVersion to ${FIRST_LINEAGE_CORE}`,
+    values: { dataformCoreVersion: quote + version + quote },
+    words: `${pin ? "raise" : "set"} dataformCoreVersion to ${version}`,
   };
 }
 
@@ -104,10 +112,11 @@ export function lineageFix(
   ];
 }
 
-export function turnLineageOn(snapshot: Snapshot, safe: boolean): Fix[] {
+/** Never safe: Google bills for lineage, so turning it on is the user's choice. */
+export function turnLineageOn(snapshot: Snapshot): Fix[] {
   const settings = settingsFileOf(snapshot);
   if (!settings) return [];
-  const title = "Turn lineage on";
+  const [title, safe] = ["Turn lineage on", false];
   const block = entryOf(settings.root, "lineage")?.value;
   if (block?.kind !== "object") return lineageFix(snapshot, { title, safe, lineage: lineageValue(settings, true) });
   const value = enabledEntry(settings)?.value;

@@ -1,4 +1,4 @@
-// What the actions of a file that failed to load could have been named, from its text alone.
+// What a file's actions could be named, from its text alone: for one that failed to load, or that reads variables.
 import { posix } from "node:path";
 
 const WORD = /[\p{L}\p{N}\p{M}_$*-]+/gu;
@@ -20,7 +20,7 @@ const COMPUTED_IN_CODE = new RegExp(
 );
 
 /** Too many names do no harm. Nothing, where code may compute one: `includes` are the globals that could. */
-export function lostNamesOf(path: string, text: string, includes: readonly string[]): string[] | undefined {
+export function possibleNamesOf(path: string, text: string, includes: readonly string[]): string[] | undefined {
   if (path.endsWith(".yaml")) return wordsOf(text);
   if (path.endsWith(".sqlx")) {
     const written = (text.match(LITERAL_NAME) ?? []).flatMap(wordsOf);
