@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
-import { setTimeout as delay } from "node:timers/promises";
 import { checkoutOf } from "../host/git";
 import { googleCredentials } from "../host/google-credentials";
 import { createHttp } from "../host/http";
 import type { Surroundings } from "../openlineage/surroundings";
+import { SYSTEM_CLOCK } from "../sources/retry";
 
 const http = createHttp(process.env);
 
@@ -13,7 +13,7 @@ export function emitSurroundings(shell: Pick<Surroundings, "root" | "folders" | 
     ...shell,
     environment: process.env,
     home: homedir(),
-    clock: { now: Date.now, sleep: (milliseconds, signal) => delay(milliseconds, undefined, { signal }) },
+    clock: SYSTEM_CLOCK,
     http,
     googleCredentials: (keyFile) => googleCredentials(process.env, keyFile),
     repository: () => checkoutOf(shell.root),

@@ -1,4 +1,5 @@
 import type { GoogleCredentials, Http } from "../project/network";
+import type { Clock } from "../sources/retry";
 import type { ConfigPlaces } from "./config/client-config";
 import type { Repository } from "./events/source-location";
 
@@ -14,10 +15,4 @@ export interface Surroundings extends ConfigPlaces {
   readonly print: (line: string) => Promise<void> | void;
   /** For what the user should know although the work goes on. */
   readonly note: (message: string) => void;
-}
-
-export interface Clock {
-  readonly now: () => number;
-  /** Rejects when cancelled. */
-  readonly sleep: (milliseconds: number, cancel?: AbortSignal) => Promise<void>;
 }

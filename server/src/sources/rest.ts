@@ -1,28 +1,34 @@
 // Reading a JSON API. The shells supply the connection, since nothing here may reach the network by itself.
-import { setTimeout as delay } from "node:timers/promises";
 import type * as z from "zod";
-import { UserError } from "../text/errors";
 import { isRecord, parseJsonOrUndefined } from "../text/json";
+import { isTransientReply, RequestError, RetryPolicy } from "./retry";
 
 /** A GET below the API's address, with credentials. Rejects with a `UserError` when no reply comes. */
-export type Get = (path: string, signal: AbortSignal) => Promise<{ readonly status: number; readonly text: string }>;
+export type Get = (path: string, signal: AbortSignal) => Promise<Reply>;
+
+interface Reply {
+  readonly status: number;
+  readonly headers: Readonly<Record<string, string | undefined>>;
+  readonly text: string;
+}
 
 export const CONCURRENT_REQUESTS = 8;
-const RETRY_AFTER_MS = [200, 1000];
 const MAX_CAUSE_LENGTH = 300;
 
-export class Refusal extends UserError {
+export class Refusal extends RequestError {
   constructor(
     readonly status: number,
     message: string,
+    reply?: Reply,
   ) {
-    super(message);
+    super(message, reply !== undefined && isTransientReply(reply), reply?.headers["retry-after"]);
   }
 }
 
 export class Api {
   private readonly ended = new AbortController();
   private readonly signal: AbortSignal;
+  private readonly retry: RetryPolicy;
 
   constructor(
     private readonly name: string,
@@ -30,33 +36,28 @@ export class Api {
     cancelled?: AbortSignal,
   ) {
     this.signal = AbortSignal.any([this.ended.signal, ...(cancelled ? [cancelled] : [])]);
+    this.retry = new RetryPolicy({ retries: 2, signal: this.signal });
   }
 
   /** Rejects with a `Refusal` when the reply is an error, or has another shape. */
   async read<T>(shape: z.ZodType<T>, parts: readonly string[], query: Record<string, string> = {}): Promise<T> {
     const path = parts.map((part) => `/${encodeURIComponent(part)}`).join("");
     const search = new URLSearchParams(query).toString();
-    const { status, text } = await this.patiently(search ? `${path}?${search}` : path);
-    const json = parseJsonOrUndefined(text);
-    if (status !== 200) throw new Refusal(status, `${this.name} answered ${status} to ${path}${causeOf(json, text)}`);
-    const result = shape.safeParse(json);
-    if (result.success) return result.data;
-    throw new Refusal(status, `The reply to ${path} is not what ${this.name} gives. Is the address that of its API?`);
+    return this.retry.run(async () => {
+      const reply = await this.get(search ? `${path}?${search}` : path, this.signal);
+      const { status, text } = reply;
+      const json = parseJsonOrUndefined(text);
+      if (status !== 200)
+        throw new Refusal(status, `${this.name} answered ${status} to ${path}${causeOf(json, text)}`, reply);
+      const result = shape.safeParse(json);
+      if (result.success) return result.data;
+      throw new Refusal(status, `The reply to ${path} is not what ${this.name} gives. Is the address that of its API?`);
+    });
   }
 
   /** Drops the requests that are under way or waiting, as after a failure. */
   end(): void {
     this.ended.abort();
-  }
-
-  private async patiently(path: string): ReturnType<Get> {
-    for (let attempt = 0; ; attempt++) {
-      this.signal.throwIfAborted();
-      const reply = await this.get(path, this.signal);
-      const wait = RETRY_AFTER_MS[attempt];
-      if (wait === undefined || (reply.status !== 429 && reply.status < 500)) return reply;
-      await delay(wait);
-    }
   }
 }
 

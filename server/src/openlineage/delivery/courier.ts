@@ -1,16 +1,8 @@
-import type { Destination } from "../config/destination";
+import { RetryPolicy, type RetryOptions } from "../../sources/retry";
 import { isParentRun, isStaticAnalysis, type LineageEvent, type Sequence } from "../spec";
-import type { Clock } from "../surroundings";
-import { failureOf, type Failure, type Transport } from "../transports/transport";
+import { Failure, throwAsFailure, type Transport } from "../transports/transport";
 
-const DEFAULT_RETRIES = 5;
-const DEFAULT_BACKOFF_MS = 300;
-const MAX_BACKOFF_MS = 30_000;
-/** A server that asks for a longer wait than this is better served by a resend. */
-const MAX_RETRY_AFTER_MS = 120_000;
-
-export interface CourierOptions extends Pick<Destination, "retries" | "backoffMs"> {
-  readonly clock: Clock;
+export interface CourierOptions extends Omit<RetryOptions, "signal"> {
   readonly cancel?: AbortSignal;
   /** Asked before every request, since another process may have newer lineage at any time. */
   readonly isSuperseded: (sequence: Sequence) => boolean;
@@ -36,7 +28,7 @@ export class Courier {
   stoppedBy: Failure | undefined;
   private readonly stopped = new AbortController();
   private readonly halted: AbortSignal;
-  private resumeAt = 0;
+  private readonly retry: RetryPolicy;
   private givenUpInARow = 0;
 
   constructor(
@@ -44,6 +36,7 @@ export class Courier {
     private readonly options: CourierOptions,
   ) {
     this.halted = AbortSignal.any([this.stopped.signal, ...(options.cancel ? [options.cancel] : [])]);
+    this.retry = new RetryPolicy({ ...options, signal: this.halted });
   }
 
   /** Gives what is left of each sequence. A parent run starts before the others, and ends after them. */
@@ -71,42 +64,21 @@ export class Courier {
 
   private async sendWithRetries(event: LineageEvent, sequence: Sequence): Promise<boolean> {
     if (this.halted.aborted) return false;
-    const { clock, isSuperseded, retries = DEFAULT_RETRIES } = this.options;
-    for (let attempt = 0, retryAt = 0; ; attempt++) {
-      try {
-        await this.waitUntil(retryAt);
-        if (isSuperseded(sequence)) return false;
-        await this.transport.send(event, this.halted);
+    try {
+      return await this.retry.run(async () => {
+        if (this.options.isSuperseded(sequence)) return false;
+        await this.transport.send(event, this.halted).catch(throwAsFailure);
         this.sent++;
         this.givenUpInARow = 0;
         return true;
-      } catch (thrown) {
-        if (this.halted.aborted) return false;
-        const failure = failureOf(thrown);
-        const askedMs = retryAfterMs(failure.details.retryAfter, clock.now());
-        if (failure.scope === "all" || askedMs > MAX_RETRY_AFTER_MS) return this.stop(failure);
-        // The server asks it of the client, not of one request.
-        this.resumeAt = Math.max(this.resumeAt, clock.now() + askedMs);
-        if (failure.scope === "event") return this.giveUp(failure);
-        // Runs that arrived before their parent's START would leave it running in Marquez.
-        if (attempt >= retries) return isParentRun(sequence) ? this.stop(failure) : this.giveUp(failure);
-        retryAt = clock.now() + this.backoffMs(attempt);
-      }
+      });
+    } catch (failure) {
+      if (this.halted.aborted) return false;
+      if (!(failure instanceof Failure)) throw failure;
+      // Runs that arrived before their parent's START would leave it running in Marquez.
+      const blocksOthers = failure.scope === "retry" && (this.retry.isWaitTooLong || isParentRun(sequence));
+      return failure.scope === "all" || blocksOthers ? this.stop(failure) : this.giveUp(failure);
     }
-  }
-
-  /** Rejects once the delivery is cancelled or stopped. */
-  private async waitUntil(time: number): Promise<void> {
-    const { clock } = this.options;
-    const remaining = (): number => Math.max(time, this.resumeAt) - clock.now();
-    while (remaining() > 0) await clock.sleep(remaining(), this.halted);
-    this.halted.throwIfAborted();
-  }
-
-  /** Doubles each time, less a random part so that the lanes do not all return at once. */
-  private backoffMs(attempt: number): number {
-    const { backoffMs = DEFAULT_BACKOFF_MS } = this.options;
-    return Math.min(MAX_BACKOFF_MS, backoffMs * 2 ** attempt) * (1 - Math.random() / 4);
   }
 
   /** A started run must not stay open in the catalog. A real run ended as it did, whatever becomes of its events. */
@@ -140,11 +112,4 @@ export class Courier {
     this.stopped.abort();
     return false;
   }
-}
-
-/** Retry-After holds seconds or a date. */
-function retryAfterMs(header: string | undefined, now: number): number {
-  if (header === undefined) return 0;
-  const milliseconds = /^\s*\d+(\.\d+)?\s*$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now;
-  return milliseconds > 0 ? milliseconds : 0;
 }

@@ -1,32 +1,30 @@
 import { withoutSecrets, type GoogleCredentials } from "../../project/network";
-import { UserError } from "../../text/errors";
+import { RetryPolicy } from "../../sources/retry";
+import { messageOf, UserError } from "../../text/errors";
 import { parseJsonOrUndefined } from "../../text/json";
 import type { Surroundings } from "../surroundings";
-import { describeReply, failureOf, failureOfReply, isSuccess } from "../transports/transport";
-
-const RETRIES = 3;
-const BACKOFF_MS = 500;
+import { describeReply, failureOfReply, isSuccess, throwAsFailure } from "../transports/transport";
 
 /** Reads from one of Google's REST APIs, at Google's own address or at one that the user gave. */
 export class GoogleApi {
+  private readonly retry: RetryPolicy;
+
   constructor(
     private readonly address: string,
     private readonly credentials: GoogleCredentials,
     private readonly world: Pick<Surroundings, "http" | "clock">,
-  ) {}
+  ) {
+    this.retry = new RetryPolicy({ retries: 3, clock: world.clock });
+  }
 
   /** Rejects with a `UserError` that holds the server's answer. */
   async get(path: string, query: Readonly<Record<string, string | undefined>> = {}): Promise<unknown> {
     const url = new URL(`${this.address.replace(/\/$/, "")}/${path}`);
     for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, value);
-    for (let attempt = 0; ; attempt++) {
-      try {
-        return await this.attempt(url.href);
-      } catch (error) {
-        const { scope, message } = failureOf(error);
-        if (scope !== "retry" || attempt === RETRIES) throw new UserError(`${withoutSecrets(url.href)}: ${message}`);
-        await this.world.clock.sleep(BACKOFF_MS * 2 ** attempt);
-      }
+    try {
+      return await this.retry.run(() => this.attempt(url.href).catch(throwAsFailure));
+    } catch (error) {
+      throw new UserError(`${withoutSecrets(url.href)}: ${messageOf(error)}`);
     }
   }
 

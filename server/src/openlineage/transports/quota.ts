@@ -1,4 +1,4 @@
-import type { Clock } from "../surroundings";
+import type { Clock } from "../../sources/retry";
 
 const MINUTE_MS = 60_000;
 

@@ -1,4 +1,6 @@
 import { NetworkError, type HttpReply } from "../../project/network";
+import { isTransientReply, RequestError } from "../../sources/retry";
+import { messageOf } from "../../text/errors";
 import { isRecord, parseJsonOrUndefined } from "../../text/json";
 import type { LineageEvent } from "../spec";
 
@@ -11,25 +13,24 @@ export interface Transport {
 
 export type SkipReason = "api_disabled" | "permission_denied" | "unauthenticated";
 
-export class Failure extends Error {
+export class Failure extends RequestError {
   constructor(
     message: string,
     /** `retry`: it may pass. `event`: this event is refused. `all`: no other event would fare better. */
     readonly scope: "retry" | "event" | "all",
     readonly details: { readonly skipReason?: SkipReason; readonly retryAfter?: string } = {},
   ) {
-    super(message);
+    super(message, scope === "retry", details.retryAfter);
   }
 }
 
 const MAX_QUOTE_LENGTH = 300;
 const CERTIFICATE_FAULT = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY|ERR_SSL/;
 
-/** What a thrown value means for delivery. */
-export function failureOf(thrown: unknown): Failure {
-  if (thrown instanceof Failure) return thrown;
+export function throwAsFailure(thrown: unknown): never {
+  if (thrown instanceof Failure) throw thrown;
   const mayPass = thrown instanceof NetworkError && !CERTIFICATE_FAULT.test(thrown.code);
-  return new Failure(thrown instanceof Error ? thrown.message : String(thrown), mayPass ? "retry" : "all");
+  throw new Failure(messageOf(thrown), mayPass ? "retry" : "all");
 }
 
 export function isSuccess(reply: HttpReply): boolean {
@@ -51,11 +52,7 @@ export function failureOfReply(reply: HttpReply, secrets: readonly string[] = []
   if (status < 300) {
     return new Failure(`${said} with a web page, which may be a sign-in page; check the URL and the API key`, "all");
   }
-  // Google's ABORTED is a conflict with another write.
-  if (status === 409 && /\bABORTED\b/.test(reply.text)) return new Failure(said, "retry");
-  if (status === 408 || status === 429 || (status >= 500 && status !== 501)) {
-    return new Failure(said, "retry", { retryAfter: headers["retry-after"] });
-  }
+  if (isTransientReply(reply)) return new Failure(said, "retry", { retryAfter: headers["retry-after"] });
   if (status === 401 || status === 403) {
     const remedy = "check the API key, and that it may write lineage to this endpoint";
     return new Failure(`${said}; ${remedy}`, "all", { skipReason: "permission_denied" });
