@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { LanguageClient, TransportKind } from "vscode-languageclient/node";
 import type { InitializationOptions } from "../../server/src/protocol/status";
+import { traceChannelOf } from "./trace";
 
 /** By path as well as by language, since another extension may claim these files under an id of its own. */
 const PROJECT_FILES = [
@@ -18,6 +19,7 @@ export function createClient(context: vscode.ExtensionContext, log: vscode.LogOu
       ...PROJECT_FILES.map((pattern) => ({ scheme: "file", pattern })),
     ],
     outputChannel: log,
+    traceOutputChannel: traceChannelOf(log),
     initializationOptions: (): InitializationOptions => ({ trusted: vscode.workspace.isTrusted, extended: true }),
     middleware: {
       provideHover: (document, position, token, next) =>

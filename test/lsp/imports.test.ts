@@ -2,8 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CancellationTokenSource } from "vscode-languageserver/node";
-import { IMPORT_KEY_REQUEST, IMPORT_PROGRESS_NOTIFICATION, IMPORT_REQUEST } from "../../server/src/protocol/imports";
-import { seal } from "../../server/src/protocol/sealed";
+import { IMPORT_PROGRESS_NOTIFICATION, IMPORT_REQUEST } from "../../server/src/protocol/imports";
 import { startApi } from "../support/json-api";
 import { startServer, until } from "../support/language-server";
 import { declaration, view, writeProject } from "../support/projects";
@@ -13,7 +12,7 @@ const PROJECT = { "orders.sqlx": declaration('schema: "raw"'), "v.sqlx": view("S
 test("a fetched schema takes effect at once", async () => {
   const server = await startServer(writeProject(PROJECT));
   const { url, requests } = await startApi(() => ({ schema: { fields: [{ name: "id" }] } }));
-  const secrets = seal({ token: "t" }, await server.connection.sendRequest(IMPORT_KEY_REQUEST));
+  const secrets = { token: "t" };
   const params = { uri: server.uri("v.sqlx"), source: { kind: "bigquery", url }, secrets, progressId: "p" };
   expect(await server.request(IMPORT_REQUEST, params)).toMatchObject({ skipped: 0 });
   expect(requests).toMatchObject([{ authorization: "Bearer t" }]);

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { CancellationTokenSource } from "vscode-languageserver/node";
+import { CancellationTokenSource, Trace, TraceFormat } from "vscode-languageserver/node";
+import { traceChannelOf } from "../../client/src/trace";
 import { PLAN_REQUEST, PREVIEW_REQUEST, SEND_REQUEST } from "../../server/src/protocol/emit";
-import { seal } from "../../server/src/protocol/sealed";
 import { startServer } from "../support/language-server";
 import { SETTINGS, view, writeProject } from "../support/projects";
 import { runsOf, startReceiver } from "./support/receiver";
@@ -32,17 +32,31 @@ describe("emitting from the editor", () => {
     expect((await ask(PREVIEW_REQUEST)).json).toContain('"typed"');
   });
 
-  it("sends a sealed key to its own endpoint only, and never logs it", async () => {
+  it("sends a key to its own endpoint only, and never logs it", async () => {
     const [{ server, ask }, own, other] = [await open(), await startReceiver(), await startReceiver()];
     for (const { url } of [own, other]) {
       const plan = await ask(PLAN_REQUEST, { settings: { url } });
-      const secrets = seal({ keys: { [`${own.url}/api/v1/lineage`]: "s3cret" } }, plan.publicKey);
-      expect(secrets).not.toContain("s3cret");
+      const secrets = { keys: { [`${own.url}/api/v1/lineage`]: "s3cret" } };
       const confirmed = plan.destinations.map(({ description }) => description);
       expect(await ask(SEND_REQUEST, { settings: { url }, confirmed, secrets })).toMatchObject({ sent: 8, failed: 0 });
     }
     expect([own, other].map(({ requests }) => requests[0].headers.authorization)).toEqual(["Bearer s3cret", undefined]);
     expect(JSON.stringify(server.messages("window/logMessage"))).not.toContain("s3cret");
+  });
+
+  it.each([TraceFormat.Text, TraceFormat.JSON])("keeps a key out of a verbose trace as %s", async (traceFormat) => {
+    const [{ server, ask }, { url }, lines] = [await open(), await startReceiver(), []];
+    const { trace } = traceChannelOf({ trace: (line) => lines.push(line) });
+    // As the language client writes them.
+    const log = (message, data) => trace(typeof message === "string" ? `${message}\n${data}` : JSON.stringify(message));
+    await server.connection.trace(Trace.Verbose, { log }, { sendNotification: true, traceFormat });
+    await ask(SEND_REQUEST, {
+      settings: { url: `${url}/in` },
+      confirmed: [`${url}/in`],
+      secrets: { keys: { [`${url}/in`]: "s3cret" } },
+    });
+    expect(lines.join()).toContain('"secrets"');
+    expect(lines.join() + JSON.stringify(server.messages("$/logTrace"))).not.toContain("s3cret");
   });
 
   it("marks a destination of the workspace, and sends nothing to one that was not confirmed", async () => {

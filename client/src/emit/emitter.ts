@@ -1,7 +1,6 @@
 import * as vscode from "vscode";
 import { PLAN_REQUEST, PREVIEW_REQUEST, PROGRESS_NOTIFICATION, SEND_REQUEST } from "../../../server/src/protocol/emit";
 import type * as Emit from "../../../server/src/protocol/emit";
-import { seal } from "../../../server/src/protocol/sealed";
 import type { Extension } from "../context";
 import { confirm } from "./confirm";
 import { Keys } from "./keys";
@@ -73,11 +72,11 @@ export class Emitter {
     return vscode.window.withProgress(options, () => this.extension.client.sendRequest(PLAN_REQUEST, paramsOf(target)));
   }
 
-  private async send(target: Target, { destinations, events, publicKey }: Emit.EmitPlan): Promise<Emit.EmitSummary> {
+  private async send(target: Target, { destinations, events }: Emit.EmitPlan): Promise<Emit.EmitSummary> {
     const secrets: Emit.EmitSecrets = { keys: await this.keys.for(destinations), ...readPrivateSettings(target.uri) };
     const progressId = ++this.lastProgressId;
     const confirmed = destinations.map(({ description }) => description);
-    const params: Emit.SendParams = { ...paramsOf(target), confirmed, secrets: seal(secrets, publicKey), progressId };
+    const params: Emit.SendParams = { ...paramsOf(target), confirmed, progressId, secrets };
     const title = `Sending ${eventCount(events)}`;
     return vscode.window.withProgress(
       { location: vscode.ProgressLocation.Notification, title, cancellable: true },

@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
-import { IMPORT_KEY_REQUEST, IMPORT_PROGRESS_NOTIFICATION, IMPORT_REQUEST } from "../../../server/src/protocol/imports";
-import type { ImportParams, ImportProgress, ImportResult, ImportSecrets } from "../../../server/src/protocol/imports";
-import { seal } from "../../../server/src/protocol/sealed";
+import { IMPORT_PROGRESS_NOTIFICATION, IMPORT_REQUEST } from "../../../server/src/protocol/imports";
+import type { ImportParams, ImportProgress, ImportResult } from "../../../server/src/protocol/imports";
 import type { Extension } from "../context";
 import { asPlainText } from "../emit/messages";
 import { askForCdap, askForEventFiles, bigQueryChoice, type Choice } from "./choices";
@@ -15,14 +14,12 @@ export function registerImports(extension: Extension): void {
 
   async function request(uri: string, { source, token, title }: Choice): Promise<ImportResult | undefined> {
     const proxy = vscode.workspace.getConfiguration("http").inspect<string>("proxy")?.globalValue || undefined;
-    const publicKey = await client.sendRequest<string>(IMPORT_KEY_REQUEST);
-    const secrets = seal({ token, proxy } satisfies ImportSecrets, publicKey);
     const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
     return vscode.window.withProgress(options, async (progress, cancellation) => {
       const progressId = randomUUID();
       running.set(progressId, progress);
       try {
-        const params: ImportParams = { uri, source, secrets, progressId };
+        const params: ImportParams = { uri, source, progressId, secrets: { token, proxy } };
         return await client.sendRequest<ImportResult>(IMPORT_REQUEST, params, cancellation);
       } catch (error) {
         if (cancellation.isCancellationRequested) return undefined;

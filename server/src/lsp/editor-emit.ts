@@ -50,7 +50,7 @@ export class EditorEmit {
     return new EditorEmit(params, snapshot, pathWithin(root, diskPathOf(params.uri) ?? root) ?? "", world);
   }
 
-  async plan(): Promise<Omit<EmitPlan, "publicKey">> {
+  async plan(): Promise<EmitPlan> {
     const refusal = whySkipped(this.snapshot.files, this.world.environment);
     if (refusal) return { skipped: refusal, events: 0, destinations: [] };
     const { events, destinations, skipped, heldBack } = await this.work();

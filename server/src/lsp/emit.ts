@@ -1,7 +1,6 @@
 import type { CancellationToken } from "vscode-languageserver/node";
 import { PLAN_REQUEST, PREVIEW_REQUEST, PROGRESS_NOTIFICATION, SEND_REQUEST } from "../protocol/emit";
-import type { EmitParams, EmitPlan, EmitProgress, EmitSecrets, SendParams } from "../protocol/emit";
-import { Recipient } from "../protocol/sealed";
+import type { EmitParams, EmitProgress, SendParams } from "../protocol/emit";
 import type { Registration } from "./context";
 import type { EditorEmit } from "./editor-emit";
 import { answering, trustedProjectAt } from "./requests";
@@ -9,8 +8,6 @@ import { answering, trustedProjectAt } from "./requests";
 const PROGRESS_STEPS = 100;
 
 export const registerEmit: Registration = ({ connection, workspace }) => {
-  const recipient = new Recipient();
-
   function handle<P extends EmitParams>(
     method: string,
     answer: (emit: EditorEmit, params: P, token: CancellationToken) => Promise<object>,
@@ -23,13 +20,13 @@ export const registerEmit: Registration = ({ connection, workspace }) => {
     connection.onRequest(method, answering(handler));
   }
 
-  handle(PLAN_REQUEST, async (emit): Promise<EmitPlan> => ({ ...(await emit.plan()), publicKey: recipient.publicKey }));
+  handle(PLAN_REQUEST, (emit) => emit.plan());
   handle(PREVIEW_REQUEST, (emit) => emit.preview());
   handle(SEND_REQUEST, (emit, { confirmed, secrets, progressId }: SendParams, token) => {
     const cancelled = new AbortController();
     if (token.isCancellationRequested) cancelled.abort();
     token.onCancellationRequested(() => cancelled.abort());
-    return emit.send(confirmed, secrets ? (recipient.open(secrets) as EmitSecrets) : { keys: {} }, {
+    return emit.send(confirmed, secrets ?? { keys: {} }, {
       cancel: cancelled.signal,
       onProgress(settled, total) {
         if (progressId === undefined || settled % Math.ceil(total / PROGRESS_STEPS) !== 0) return;

@@ -1,18 +1,15 @@
 import { LSPErrorCodes, ResponseError, type CancellationToken } from "vscode-languageserver/node";
 import { printable } from "../formats/terminal";
-import { IMPORT_KEY_REQUEST, IMPORT_PROGRESS_NOTIFICATION, IMPORT_REQUEST } from "../protocol/imports";
-import type { ImportParams, ImportProgress, ImportResult, ImportSecrets } from "../protocol/imports";
-import { Recipient } from "../protocol/sealed";
+import { IMPORT_PROGRESS_NOTIFICATION, IMPORT_REQUEST } from "../protocol/imports";
+import type { ImportParams, ImportProgress, ImportResult } from "../protocol/imports";
 import { paced } from "../sources/importing";
 import type { Registration } from "./context";
 import { answering, trustedProjectAt } from "./requests";
 
 export const registerImports: Registration = ({ connection, workspace }) => {
-  const recipient = new Recipient();
-
   async function run({ uri, source, secrets, progressId }: ImportParams, signal: AbortSignal): Promise<ImportResult> {
     const project = trustedProjectAt(workspace, uri);
-    const { token, proxy } = secrets ? (recipient.open(secrets) as ImportSecrets) : {};
+    const { token, proxy } = secrets ?? {};
     const [{ runImport }, { snapshot }] = await Promise.all([import("./run-import"), project.fresh()]);
     let skipped = 0;
     const { summary, written } = await runImport(source, {
@@ -39,7 +36,6 @@ export const registerImports: Registration = ({ connection, workspace }) => {
     return { summary, skipped };
   }
 
-  connection.onRequest(IMPORT_KEY_REQUEST, () => recipient.publicKey);
   connection.onRequest(
     IMPORT_REQUEST,
     answering((params: ImportParams, token: CancellationToken) => {

@@ -51,8 +51,6 @@ export interface EmitPlan {
   readonly events: number;
   /** Empty when nothing names a destination. */
   readonly destinations: readonly PlannedDestination[];
-  /** For `seal`. */
-  readonly publicKey: string;
 }
 
 export interface PlannedDestination {
@@ -71,8 +69,8 @@ export interface PlannedDestination {
 export interface SendParams extends EmitParams {
   /** The descriptions of the plan. If the destinations have changed since, nothing is sent. */
   readonly confirmed: readonly string[];
-  /** Sealed `EmitSecrets`. */
-  readonly secrets?: string;
+  /** The client cuts this key out of a trace of the protocol. */
+  readonly secrets?: EmitSecrets;
   readonly progressId?: number;
 }
 

@@ -12,9 +12,6 @@ export type ImportSource =
   /** A `url` gets the user's Google token, so it must never come from the workspace. */
   | { readonly kind: "bigquery"; readonly url?: string };
 
-/** Client to server. Gives the public key that `ImportParams.secrets` is sealed with. */
-export const IMPORT_KEY_REQUEST = "sqlxLineage/import/key";
-
 /** Client to server, with `ImportParams`. Gives an `ImportResult`, and can be cancelled. */
 export const IMPORT_REQUEST = "sqlxLineage/import";
 
@@ -25,8 +22,8 @@ export interface ImportParams {
   /** The project, or a file in it. */
   readonly uri: string;
   readonly source: ImportSource;
-  /** Sealed `ImportSecrets`. */
-  readonly secrets?: string;
+  /** The client cuts this key out of a trace of the protocol. */
+  readonly secrets?: ImportSecrets;
   readonly progressId?: string;
 }
 
