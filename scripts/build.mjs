@@ -55,7 +55,8 @@ const results = await Promise.all([
   build({ ...node, entryPoints: { extension: "client/src/extension.ts" }, external: ["vscode"] }),
   build({ ...common, entryPoints: { webview: "webview/src/main.ts" }, target: "es2022", minify: true }),
 ]);
-results.push(await build({ ...node, entryPoints: separateBundles }));
+// undici would warn every user of a proxy that its EnvHttpProxyAgent is experimental.
+results.push(await build({ ...node, entryPoints: separateBundles, pure: ["process.emitWarning"] }));
 for (const [major, path] of Object.entries(CORES)) {
   await copyFile(join(root, path), join(dist, `dataform-core-${major}.js`));
 }

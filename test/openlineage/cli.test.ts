@@ -115,6 +115,13 @@ describe("emit", () => {
     expect(requests.map(({ headers }) => headers["content-encoding"])).toEqual([undefined, "gzip"]);
   });
 
+  it("goes through HTTP_PROXY without a warning", async () => {
+    const [proxy, { url }] = [await startReceiver(), await startReceiver()];
+    const { stderr } = await emit(project(), ["--url", url], { HTTP_PROXY: proxy.url });
+    expect(proxy.accepted).toHaveLength(6);
+    expect(stderr).not.toContain("Warning");
+  });
+
   it("says that --as-dataform means the hosted service", async () => {
     expect((await emit(project(), ["--help"])).stdout).toMatch(/--as-dataform[^-]*hosted\s+Dataform[^-]*CLI/);
   });

@@ -69,6 +69,19 @@ describe("the HTTP client", () => {
     expect(proxy.requests.map(({ url }) => url)).toEqual([`${server.url}/a`, `${server.url}/c`]);
     expect(server.requests.map(({ url }) => url)).toEqual(["/b"]);
   });
+
+  it.each([
+    ["*", false],
+    ["x.test,*", false],
+    [".127.0.0.1", false],
+    ["0.0.1", false],
+    ["27.0.0.1", true],
+    ["127.0.0.1:1", true],
+  ])("with NO_PROXY=%s uses the proxy: %s", async (NO_PROXY, isProxied) => {
+    const [proxy, { url }] = [await startReceiver(), await startReceiver()];
+    await createHttp({ HTTP_PROXY: proxy.url, NO_PROXY })({ ...post, url });
+    expect(proxy.requests).toHaveLength(Number(isProxied));
+  });
 });
 
 describe("Google credentials", () => {

@@ -18,7 +18,7 @@ Examples:
   sqlx-lineage diff --base origin/main --merge-base
   sqlx-lineage emit --select tag:daily+ --dry-run
 
-Exit codes: 0 done; 1 findings, a breaking change or events not delivered;
+Exit codes: 0 done; 1 findings, a breaking change or events held back or not delivered;
 2 a wrong call or an unreadable project.`;
 
 const program = new Command("sqlx-lineage")

@@ -21,7 +21,11 @@ const REDIRECTS = { POST: [307, 308], GET: [301, 302, 303, 307, 308] };
 export function createHttp(environment: Environment): Http {
   const dispatchers = new Map<string, Promise<Dispatcher>>();
   const dispatcherFor = (url: URL, { proxy, verify }: Connection): Promise<Dispatcher> => {
-    const route = { proxy: proxyFor(url, environment, proxy), verify };
+    const route = {
+      proxy: proxyFor(url, environment, proxy),
+      noProxy: proxy ? "" : variable(environment, "no_proxy"),
+      verify,
+    };
     return getOrCreate(dispatchers, JSON.stringify(route), () => createDispatcher(route));
   };
 
@@ -32,7 +36,8 @@ export function createHttp(environment: Environment): Http {
     const deadline = AbortSignal.timeout(timeoutMs);
     const signal = request.signal ? AbortSignal.any([request.signal, deadline]) : deadline;
     let headers = { ...basicAuthorization(url), ...inLowerCase(request.headers ?? {}) };
-    const secrets = secretsIn([headers.authorization, proxyAuthorization(proxyFor(url, environment, request.proxy))]);
+    const proxy = proxyFor(url, environment, request.proxy);
+    const secrets = secretsIn([headers.authorization, proxy && basicAuthorization(new URL(proxy)).authorization]);
     try {
       for (let redirects = 0; ; redirects++) {
         const reply = await exchange(await dispatcherFor(url, request), url, { ...request, headers, signal });
@@ -82,14 +87,15 @@ function redirectOf(from: URL, { json }: HttpRequest, { status, headers: { locat
   return to?.protocol === "https:" || to?.protocol === from.protocol ? to : undefined;
 }
 
-async function createDispatcher({ proxy, verify }: Connection): Promise<Dispatcher> {
-  const { Agent, ProxyAgent } = await import("undici");
+async function createDispatcher({ proxy, noProxy, verify }: Connection & { noProxy: string }): Promise<Dispatcher> {
+  const { Agent, EnvHttpProxyAgent } = await import("undici");
   const tls = typeof verify === "string" ? { ca: readAuthorities(verify) } : { rejectUnauthorized: verify !== false };
-  const options = { maxResponseSize: MAX_REPLY_BYTES };
-  if (proxy === undefined) return new Agent({ ...options, connect: tls });
-  const uri = proxy.includes("://") ? proxy : `http://${proxy}`;
-  if (!isWebUrl(uri)) throw new UserError("The proxy must be an http:// or https:// URL.");
-  return new ProxyAgent({ ...options, uri, requestTls: tls, proxyTunnel: false });
+  if (!proxy) return new Agent({ maxResponseSize: MAX_REPLY_BYTES, connect: tls });
+  if (!isWebUrl(proxy)) throw new UserError("The proxy must be an http:// or https:// URL.");
+  // As in curl, an entry stands for a host and its subdomains. For undici, that takes two entries.
+  const exempt = noProxy.replace(/(?:\*?\.)?([^\s,*]+)/g, "$1,.$1");
+  const options = { maxResponseSize: MAX_REPLY_BYTES, requestTls: tls, proxyTunnel: false };
+  return new EnvHttpProxyAgent({ ...options, httpProxy: proxy, httpsProxy: proxy, noProxy: exempt });
 }
 
 function readAuthorities(path: string): Buffer {
@@ -100,26 +106,19 @@ function readAuthorities(path: string): Buffer {
   }
 }
 
-function proxyFor(url: URL, environment: Environment, chosen: string | undefined): string | undefined {
-  const variable = (name: string): string | undefined => environment[name] || environment[name.toUpperCase()];
-  const isSecure = url.protocol === "https:";
-  const names = [url.hostname, `${url.hostname}:${url.port || (isSecure ? 443 : 80)}`];
-  const isExempt = (variable("no_proxy") ?? "")
-    .toLowerCase()
-    .split(/[\s,]+/)
-    .map((entry) => entry.replace(/^\*?\./, ""))
-    .some((entry) => entry === "*" || (entry !== "" && names.some((name) => `.${name}`.endsWith(`.${entry}`))));
-  return chosen || (isExempt ? undefined : variable(isSecure ? "https_proxy" : "http_proxy") || undefined);
+/** Empty for none. */
+function proxyFor(url: URL, environment: Environment, chosen: string | undefined): string {
+  const proxy = chosen || variable(environment, url.protocol === "https:" ? "https_proxy" : "http_proxy");
+  return proxy === "" || proxy.includes("://") ? proxy : `http://${proxy}`;
+}
+
+function variable(environment: Environment, name: string): string {
+  return environment[name] || environment[name.toUpperCase()] || "";
 }
 
 function basicAuthorization({ username, password }: URL): Record<string, string> {
   if (username === "" && password === "") return {};
   return { authorization: `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString("base64")}` };
-}
-
-function proxyAuthorization(proxy: string | undefined): string | undefined {
-  const uri = proxy?.includes("://") ? proxy : `http://${proxy}`;
-  return URL.canParse(uri) ? basicAuthorization(new URL(uri)).authorization : undefined;
 }
 
 /** Each form in which a server may quote these Authorization headers. A Basic user without a password is a key. */
