@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { cleanEnvironment, CLI } from "../support/cli";
+import { cleanEnvironment, CLI, runCli } from "../support/cli";
 import { git } from "../support/git";
 import { SETTINGS, view, writeProject } from "../support/projects";
 import { emit, jsonLines as lines } from "./support/emit";
@@ -113,6 +113,13 @@ describe("emit", () => {
     expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("need the --url") });
     await emit(root, ["--resend", "--retries", "0", "--gzip"]);
     expect(requests.map(({ headers }) => headers["content-encoding"])).toEqual([undefined, "gzip"]);
+  });
+
+  it("agrees with lint that a second lineage key in dataform.json is invalid", async () => {
+    const settings = { warehouse: "bigquery", defaultSchema: "s", lineageEnabled: true, linage: false };
+    const root = writeProject({ ...FILES, "dataform.json": JSON.stringify(settings) });
+    expect(await emit(root, [])).toMatchObject({ code: 2, stderr: expect.stringContaining("is invalid") });
+    expect((await runCli(["lint", root])).stdout).toContain("lineage-setting-invalid");
   });
 
   it("goes through HTTP_PROXY without a warning", async () => {

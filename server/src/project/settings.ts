@@ -77,11 +77,8 @@ function pin(pinnedIn: CorePin["pinnedIn"], written: string): CorePin {
 }
 
 function lineageSetting(file: SourceFile | undefined, values: Settings["values"]): LineageSetting {
-  // dataform.json has the keys of the compiled config, where the setting is flat.
-  if (file?.path === DATAFORM_JSON && typeof values.lineageEnabled === "boolean") {
-    return values.lineageEnabled ? "enabled" : "disabled";
-  }
-  if (Object.keys(values).some(isMeantAsLineage)) return "invalid";
+  if (wrongLineageKeys({ file, values }).length > 0) return "invalid";
+  if (typeof values.lineageEnabled === "boolean") return values.lineageEnabled ? "enabled" : "disabled";
   // In a file that does not parse, the opt-out may be in the part that was lost.
   if (file && yamlOf(file).errors.length > 0 && /^[^#\n]*lineage/im.test(file.text)) return "invalid";
   const { lineage } = values;
@@ -90,6 +87,13 @@ function lineageSetting(file: SourceFile | undefined, values: Settings["values"]
   if (lineage.enabled === undefined) return "unset";
   if (typeof lineage.enabled !== "boolean") return "invalid";
   return lineage.enabled ? "enabled" : "disabled";
+}
+
+/** The top-level keys that are meant as the lineage setting, and are not. */
+export function wrongLineageKeys({ file, values }: Pick<Settings, "file" | "values">): string[] {
+  // dataform.json has the keys of the compiled config, where the setting is flat.
+  const flat = file?.path === DATAFORM_JSON && typeof values.lineageEnabled === "boolean" && "lineageEnabled";
+  return Object.keys(values).filter((key) => key !== flat && isMeantAsLineage(key));
 }
 
 /** A top-level key such as `lineage.enabled`, `lineageEnabled` or `linage`. */

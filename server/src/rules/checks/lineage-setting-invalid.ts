@@ -1,5 +1,5 @@
 import type { Snapshot } from "../../analysis/snapshot";
-import { DATAFORM_JSON, isMeantAsLineage, WORKFLOW_SETTINGS } from "../../project/settings";
+import { DATAFORM_JSON, isMeantAsLineage, WORKFLOW_SETTINGS, wrongLineageKeys } from "../../project/settings";
 import { entryOf, spanOf, type Entry, type Value } from "../../sqlx/values";
 import type { TextEdit } from "../../text/edit";
 import type { Span } from "../../text/span";
@@ -35,7 +35,7 @@ export const lineageSettingInvalid: Rule<Repair> = {
     if (snapshot.settings.lineage !== "invalid") return [];
     return settings.root.entries.flatMap((entry) => {
       if (entry.key.value === "lineage") return faultsInBlock(settings, entry);
-      return isMeantAsLineage(entry.key.value) ? [wrongKey(settings, entry)] : [];
+      return wrongLineageKeys(snapshot.settings).includes(entry.key.value) ? [wrongKey(settings, entry)] : [];
     });
   },
 
@@ -44,8 +44,7 @@ export const lineageSettingInvalid: Rule<Repair> = {
 
 function faultsInJson(settings: SettingsFile, snapshot: Snapshot): Finding<Repair>[] {
   const isFault = ({ key, value }: Entry): boolean => {
-    if (key.value === "lineageEnabled") return value.kind !== "boolean";
-    if (key.value !== "lineage") return isMeantAsLineage(key.value);
+    if (key.value !== "lineage") return wrongLineageKeys(snapshot.settings).includes(key.value);
     return !entryOf(value, "enabled") || isCoreOlderThan(snapshot, "3.0.64") !== true;
   };
   const message = `${DATAFORM_JSON} has no such setting. Set lineage.enabled in ${WORKFLOW_SETTINGS}, with Dataform core 3.0.64 or newer.`;
