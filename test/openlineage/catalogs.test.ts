@@ -1,11 +1,11 @@
 import { describe, expect, it } from "vitest";
-import { setUp } from "../../server/src/openlineage/emission";
+import { readEmitConfig } from "../../server/src/openlineage/prepare";
 import { parsePage } from "../../server/src/openlineage/invocation/reply";
 import { view, writeProject } from "../support/projects";
 import { emit } from "./support/emit";
 import { runsOf, startReceiver } from "./support/receiver";
 import { invoked, SHOP } from "./support/shop";
-import { eventsOf, lastEventOf, testWorld } from "./support/world";
+import { eventsOf, lastEventOf, testHost } from "./support/host";
 
 const DATAHUB = "/openapi/openlineage/api/v1/lineage";
 const ATLAN = "/events/openlineage/generic-openlineage/api/v1/lineage";
@@ -25,7 +25,7 @@ it.each([
   ["", "openmetadata", "openmetadata", OPENMETADATA],
   ["/gateway", "marquez", "marquez"],
 ])("the path %j with --catalog %s is %s", (path, catalog, expected, fullPath = path) => {
-  const [destination] = setUp({ url: `http://a.test${path}`, catalog }, testWorld()).route.destinations;
+  const [destination] = readEmitConfig({ url: `http://a.test${path}`, catalog }, testHost()).route.destinations;
   expect(destination).toMatchObject({ catalog: expected, url: `http://a.test${fullPath}` });
 });
 
@@ -65,7 +65,7 @@ describe("Marquez", () => {
 
   it("gets no events for a scheduler's run", async () => {
     const environment = { OPENLINEAGE_PARENT_ID: "airflow/dag.task/0190c1f2-0000-7000-8000-000000000001" };
-    expect(await eventsOf(FILES, { catalog: "marquez" }, testWorld({ environment }))).toHaveLength(2);
+    expect(await eventsOf(FILES, { catalog: "marquez" }, testHost({ environment }))).toHaveLength(2);
   });
 
   it.each([

@@ -1,15 +1,15 @@
 import { describe, expect, it } from "vitest";
-import { setUp } from "../../server/src/openlineage/emission";
+import { readEmitConfig } from "../../server/src/openlineage/prepare";
 import { UserError } from "../../server/src/text/errors";
 import { writeProject } from "../support/projects";
 import { SHOP } from "./support/shop";
-import { eventsOf, lastEventOf, testWorld } from "./support/world";
+import { eventsOf, lastEventOf, testHost } from "./support/host";
 
-function worldWith({ environment = {}, yml, homeYml }) {
+function hostWith({ environment = {}, yml, homeYml }) {
   const root = writeProject({ "openlineage.yml": yml });
-  return testWorld({ root, environment, home: writeProject({ ".openlineage/openlineage.yml": homeYml }) });
+  return testHost({ root, environment, home: writeProject({ ".openlineage/openlineage.yml": homeYml }) });
 }
-const routeOf = (given) => setUp(given.choice ?? {}, worldWith(given)).route;
+const routeOf = (given) => readEmitConfig(given.choice ?? {}, hostWith(given)).route;
 const destinationOf = (given) => routeOf(given).destinations[0];
 const http = (url, more = "") => `transport:\n  type: http\n  url: ${url}\n${more}`;
 const KEY = "  auth: { type: api_key, apiKey: s3cret }\n";
@@ -118,7 +118,7 @@ describe("transports", () => {
 
   it("leave out filtered jobs and add tags", async () => {
     const filters = "[{ type: exact, match: demo.shop.made }, { type: regex, regex: 'demo.shop.(ci|[d-g])' }]";
-    const events = await eventsOf(SHOP, {}, worldWith({ yml: `filters: ${filters}\ntags: { job: { team: data } }` }));
+    const events = await eventsOf(SHOP, {}, hostWith({ yml: `filters: ${filters}\ntags: { job: { team: data } }` }));
     expect([...new Set(events.map(({ job }) => job.name))]).toEqual(["demo.shop.orders", "demo.shop.positive"]);
     expect(lastEventOf(events, "positive").job.facets.tags.tags).toEqual([
       { key: "team", value: "data", source: "USER" },

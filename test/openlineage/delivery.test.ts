@@ -3,27 +3,27 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { deliver } from "../../server/src/openlineage/delivery/deliver";
 import { listBatches, OUTBOX } from "../../server/src/openlineage/delivery/outbox";
-import { findKept, resend } from "../../server/src/openlineage/delivery/resend";
+import { findUndelivered, resend } from "../../server/src/openlineage/delivery/resend";
 import { googleError, runsOf, startReceiver } from "./support/receiver";
-import { NOW, staticRuns, testWorld } from "./support/world";
+import { NOW, staticRuns, testHost } from "./support/host";
 
 const to = ({ url }, more = {}) => ({ type: "http", chosenBy: "user", url: `${url}/in`, ...more });
 const waitingBatches = (root) => listBatches(root).flatMap(({ file, isWaiting }) => (isWaiting ? file : []));
 const route = (...destinations) => ({ destinations });
 const keptIn = async ({ root }) =>
-  (await findKept(root, undefined)).batches.flatMap(({ sequences }) => sequences.flat());
-const resendTo = async (world, target) => resend((await findKept(world.root, target)).batches, world, {});
+  (await findUndelivered(root, undefined)).batches.flatMap(({ sequences }) => sequences.flat());
+const resendTo = async (host, newRoute) => resend((await findUndelivered(host.root, newRoute)).batches, host);
 
-async function send(runs, answer, more, watcher = {}) {
-  const [receiver, world] = [await startReceiver(answer), testWorld()];
-  const [delivery] = await deliver(runs, route(to(receiver, more)), world, watcher);
-  return { receiver, world, delivery };
+async function send(runs, answer, more, observer = {}) {
+  const [receiver, host] = [await startReceiver(answer), testHost()];
+  const [delivery] = await deliver(runs, route(to(receiver, more)), { ...host, ...observer });
+  return { receiver, host, delivery };
 }
 
 describe("delivery", () => {
   it("sends a bounded number at once, each START before its end, and leaves nothing behind", async () => {
     let [active, most] = [0, 0];
-    const { receiver, world, delivery } = await send(staticRuns(40), async () => {
+    const { receiver, host, delivery } = await send(staticRuns(40), async () => {
       most = Math.max(most, ++active);
       await new Promise((resolve) => setTimeout(resolve, 2));
       active--;
@@ -31,7 +31,7 @@ describe("delivery", () => {
     expect(runsOf(receiver.accepted)).toEqual(Array(40).fill("START COMPLETE"));
     expect(most).toBeLessThanOrEqual(8);
     expect(delivery).toMatchObject({ sent: 80, undelivered: 0 });
-    expect(readdirSync(world.root)).toEqual([]);
+    expect(readdirSync(host.root)).toEqual([]);
   });
 
   it.each([
@@ -39,8 +39,8 @@ describe("delivery", () => {
     [new Date(NOW + 30_000).toUTCString(), 30_000],
   ])("waits as Retry-After: %s says", async (after, milliseconds) => {
     const busy = { status: 429, headers: { "retry-after": after } };
-    const { world, delivery } = await send(staticRuns(1), (_, count) => (count === 1 ? busy : undefined));
-    expect(world.clock.now() - NOW).toBe(milliseconds);
+    const { host, delivery } = await send(staticRuns(1), (_, count) => (count === 1 ? busy : undefined));
+    expect(host.clock.now() - NOW).toBe(milliseconds);
     expect(delivery.sent).toBe(2);
   });
 
@@ -55,10 +55,10 @@ describe("delivery", () => {
   it("never sends the end of a run whose START was refused, and goes on with the others", async () => {
     const refuse = ({ event }) =>
       event.job.name.endsWith("t1") ? { status: 400, body: { message: "Bad." } } : undefined;
-    const { receiver, world, delivery } = await send(staticRuns(3), refuse);
+    const { receiver, host, delivery } = await send(staticRuns(3), refuse);
     expect(receiver.requests).toHaveLength(5);
     expect([...delivery.failures]).toEqual([["HTTP 400: Bad.", 1]]);
-    expect(runsOf(await keptIn(world))).toEqual(["START COMPLETE"]);
+    expect(runsOf(await keptIn(host))).toEqual(["START COMPLETE"]);
   });
 
   it("gives up on a server that is down without trying every event", async () => {
@@ -74,22 +74,22 @@ describe("delivery", () => {
 
   it("stops at a refused key, and neither repeats nor stores it", async () => {
     const echo = ({ headers }) => ({ status: 401, body: { message: `Bad: ${headers.authorization}` } });
-    const { receiver, world, delivery } = await send(staticRuns(50), echo, { apiKey: "s3cret" });
+    const { receiver, host, delivery } = await send(staticRuns(50), echo, { apiKey: "s3cret" });
     expect(receiver.requests.length).toBeLessThanOrEqual(8);
     expect(delivery.stoppedBy.skipReason).toBe("permission_denied");
-    expect(delivery.stoppedBy.message + readFileSync(waitingBatches(world.root)[0], "utf8")).not.toContain("s3cret");
+    expect(delivery.stoppedBy.message + readFileSync(waitingBatches(host.root)[0], "utf8")).not.toContain("s3cret");
   });
 
   it("closes started runs with ABORT when cancelled, and completes a run of every job on a resend", async () => {
     const controller = new AbortController();
     const cancel = (_, count) => void (count === 5 && controller.abort());
-    const { receiver, world, delivery } = await send(staticRuns(50), cancel, {}, { cancel: controller.signal });
+    const { receiver, host, delivery } = await send(staticRuns(50), cancel, {}, { cancel: controller.signal });
     const runs = runsOf(receiver.accepted);
     expect(runs).toContain("START ABORT");
     expect(runs.filter((run) => !/^START (ABORT|COMPLETE)$/.test(run))).toEqual([]);
     expect(receiver.accepted.at(-1).outputs).toHaveLength(1);
-    expect(await keptIn(world)).toHaveLength(delivery.undelivered);
-    await resendTo(world, undefined);
+    expect(await keptIn(host)).toHaveLength(delivery.undelivered);
+    await resendTo(host, undefined);
     expect(runsOf(receiver.accepted).filter((run) => run !== "START ABORT")).toEqual(Array(50).fill("START COMPLETE"));
     const completed = receiver.accepted.filter(({ eventType }) => eventType === "COMPLETE");
     expect(new Set(completed.map(({ job }) => job.name)).size).toBe(50);
@@ -120,9 +120,9 @@ describe("delivery", () => {
   });
 
   it("sends although the project's folder cannot hold undelivered events", async () => {
-    const [receiver, world] = [await startReceiver(), testWorld()];
-    writeFileSync(join(world.root, ".sqlx-lineage"), "");
-    expect(await deliver(staticRuns(1), route(to(receiver)), world, {})).toMatchObject([{ sent: 2 }]);
+    const [receiver, host] = [await startReceiver(), testHost()];
+    writeFileSync(join(host.root, ".sqlx-lineage"), "");
+    expect(await deliver(staticRuns(1), route(to(receiver)), host)).toMatchObject([{ sent: 2 }]);
   });
 });
 
@@ -133,20 +133,20 @@ describe("a composite transport", () => {
     [{ continueOnFailure: false }, 4, [2, 2]],
     [{ continueOnSuccess: false }, 2, [0, 0]],
   ])("with %j", async (policy, secondGets, undelivered) => {
-    const [first, second, world] = [await startReceiver(refuseSecond), await startReceiver(), testWorld()];
-    const deliveries = await deliver(staticRuns(3), { ...route(to(first), to(second)), ...policy }, world, {});
+    const [first, second, host] = [await startReceiver(refuseSecond), await startReceiver(), testHost()];
+    const deliveries = await deliver(staticRuns(3), { ...route(to(first), to(second)), ...policy }, host);
     expect([first.accepted.length, second.accepted.length]).toEqual([4, secondGets]);
     expect(deliveries.map((delivery) => delivery.undelivered)).toEqual(undelivered);
-    expect(await keptIn(world)).toHaveLength(undelivered[0] + undelivered[1]);
+    expect(await keptIn(host)).toHaveLength(undelivered[0] + undelivered[1]);
   });
 
   it("resends only to the destination that failed", async () => {
     let isUp = false;
     const [first, second] = [await startReceiver(() => (isUp ? undefined : { status: 404 })), await startReceiver()];
-    const [world, both] = [testWorld(), route(to(first), to(second))];
-    await deliver(staticRuns(2), both, world, {});
+    const [host, both] = [testHost(), route(to(first), to(second))];
+    await deliver(staticRuns(2), both, host);
     isUp = true;
-    await resendTo(world, both);
+    await resendTo(host, both);
     expect([first.accepted.length, second.accepted.length]).toEqual([4, 4]);
   });
 });
@@ -156,50 +156,53 @@ describe("kept events", () => {
 
   it("survive a failed resend, and go unchanged to a corrected URL", async () => {
     const runs = staticRuns(3);
-    const { world } = await send(runs, refuseEnds);
-    expect(await resendTo(world, undefined)).toMatchObject([{ sent: 0, undelivered: 3 }]);
+    const { host } = await send(runs, refuseEnds);
+    expect(await resendTo(host, undefined)).toMatchObject([{ sent: 0, undelivered: 3 }]);
     const corrected = await startReceiver();
-    await resendTo(world, route(to(corrected)));
+    await resendTo(host, route(to(corrected)));
     expect(corrected.requests.map(({ text }) => text).sort()).toEqual(runs.map(([, end]) => JSON.stringify(end)));
-    expect(existsSync(join(world.root, OUTBOX))).toBe(false);
+    expect(existsSync(join(host.root, OUTBOX))).toBe(false);
   });
 
   it("stay when they are only printed, or meant for another kind of catalog", async () => {
-    const { world } = await send(staticRuns(1), refuseEnds);
-    await resendTo(world, route({ type: "console" }));
-    expect(world.printed).toHaveLength(1);
-    expect(await findKept(world.root, route({ type: "gcplineage" }))).toMatchObject({
+    const { host } = await send(staticRuns(1), refuseEnds);
+    await resendTo(host, route({ type: "console" }));
+    expect(host.printed).toHaveLength(1);
+    expect(await findUndelivered(host.root, route({ type: "gcplineage" }))).toMatchObject({
       batches: [],
       problems: [/is for/],
     });
-    expect(await keptIn(world)).toHaveLength(1);
+    expect(await keptIn(host)).toHaveLength(1);
   });
 
   it("are left alone while another process sends them, but not for ever", async () => {
-    const { world } = await send(staticRuns(1), refuseEnds);
-    const [file] = waitingBatches(world.root);
+    const { host } = await send(staticRuns(1), refuseEnds);
+    const [file] = waitingBatches(host.root);
     const taken = file.replace(".jsonl", `.sending-${process.ppid}.jsonl`);
     renameSync(file, taken);
-    expect(waitingBatches(world.root)).toEqual([]);
+    expect(waitingBatches(host.root)).toEqual([]);
     utimesSync(taken, 0, 0);
-    expect(waitingBatches(world.root)).toEqual([taken]);
+    expect(waitingBatches(host.root)).toEqual([taken]);
   });
 
   it("outlast a log that a crash cut short", async () => {
-    const { world } = await send(staticRuns(2), () => ({ status: 404 }));
-    appendFileSync(waitingBatches(world.root)[0], '{"settled":[0,0]}\n{"sett');
-    expect(runsOf(await keptIn(world))).toEqual(["COMPLETE", "START COMPLETE"]);
+    const { host } = await send(staticRuns(2), () => ({ status: 404 }));
+    appendFileSync(waitingBatches(host.root)[0], '{"settled":[0,0]}\n{"sett');
+    expect(runsOf(await keptIn(host))).toEqual(["COMPLETE", "START COMPLETE"]);
   });
 
   it.each([
     [(text) => text.replace('"version":1', '"version":2'), /newer version/],
     [(text) => text.slice(0, -20), /line 2 is damaged/],
   ])("are never touched in a file that cannot be read", async (damage, problem) => {
-    const { world } = await send(staticRuns(1), () => ({ status: 404 }));
-    const [file] = waitingBatches(world.root);
+    const { host } = await send(staticRuns(1), () => ({ status: 404 }));
+    const [file] = waitingBatches(host.root);
     const text = damage(readFileSync(file, "utf8"));
     writeFileSync(file, text);
-    expect(await findKept(world.root, undefined)).toEqual({ batches: [], problems: [expect.stringMatching(problem)] });
+    expect(await findUndelivered(host.root, undefined)).toEqual({
+      batches: [],
+      problems: [expect.stringMatching(problem)],
+    });
     expect(readFileSync(file, "utf8")).toBe(text);
   });
 });

@@ -5,7 +5,7 @@ import { googleMessages } from "../../server/src/openlineage/transports/google-e
 import { sqlx, view } from "../support/projects";
 import { runsOf } from "./support/receiver";
 import { SHOP } from "./support/shop";
-import { eventsOf, lastEventOf, testWorld } from "./support/world";
+import { eventsOf, lastEventOf, testHost } from "./support/host";
 
 const short = (datasets) => datasets.map(({ name }) => name.replace("demo.", "")).join(" ");
 const linksOf = (events) =>
@@ -139,10 +139,10 @@ describe("runs", () => {
     [{ OPENLINEAGE_PARENT_ID: `a/dag.task/${task}`, OPENLINEAGE_CONTEXT: "{" }, "dag.task", "dag.task", 1],
     [{ OPENLINEAGE_PARENT_ID: "a/b/no-uuid" }, "demo", "demo", 1],
   ])("nest under a scheduler's run with %j", async (environment, parent, root, notes) => {
-    const world = testWorld({ environment });
-    const [{ run }] = await eventsOf(SHOP, {}, world);
+    const host = testHost({ environment });
+    const [{ run }] = await eventsOf(SHOP, {}, host);
     expect(run.facets.parent).toMatchObject({ job: { name: parent }, root: { job: { name: root } } });
-    expect(world.notes).toHaveLength(notes);
+    expect(host.notes).toHaveLength(notes);
   });
 });
 
@@ -218,9 +218,9 @@ describe("schemas", () => {
 
 describe("other facets", () => {
   it("come with a warning where tables have no project", async () => {
-    const world = testWorld();
-    await eventsOf({ "workflow_settings.yaml": "defaultDataset: d", "v.sqlx": view("SELECT 1 AS a") }, {}, world);
-    expect(world.notes).toEqual([expect.stringContaining("--default-database")]);
+    const host = testHost();
+    await eventsOf({ "workflow_settings.yaml": "defaultDataset: d", "v.sqlx": view("SELECT 1 AS a") }, {}, host);
+    expect(host.notes).toEqual([expect.stringContaining("--default-database")]);
   });
 
   it("describe the action and its table", async () => {

@@ -1,32 +1,32 @@
 import { describe, expect, it } from "vitest";
 import { deliver } from "../../server/src/openlineage/delivery/deliver";
-import { findKept, resend } from "../../server/src/openlineage/delivery/resend";
+import { findUndelivered, resend } from "../../server/src/openlineage/delivery/resend";
 import { describeFailures } from "../../server/src/openlineage/summary";
 import { googleMessages } from "../../server/src/openlineage/transports/google-event";
 import { NetworkError } from "../../server/src/project/network";
 import { googleError, runsOf, startReceiver } from "./support/receiver";
-import { staticRuns, table, testWorld } from "./support/world";
+import { staticRuns, table, testHost } from "./support/host";
 
 const google = (more) => ({ destinations: [{ type: "gcplineage", chosenBy: "user", location: "EU", ...more }] });
 
 /** Stands in for the network and for credentials, so that Google's real addresses can be seen but never reached. */
 function offline(answer = () => 200) {
   const calls = [];
-  const world = testWorld({
+  const host = testHost({
     googleCredentials: () => ({ headersFor: async () => ({}) }),
     async http({ url }) {
-      calls.push({ url: new URL(url), time: world.clock.now() });
+      calls.push({ url: new URL(url), time: host.clock.now() });
       return { status: answer(new URL(url)), headers: {}, text: "" };
     },
   });
-  return { world, calls };
+  return { host, calls };
 }
 
 describe("Google's Data Lineage API", () => {
   it("gets each event in its table's project, with a request id that a retry repeats", async () => {
     const receiver = await startReceiver((_, count) => (count === 1 ? { status: 503 } : undefined));
     const runs = staticRuns(1, () => ({ outputs: [table("acme.com:other.d.t")] }));
-    await deliver(runs, google({ url: receiver.url }), testWorld(), {});
+    await deliver(runs, google({ url: receiver.url }), testHost());
     const [first, retry, end] = receiver.requests.map(({ url }) => url.split("?requestId="));
     expect(first[0]).toBe("/v1/projects/acme.com%3Aother/locations/eu:processOpenLineageRunEvent");
     expect(first[1]).toMatch(/^[\da-f-]{36}$/);
@@ -46,8 +46,8 @@ describe("Google's Data Lineage API", () => {
       },
     ],
   ])("is reached at the global endpoint when the regional one %s", async (_, regional) => {
-    const { world, calls } = offline(({ host }) => (host.includes(".rep.") ? regional() : 200));
-    expect(await deliver(staticRuns(1), google(), world, {})).toMatchObject([{ sent: 2 }]);
+    const { host, calls } = offline(({ host }) => (host.includes(".rep.") ? regional() : 200));
+    expect(await deliver(staticRuns(1), google(), host)).toMatchObject([{ sent: 2 }]);
     expect(calls.map(({ url }) => url.host)).toEqual([
       "datalineage.eu.rep.googleapis.com",
       "datalineage.googleapis.com",
@@ -56,10 +56,8 @@ describe("Google's Data Lineage API", () => {
   });
 
   it("is not looked for at a host that a project's location makes up", async () => {
-    const { world, calls } = offline();
-    await expect(deliver(staticRuns(1), google({ location: "x.test/" }), world, {})).rejects.toThrow(
-      /no Google location/,
-    );
+    const { host, calls } = offline();
+    await expect(deliver(staticRuns(1), google({ location: "x.test/" }), host)).rejects.toThrow(/no Google location/);
     expect(calls).toEqual([]);
   });
 
@@ -67,8 +65,8 @@ describe("Google's Data Lineage API", () => {
     ["EU", 1000],
     ["europe-west1", 2000],
   ])("gets fewer calls in any minute than the quota of %s", async (location, quota) => {
-    const { world, calls } = offline();
-    await deliver(staticRuns(1500), google({ location }), world, {});
+    const { host, calls } = offline();
+    await deliver(staticRuns(1500), google({ location }), host);
     expect(calls).toHaveLength(3000);
     expect(calls.slice(quota).filter(({ time }, index) => time - calls[index].time < 60_000)).toEqual([]);
   });
@@ -83,7 +81,7 @@ describe("Google's Data Lineage API", () => {
     [googleError(401, "CREDENTIALS_MISSING"), /skip_reason=unauthenticated .*no token was sent/],
   ])("stops the run and names the remedy for %j", async (error, remedy) => {
     const receiver = await startReceiver(() => error);
-    const [delivery] = await deliver(staticRuns(100), google({ url: receiver.url }), testWorld(), {});
+    const [delivery] = await deliver(staticRuns(100), google({ url: receiver.url }), testHost());
     expect(describeFailures(delivery)).toEqual([expect.stringMatching(remedy)]);
     expect(receiver.requests.length).toBeLessThanOrEqual(8);
     expect(delivery.undelivered).toBe(200);
@@ -91,8 +89,9 @@ describe("Google's Data Lineage API", () => {
 
   it("gets an ABORT for each started run when cancelled during a wait for the quota", async () => {
     const [receiver, cancellation] = [await startReceiver(), new AbortController()];
-    const world = testWorld({ note: () => cancellation.abort() });
-    await deliver(staticRuns(2), google({ url: receiver.url, requestsPerMinute: 2 }), world, {
+    const host = testHost({ note: () => cancellation.abort() });
+    await deliver(staticRuns(2), google({ url: receiver.url, requestsPerMinute: 2 }), {
+      ...host,
       cancel: cancellation.signal,
     });
     expect(runsOf(receiver.accepted)).toEqual(["START ABORT", "START ABORT"]);
@@ -110,12 +109,12 @@ describe("Google's Data Lineage API", () => {
         ? googleError(403, "IAM_PERMISSION_DENIED")
         : [...faults].find(([each]) => count % each === 0)?.[1],
     );
-    const [world, runs, route] = [testWorld(), staticRuns(2000), google({ url: receiver.url, timeoutMs: 1500 })];
+    const [host, runs, route] = [testHost(), staticRuns(2000), google({ url: receiver.url, timeoutMs: 1500 })];
     const keyOf = ({ run, eventType }) => `${run.runId} ${eventType}`;
     const keysOf = (events) => [...new Set(events.map(keyOf))];
 
-    const [delivery] = await deliver(runs, route, world, {});
-    const { batches } = await findKept(world.root, route);
+    const [delivery] = await deliver(runs, route, host);
+    const { batches } = await findUndelivered(host.root, route);
     const kept = batches.flatMap(({ sequences }) => sequences.flat());
     expect(delivery).toMatchObject({
       undelivered: 4000 - delivery.sent,
@@ -124,7 +123,7 @@ describe("Google's Data Lineage API", () => {
     expect(kept).toHaveLength(delivery.undelivered);
     expect(keysOf([...receiver.accepted, ...kept])).toHaveLength(4000);
 
-    expect(await resend(batches, world, {})).toMatchObject([{ sent: kept.length, undelivered: 0 }]);
+    expect(await resend(batches, host)).toMatchObject([{ sent: kept.length, undelivered: 0 }]);
     // As Google does, a repeated request id counts once.
     const stored = new Map(receiver.accepted.map((event) => [keyOf(event), event]));
     expect(runsOf([...stored.values()])).toEqual(Array(2000).fill("START COMPLETE"));

@@ -1,16 +1,21 @@
 import { describe, expect, it } from "vitest";
-import { buildEvents, setUp } from "../../server/src/openlineage/emission";
+import { buildEvents, readEmitConfig } from "../../server/src/openlineage/prepare";
 import { analyze, SETTINGS, sqlx, view, writeProject } from "../support/projects";
 import { emit } from "./support/emit";
 import { startReceiver } from "./support/receiver";
-import { eventsOf, lastEventOf, testWorld } from "./support/world";
+import { eventsOf, lastEventOf, testHost } from "./support/host";
 
 const A = { "a.sqlx": view("SELECT 1 AS x") };
 const BROKEN = { ...A, "b.sqlx": view("SELECT x FORM {a}") };
 
 async function outcomeOf(files, request = {}) {
-  const world = testWorld();
-  const { sequences, heldBack } = await buildEvents(await analyze(files), request, setUp({}, world).config, world);
+  const host = testHost();
+  const { sequences, heldBack } = await buildEvents(
+    await analyze(files),
+    request,
+    readEmitConfig({}, host).config,
+    host,
+  );
   const short = (names) => names.map((name) => name.replace("demo.shop.", "")).join(" ");
   return {
     sent: short(sequences.map(([{ job }]) => job.name).filter((name) => name !== "demo")),

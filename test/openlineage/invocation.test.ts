@@ -5,7 +5,7 @@ import { loadInvocation } from "../../server/src/openlineage/invocation/load";
 import { analyze, temporaryFolder } from "../support/projects";
 import { googleError, startReceiver } from "./support/receiver";
 import { invoked, SHOP } from "./support/shop";
-import { eventsOf, lastEventOf, testWorld } from "./support/world";
+import { eventsOf, lastEventOf, testHost } from "./support/host";
 
 const NAME = "projects/billing/locations/europe-west1/repositories/dw/workflowInvocations/1-a";
 const ACTIONS = [
@@ -23,8 +23,8 @@ function saved(content) {
   return file;
 }
 
-async function eventsFor(request, world = testWorld()) {
-  return eventsOf(SHOP, { invocation: await loadInvocation(await analyze(SHOP), request, world) }, world);
+async function eventsFor(request, host = testHost()) {
+  return eventsOf(SHOP, { invocation: await loadInvocation(await analyze(SHOP), request, host) }, host);
 }
 
 describe("a workflow invocation", () => {
@@ -106,16 +106,16 @@ describe("a workflow invocation", () => {
   });
 
   it("is sent without statistics when its jobs cannot be read", async () => {
-    const [api, world] = [await startReceiver(() => googleError(403, "IAM_PERMISSION_DENIED")), testWorld()];
-    const events = await eventsFor({ invocation: saved(ACTIONS), bigqueryUrl: api.url }, world);
+    const [api, host] = [await startReceiver(() => googleError(403, "IAM_PERMISSION_DENIED")), testHost()];
+    const events = await eventsFor({ invocation: saved(ACTIONS), bigqueryUrl: api.url }, host);
     expect(lastEventOf(events, "orders").outputs[0].outputFacets).toBeUndefined();
-    expect(world.notes).toEqual([expect.stringMatching(/rows and bytes are left out.*HTTP 403/)]);
+    expect(host.notes).toEqual([expect.stringMatching(/rows and bytes are left out.*HTTP 403/)]);
   });
 
   it("tells of actions that the project lacks", async () => {
-    const world = testWorld();
-    expect(await eventsFor({ invocation: saved([ACTIONS[0], invoked("gone", "SUCCEEDED")]) }, world)).toHaveLength(2);
-    expect(world.notes).toEqual([expect.stringMatching(/lacks 1 action .* demo.shop.gone/)]);
+    const host = testHost();
+    expect(await eventsFor({ invocation: saved([ACTIONS[0], invoked("gone", "SUCCEEDED")]) }, host)).toHaveLength(2);
+    expect(host.notes).toEqual([expect.stringMatching(/lacks 1 action .* demo.shop.gone/)]);
   });
 
   it.each([

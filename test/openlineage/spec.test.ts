@@ -5,15 +5,15 @@ import { parsePage } from "../../server/src/openlineage/invocation/reply";
 import { googleMessages } from "../../server/src/openlineage/transports/google-event";
 import { invoked, SHOP } from "./support/shop";
 import { haveSpec, SPEC_FOLDER, specChecker } from "./support/spec";
-import { eventsOf, testWorld } from "./support/world";
+import { eventsOf, testHost } from "./support/host";
 
 const isSkipped = !haveSpec && !process.env.CI;
 if (isSkipped) {
   process.stderr.write(`Skipped checking events against OpenLineage's schemas: ${SPEC_FOLDER} is missing.\n`);
 }
 
-const world = () =>
-  testWorld({
+const host = () =>
+  testHost({
     environment: { OPENLINEAGE__TAGS: '{"job": {"team": "data"}, "run": {"attempt": 1}}' },
     repository: async () => ({ remote: "git@github.com:acme/dw.git", commit: "abc", branch: "main", prefix: "" }),
   });
@@ -37,8 +37,8 @@ describe.skipIf(isSkipped)("OpenLineage's schemas", () => {
         SELECT a FROM d.a WHERE b post_operations { INSERT INTO d.log (m) SELECT m FROM d.m }`,
     };
     const events = [
-      ...(await eventsOf(several, request, world())),
-      ...(await eventsOf(readProjectFiles("examples"), request, world())),
+      ...(await eventsOf(several, request, host())),
+      ...(await eventsOf(readProjectFiles("examples"), request, host())),
     ];
     expect(events.length).toBeGreaterThan(20);
     expect(events.flatMap(specChecker())).toEqual([]);
@@ -52,7 +52,7 @@ describe.skipIf(isSkipped)("OpenLineage's schemas", () => {
     ];
     const { actions } = parsePage({ workflowInvocationActions }, "the reply");
     const statistics = new Map([[actions[0], { rowCount: 3, size: 90 }]]);
-    const events = await eventsOf(SHOP, { invocation: { actions, statistics } }, world());
+    const events = await eventsOf(SHOP, { invocation: { actions, statistics } }, host());
     expect(events).toHaveLength(6);
     const forGoogle = JSON.parse(JSON.stringify(events.flatMap(googleMessages)));
     expect([...events, ...forGoogle].flatMap(specChecker())).toEqual([]);

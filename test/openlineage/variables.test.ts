@@ -6,7 +6,7 @@ import { SETTINGS, view, writeProject } from "../support/projects";
 import { emit, jsonLines } from "./support/emit";
 import { startReceiver } from "./support/receiver";
 import { invoked } from "./support/shop";
-import { eventsOf } from "./support/world";
+import { eventsOf } from "./support/host";
 
 /** `V` stands for the variable. */
 const code = (text) => text.replaceAll(/\bV\b/g, "dataform.projectConfig.vars.v");

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import * as z from "zod";
 import { GoogleApi } from "../../server/src/openlineage/invocation/google-api";
 import { Api } from "../../server/src/sources/rest";
-import { fastClock, NOW } from "../openlineage/support/world";
+import { fastClock, NOW } from "../openlineage/support/host";
 
 const busy = (after) => ({ status: 429, headers: { "retry-after": after }, text: "" });
 const OK = { status: 200, headers: {}, text: "{}" };

@@ -10,7 +10,7 @@ import { setUpCatalog } from "./set-up";
 import { readPrivateSettings, readSettings } from "./settings";
 
 /** What to emit. `uri` is a project's folder or a file in it. */
-export interface Target {
+export interface Selection {
   readonly uri: vscode.Uri;
   readonly action?: string;
   readonly scope: Emit.EmitScope;
@@ -31,52 +31,57 @@ export class Emitter {
   }
 
   /** Undefined when nothing was attempted. */
-  async emit(target: Target): Promise<Emit.EmitSummary | undefined> {
-    let plan = await this.plan(target);
+  async emit(selection: Selection): Promise<Emit.EmitSummary | undefined> {
+    let plan = await this.plan(selection);
     if (plan.skipped) return this.inform(plan.skipped, plan.heldBack);
     if (plan.events === 0) {
       return this.inform(
-        target.scope === "kept" ? "No undelivered events are kept." : "These actions report no lineage.",
+        selection.scope === "kept" ? "No undelivered events are kept." : "These actions report no lineage.",
       );
     }
     if (plan.destinations.length === 0) {
-      if (!(await this.setUp(target))) return undefined;
-      plan = await this.plan(target);
+      if (!(await this.setUp(selection))) return undefined;
+      plan = await this.plan(selection);
     }
-    if (!(await confirm(plan, this.extension.context.workspaceState, () => this.preview(target)))) return undefined;
-    const summary = await this.send(target, plan);
-    this.report(summary, plan, target);
+    if (!(await confirm(plan, this.extension.context.workspaceState, () => this.preview(selection)))) return undefined;
+    const summary = await this.send(selection, plan);
+    this.report(summary, plan, selection);
     return summary;
   }
 
-  async preview(target: Target): Promise<void> {
-    await this.previews.show(await this.extension.client.sendRequest(PREVIEW_REQUEST, paramsOf(target)));
+  async preview(selection: Selection): Promise<void> {
+    await this.previews.show(await this.extension.client.sendRequest(PREVIEW_REQUEST, paramsOf(selection)));
   }
 
   /** False when the user backs out. */
-  async setUp(target: Target): Promise<boolean> {
-    const catalog = await setUpCatalog(target.uri);
-    return catalog !== undefined && (!catalog.needsKey || this.askForKey(target));
+  async setUp(selection: Selection): Promise<boolean> {
+    const catalog = await setUpCatalog(selection.uri);
+    return catalog !== undefined && (!catalog.needsKey || this.askForKey(selection));
   }
 
-  async askForKey(target: Target): Promise<boolean> {
-    const { destinations, skipped } = await this.plan(target);
+  async askForKey(selection: Selection): Promise<boolean> {
+    const { destinations, skipped } = await this.plan(selection);
     const endpoints = destinations.filter(({ type }) => type === "http").map(({ label }) => label);
     if (endpoints.length === 0) this.inform(skipped ?? `A key belongs to an HTTP endpoint, and none is set.`);
     const endpoint = endpoints.length > 1 ? await vscode.window.showQuickPick(endpoints) : endpoints[0];
     return endpoint !== undefined && this.keys.ask(endpoint);
   }
 
-  private plan(target: Target): Thenable<Emit.EmitPlan> {
+  private plan(selection: Selection): Thenable<Emit.EmitPlan> {
     const options = { location: vscode.ProgressLocation.Window, title: "Preparing lineage events" };
-    return vscode.window.withProgress(options, () => this.extension.client.sendRequest(PLAN_REQUEST, paramsOf(target)));
+    return vscode.window.withProgress(options, () =>
+      this.extension.client.sendRequest(PLAN_REQUEST, paramsOf(selection)),
+    );
   }
 
-  private async send(target: Target, { destinations, events }: Emit.EmitPlan): Promise<Emit.EmitSummary> {
-    const secrets: Emit.EmitSecrets = { keys: await this.keys.for(destinations), ...readPrivateSettings(target.uri) };
+  private async send(selection: Selection, { destinations, events }: Emit.EmitPlan): Promise<Emit.EmitSummary> {
+    const secrets: Emit.EmitSecrets = {
+      keys: await this.keys.for(destinations),
+      ...readPrivateSettings(selection.uri),
+    };
     const progressId = ++this.lastProgressId;
     const confirmed = destinations.map(({ description }) => description);
-    const params: Emit.SendParams = { ...paramsOf(target), confirmed, progressId, secrets };
+    const params: Emit.SendParams = { ...paramsOf(selection), confirmed, progressId, secrets };
     const title = `Sending ${eventCount(events)}`;
     return vscode.window.withProgress(
       { location: vscode.ProgressLocation.Notification, title, cancellable: true },
@@ -95,7 +100,7 @@ export class Emitter {
   }
 
   /** The command is over when the events are sent, not when the notification is closed. */
-  private report(summary: Emit.EmitSummary, { destinations }: Emit.EmitPlan, { uri }: Target): void {
+  private report(summary: Emit.EmitSummary, { destinations }: Emit.EmitPlan, { uri }: Selection): void {
     const { log } = this.extension;
     for (const line of summary.lines) log.info(`[lineage] ${line}`);
     if (destinations.some(({ type }) => type === "console")) log.show(true);
@@ -120,7 +125,7 @@ export class Emitter {
   }
 }
 
-function paramsOf({ uri, action, scope }: Target): Emit.EmitParams {
+function paramsOf({ uri, action, scope }: Selection): Emit.EmitParams {
   const workspaceFolder = vscode.workspace.getWorkspaceFolder(uri)?.uri.toString();
   return { uri: uri.toString(), action, scope, workspaceFolder, settings: readSettings(uri) };
 }

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { EmitScope } from "../../../server/src/protocol/emit";
 import type { Extension } from "../context";
-import { Emitter, type Target } from "./emitter";
+import { Emitter, type Selection } from "./emitter";
 import { asPlainText } from "./messages";
 import { askForScope } from "./scope";
 
@@ -11,22 +11,22 @@ type Argument = vscode.Uri | { uri?: vscode.Uri | string; action?: string; scope
 
 export function registerEmit(extension: Extension): void {
   const emitter = new Emitter(extension);
-  const commands: Record<string, (target: Target) => Promise<unknown>> = {
-    emit: (target) => emitter.emit(target),
-    previewEvents: (target) => emitter.preview(target),
-    resendEvents: (target) => emitter.emit({ ...target, scope: "kept" }),
-    setUpCatalog: (target) => emitter.setUp(target),
-    setApiKey: (target) => emitter.askForKey(target),
-    async emitAction(target) {
-      const choice = await askForScope(target.action ?? posix.basename(target.uri.path));
-      return choice && emitter[choice.preview ? "preview" : "emit"]({ ...target, scope: choice.scope });
+  const commands: Record<string, (selection: Selection) => Promise<unknown>> = {
+    emit: (selection) => emitter.emit(selection),
+    previewEvents: (selection) => emitter.preview(selection),
+    resendEvents: (selection) => emitter.emit({ ...selection, scope: "kept" }),
+    setUpCatalog: (selection) => emitter.setUp(selection),
+    setApiKey: (selection) => emitter.askForKey(selection),
+    async emitAction(selection) {
+      const choice = await askForScope(selection.action ?? posix.basename(selection.uri.path));
+      return choice && emitter[choice.preview ? "preview" : "emit"]({ ...selection, scope: choice.scope });
     },
   };
   for (const [name, run] of Object.entries(commands)) {
     const command = async (argument?: Argument): Promise<unknown> => {
       try {
-        const target = await targetOf(argument, extension);
-        return target && (await run(target));
+        const selection = await selectionOf(argument, extension);
+        return selection && (await run(selection));
       } catch (error) {
         const message = error instanceof Error ? error.message : String(error);
         extension.log.error(`[lineage] ${message}`);
@@ -37,7 +37,7 @@ export function registerEmit(extension: Extension): void {
   }
 }
 
-async function targetOf(argument: Argument | undefined, { projects }: Extension): Promise<Target | undefined> {
+async function selectionOf(argument: Argument | undefined, { projects }: Extension): Promise<Selection | undefined> {
   const { uri: given, action, scope } = argument instanceof vscode.Uri ? { uri: argument } : (argument ?? {});
   const uri =
     typeof given === "string" ? vscode.Uri.parse(given) : (given ?? vscode.window.activeTextEditor?.document.uri);

@@ -81,8 +81,8 @@ async function tokenOf(client: AuthClient): Promise<string> {
     if (token) return token;
   } catch (error) {
     const { status, config }: Record<string, unknown> = isRecord(error) ? error : {};
-    const mayPass = config !== undefined && (typeof status !== "number" || status >= 500 || status === 429);
-    if (mayPass) throw new NetworkError(`no Google token could be fetched: ${messageOf(error)}`, "EAUTH");
+    const isTransient = config !== undefined && (typeof status !== "number" || status >= 500 || status === 429);
+    if (isTransient) throw new NetworkError(`no Google token could be fetched: ${messageOf(error)}`, "EAUTH");
     throw new UserError(`The Google credentials were refused: ${messageOf(error)}. ${SIGN_IN}`);
   }
   throw new UserError(`The Google credentials gave no token. ${SIGN_IN}`);

@@ -1,34 +1,36 @@
 import { resolve } from "node:path";
 import type { Snapshot } from "../analysis/snapshot";
 import { labelOf, type Destination, type Route } from "../openlineage/config/destination";
-import { whySkipped } from "../openlineage/consent";
-import { deliver, type Delivery, type Watcher } from "../openlineage/delivery/deliver";
-import { findKept, resend } from "../openlineage/delivery/resend";
-import { buildEvents, routeFor, setUp, type Setup } from "../openlineage/emission";
+import { optOutMessage } from "../openlineage/opt-out";
+import { deliver, type Delivery, type DeliveryHost } from "../openlineage/delivery/deliver";
+import { findUndelivered, resend } from "../openlineage/delivery/resend";
+import { buildEvents, routeFor, readEmitConfig, type EmitConfig } from "../openlineage/prepare";
 import { eventsFor } from "../openlineage/events/catalog-form";
 import type { LineageEvent } from "../openlineage/spec";
 import { describeDelivery, describeEvents, describeFailures, describeSkipped, totalOf } from "../openlineage/summary";
-import type { Surroundings } from "../openlineage/surroundings";
+import type { EmitHost } from "../openlineage/emit-host";
 import { GOOGLE_NOTICE } from "../openlineage/transports/google";
 import { isWebUrl, withoutSecrets } from "../project/network";
 import type { EmitParams, EmitPlan, EmitPreview, EmitSecrets, EmitSummary, PlannedDestination } from "../protocol/emit";
 import { UserError } from "../text/errors";
-import { emitSurroundings } from "./emit-surroundings";
+import { createEmitHost } from "./emit-host";
 import type { LiveProject } from "./live-project";
 import { diskPathOf, pathWithin } from "./paths";
 
 /** More would make a document that an editor is slow to open. */
 const MAX_PREVIEWED_EVENTS = 1000;
 
+type Progress = Pick<DeliveryHost, "cancel" | "onProgress">;
+
 /** The events that a request is about, and where they would go. */
-interface Work {
+interface PreparedEmit {
   readonly events: readonly LineageEvent[];
   readonly destinations: readonly PlannedDestination[];
   readonly skipped?: string;
   readonly heldBack: boolean;
   readonly lines: readonly string[];
   readonly problems: readonly string[];
-  send(equip: (destination: Destination) => Destination, watcher: Watcher): Promise<Delivery[]>;
+  send(addSecrets: (destination: Destination) => Destination, host: DeliveryHost): Promise<Delivery[]>;
 }
 
 /** One request of the editor to plan, preview or send the events of a project as its text is now. */
@@ -37,7 +39,7 @@ export class EditorEmit {
     private readonly params: EmitParams,
     private readonly snapshot: Snapshot,
     private readonly path: string,
-    private readonly world: Surroundings,
+    private readonly host: EmitHost,
   ) {}
 
   static async open(project: LiveProject, params: EmitParams, log: (line: string) => void): Promise<EditorEmit> {
@@ -46,14 +48,14 @@ export class EditorEmit {
     if (problem) throw new UserError(`${problem.file} must be mended first: ${problem.message}`);
     const { root } = project;
     const folders = [root, diskPathOf(params.workspaceFolder ?? params.uri) ?? root];
-    const world = emitSurroundings({ root, folders, print: log, note: (message) => log(`[lineage] ${message}`) });
-    return new EditorEmit(params, snapshot, pathWithin(root, diskPathOf(params.uri) ?? root) ?? "", world);
+    const host = createEmitHost({ root, folders, print: log, note: (message) => log(`[lineage] ${message}`) });
+    return new EditorEmit(params, snapshot, pathWithin(root, diskPathOf(params.uri) ?? root) ?? "", host);
   }
 
   async plan(): Promise<EmitPlan> {
-    const refusal = whySkipped(this.snapshot.files, this.world.environment);
+    const refusal = optOutMessage(this.snapshot.files, this.host.environment);
     if (refusal) return { skipped: refusal, events: 0, destinations: [] };
-    const { events, destinations, skipped, heldBack } = await this.work();
+    const { events, destinations, skipped, heldBack } = await this.prepare();
     const distinct = new Map(destinations.map((destination) => [destination.description, destination]));
     return {
       ...(events.length === 0 && { skipped, heldBack }),
@@ -63,42 +65,45 @@ export class EditorEmit {
   }
 
   async preview(): Promise<EmitPreview> {
-    const { events, skipped, heldBack } = await this.work();
+    const { events, skipped, heldBack } = await this.prepare();
     if (events.length === 0 && heldBack) throw new UserError(skipped);
     const shown = events.slice(0, MAX_PREVIEWED_EVENTS);
     return { json: `${JSON.stringify(shown, undefined, 2)}\n`, shown: shown.length, events: events.length };
   }
 
-  async send(confirmed: readonly string[], secrets: EmitSecrets, watcher: Watcher): Promise<EmitSummary> {
-    const skipped = whySkipped(this.snapshot.files, this.world.environment);
+  async send(confirmed: readonly string[], secrets: EmitSecrets, progress: Progress): Promise<EmitSummary> {
+    const skipped = optOutMessage(this.snapshot.files, this.host.environment);
     if (skipped) throw new UserError(skipped);
-    const work = await this.work();
-    if (!work.destinations.every(({ description }) => confirmed.includes(description))) {
+    const prepared = await this.prepare();
+    if (!prepared.destinations.every(({ description }) => confirmed.includes(description))) {
       throw new UserError("Nothing was sent, because the destination has just changed. Emit again to confirm it.");
     }
-    const deliveries = await work.send((destination) => withSecrets(destination, secrets), watcher);
+    const deliveries = await prepared.send((destination) => withSecrets(destination, secrets), {
+      ...this.host,
+      ...progress,
+    });
     return {
       sent: totalOf(deliveries, "sent"),
       failed: totalOf(deliveries, "undelivered"),
-      skipped: work.skipped,
-      heldBack: work.heldBack,
-      cancelled: watcher.cancel?.aborted ?? false,
-      reasons: [...deliveries.flatMap(describeFailures), ...work.problems],
+      skipped: prepared.skipped,
+      heldBack: prepared.heldBack,
+      cancelled: progress.cancel?.aborted ?? false,
+      reasons: [...deliveries.flatMap(describeFailures), ...prepared.problems],
       denied: deliveries.some(({ stoppedBy }) => stoppedBy?.skipReason === "permission_denied"),
-      lines: [...work.lines, ...work.problems, ...deliveries.flatMap(describeDelivery)],
+      lines: [...prepared.lines, ...prepared.problems, ...deliveries.flatMap(describeDelivery)],
     };
   }
 
-  private work(): Promise<Work> {
-    const { config, route } = setUp(this.params.settings, this.world);
-    const located = route && { ...route, destinations: route.destinations.map((to) => inFolder(to, this.world.root)) };
-    return this.params.scope === "kept" ? this.keptWork(located) : this.newWork({ config, route: located });
+  private prepare(): Promise<PreparedEmit> {
+    const { config, route } = readEmitConfig(this.params.settings, this.host);
+    const located = route && { ...route, destinations: route.destinations.map((to) => inFolder(to, this.host.root)) };
+    return this.params.scope === "kept" ? this.prepareResend(located) : this.prepareNew({ config, route: located });
   }
 
-  private async newWork({ config, route }: Setup): Promise<Work> {
-    const { snapshot, world, params } = this;
+  private async prepareNew({ config, route }: EmitConfig): Promise<PreparedEmit> {
+    const { snapshot, host, params } = this;
     const fullRoute = routeFor(route ?? { destinations: [] }, snapshot, params.settings);
-    const events = await buildEvents(snapshot, { ...params.settings, selected: this.selected() }, config, world);
+    const events = await buildEvents(snapshot, { ...params.settings, selected: this.selected() }, config, host);
     const catalog = (fullRoute.destinations[0] ?? params.settings).catalog;
     return {
       events: eventsFor(events.sequences, catalog),
@@ -107,13 +112,13 @@ export class EditorEmit {
       heldBack: events.heldBack.length > 0,
       lines: describeEvents(events, catalog),
       problems: [],
-      send: (equip, watcher) =>
-        deliver(events.sequences, { ...fullRoute, destinations: fullRoute.destinations.map(equip) }, world, watcher),
+      send: (addSecrets, host) =>
+        deliver(events.sequences, { ...fullRoute, destinations: fullRoute.destinations.map(addSecrets) }, host),
     };
   }
 
-  private async keptWork(route: Route | undefined): Promise<Work> {
-    const { batches, problems } = await findKept(this.world.root, route, this.params.settings);
+  private async prepareResend(route: Route | undefined): Promise<PreparedEmit> {
+    const { batches, problems } = await findUndelivered(this.host.root, route, this.params.settings);
     if (batches.length === 0 && problems.length > 0) throw new UserError(problems.join(" "));
     return {
       events: batches.flatMap(({ sequences, destination }) => eventsFor(sequences, destination.catalog)),
@@ -121,11 +126,10 @@ export class EditorEmit {
       heldBack: false,
       lines: [],
       problems,
-      send: (equip, watcher) =>
+      send: (addSecrets, host) =>
         resend(
-          batches.map((batch) => ({ ...batch, destination: equip(batch.destination) })),
-          this.world,
-          watcher,
+          batches.map((batch) => ({ ...batch, destination: addSecrets(batch.destination) })),
+          host,
         ),
     };
   }
@@ -139,7 +143,7 @@ export class EditorEmit {
   }
 }
 
-/** The server's working folder means nothing to the user. */
+/** Relative paths start at the project, since the user does not choose the server's working folder. */
 function inFolder(destination: Destination, root: string): Destination {
   if (destination.type === "file") return { ...destination, path: resolve(root, destination.path) };
   if (destination.type !== "gcplineage" || !destination.credentialsFile) return destination;

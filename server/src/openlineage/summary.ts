@@ -1,10 +1,10 @@
-// What an emit did, in words that both shells show.
+// What an emit did, as the command line and the editor show it.
 import { compareText } from "../text/order";
 import { counted } from "../text/plural";
 import type { Catalog } from "./config/catalog";
 import type { Delivery } from "./delivery/deliver";
 import { OUTBOX } from "./delivery/outbox";
-import type { Events } from "./emission";
+import type { Events } from "./prepare";
 import { sequencesFor } from "./events/catalog-form";
 import { countEvents, isParentRun } from "./spec";
 
@@ -16,7 +16,7 @@ export function describeEvents(events: Events, catalog?: Catalog): string[] {
   const actions = sequences.filter((sequence) => !isParentRun(sequence)).length;
   return [
     `${counted(countEvents(sequencesFor(sequences, catalog)), "event")} for ${counted(actions, "action")}.`,
-    describeSilent(events),
+    describeSkippedKinds(events),
     heldBack.map(({ name, cause }) => `Held back ${name}: ${cause}`),
     withGaps > 0 ? `The lineage of ${counted(withGaps, "action")} has gaps: see extractionError.` : [],
   ].flat();
@@ -28,11 +28,11 @@ export function describeSkipped(events: Events): string | undefined {
   const all = [...new Set(events.heldBack.map(({ name }) => name))];
   const names = all.slice(0, MAX_NAMES).join(", ") + (all.length > MAX_NAMES ? " and others" : "");
   const held = first ? `Held back ${names}: ${all.length > 1 ? "they have faults." : first.cause}` : [];
-  return [held, describeSilent(events)].flat().join(" ") || undefined;
+  return [held, describeSkippedKinds(events)].flat().join(" ") || undefined;
 }
 
-function describeSilent({ silent }: Events): string[] {
-  const kinds = [...silent].sort(([a], [b]) => compareText(a, b)).map(([kind, count]) => counted(count, kind));
+function describeSkippedKinds({ skippedKinds }: Events): string[] {
+  const kinds = [...skippedKinds].sort(([a], [b]) => compareText(a, b)).map(([kind, count]) => counted(count, kind));
   return kinds.length > 0 ? [`Skipped, with nothing to report: ${kinds.join(", ")}.`] : [];
 }
 

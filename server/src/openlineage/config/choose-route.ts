@@ -41,8 +41,8 @@ export function chooseRoute(choice: RouteChoice, config: ClientConfig, environme
   if (type === undefined) return undefined;
   if (type !== "file" && choice.url !== undefined) checkUrl(choice.url, "The URL");
 
-  if (written.type === type && suits(written, choice)) {
-    const isOwnAddress = choice.output !== undefined || (choice.url !== undefined && !isRouted(written));
+  if (written.type === type && appliesTo(written, choice)) {
+    const isOwnAddress = choice.output !== undefined || (choice.url !== undefined && !changesConnection(written));
     const chosenBy = choice.chosenBy === "workspace" ? "workspace" : isOwnAddress ? "user" : config.chosenBy;
     return routeOf(overridden(written, choice), { chosenBy, source: config.source, catalog });
   }
@@ -52,7 +52,7 @@ export function chooseRoute(choice: RouteChoice, config: ClientConfig, environme
     if (!fromVariables.url) throw new UserError("The http transport needs a URL. Give --url, or set OPENLINEAGE_URL.");
     checkUrl(environment.OPENLINEAGE_URL ?? "", "OPENLINEAGE_URL");
   }
-  const section = type === "http" && suits(fromVariables, choice) ? fromVariables : { type };
+  const section = type === "http" && appliesTo(fromVariables, choice) ? fromVariables : { type };
   return routeOf(overridden(section, choice), {
     chosenBy: choice.chosenBy ?? "user",
     source: "The emit settings",
@@ -70,15 +70,15 @@ function checkUrl(url: string, what: string): void {
   if (!isWebUrl(url)) throw new UserError(`${what} must start with http:// or https://, as in http://localhost:5000.`);
 }
 
-/** A section's key and headers were meant for its own server, so it says nothing about another. */
-function suits(section: Section, { url, chosenBy }: RouteChoice): boolean {
+/** A section's key and headers were meant for its own server, so it does not apply to a URL of another origin. */
+function appliesTo(section: Section, { url, chosenBy }: RouteChoice): boolean {
   if (url === undefined || section.type !== "http") return true;
   if (typeof section.url !== "string") return chosenBy !== "workspace";
   return URL.canParse(section.url) && new URL(section.url).origin === new URL(url).origin;
 }
 
 /** Whether the section could show the events to someone other than the server at the URL. */
-function isRouted(section: Section): boolean {
+function changesConnection(section: Section): boolean {
   return ["proxy", "verify", "sslcontext", "credentialspath", "credentialsfile"].some((key) => key in section);
 }
 

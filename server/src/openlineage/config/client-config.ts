@@ -22,7 +22,7 @@ export interface ClientConfig {
   readonly runTags?: Readonly<Record<string, string>>;
 }
 
-export interface ConfigPlaces {
+export interface ConfigLocations {
   readonly environment: Environment;
   /** Where to look for openlineage.yml before the home folder. */
   readonly folders: readonly string[];
@@ -30,25 +30,25 @@ export interface ConfigPlaces {
 }
 
 /** YAML and the variables turn some text into numbers and booleans. */
-export const text = z.union([z.string(), z.number(), z.boolean()], "Expected text.").transform(String);
+export const textSchema = z.union([z.string(), z.number(), z.boolean()], "Expected text.").transform(String);
 
 const filter = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("exact"), match: text }),
-  z.object({ type: z.literal("regex"), regex: text.refine(isPattern, "This is not a regular expression.") }),
+  z.object({ type: z.literal("exact"), match: textSchema }),
+  z.object({ type: z.literal("regex"), regex: textSchema.refine(isPattern, "This is not a regular expression.") }),
 ]);
-const tags = z.record(z.string(), text).optional();
+const tags = z.record(z.string(), textSchema).optional();
 const schema = z.object({
   transport: z.record(z.string(), z.unknown(), "Expected keys such as `type:` and `url:`.").optional(),
   filters: z.array(filter).optional(),
   tags: z.object({ job: tags, run: tags }).optional(),
 });
 
-export function readClientConfig(places: ConfigPlaces, note: (message: string) => void): ClientConfig {
+export function readClientConfig(places: ConfigLocations, note: (message: string) => void): ClientConfig {
   const file = findFile(places, note);
   const written = file ? readYaml(file.path) : {};
   const variables = fromVariables(places.environment);
   const source = [file?.path, Object.keys(variables).length > 0 && `${PREFIX}*`].filter(Boolean).join(" or ");
-  const { transport = {}, filters = [], tags } = check(schema, merge(variables, written), source);
+  const { transport = {}, filters = [], tags } = parseOrThrow(schema, merge(variables, written), source);
   const tests = filters.map((entry) =>
     entry.type === "exact" ? (job: string) => job === entry.match : matcherOf(entry.regex),
   );
@@ -63,7 +63,7 @@ export function readClientConfig(places: ConfigPlaces, note: (message: string) =
 }
 
 /** The message names the key at fault but never its value, which may be a secret. */
-export function check<T>(shape: z.ZodType<T>, value: unknown, source: string, path: readonly string[] = []): T {
+export function parseOrThrow<T>(shape: z.ZodType<T>, value: unknown, source: string, path: readonly string[] = []): T {
   const { data, error } = shape.safeParse(value);
   if (!error) return data;
   const faults = error.issues.map((issue) => `${[...path, ...issue.path].join(".")}: ${issue.message}`);
@@ -71,7 +71,7 @@ export function check<T>(shape: z.ZodType<T>, value: unknown, source: string, pa
 }
 
 function findFile(
-  { environment, folders, home }: ConfigPlaces,
+  { environment, folders, home }: ConfigLocations,
   note: (message: string) => void,
 ): { path: string; chosenBy: ChosenBy } | undefined {
   const named = environment.OPENLINEAGE_CONFIG;
@@ -139,7 +139,7 @@ function merge(under: unknown, over: unknown): unknown {
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
-/** Like Python's `match`, it holds at the start of the name only. */
+/** Like Python's `re.match`, it matches at the start of the name only. */
 function matcherOf(pattern: string): (job: string) => boolean {
   const expression = new RegExp(`^(?:${pattern})`);
   return (job) => expression.test(job);

@@ -13,7 +13,7 @@ interface Common {
   readonly chosenBy: ChosenBy;
   /** Decides the form of the events. By default `generic`. */
   readonly catalog?: Catalog;
-  /** How often a request is repeated after a fault that may pass, and the pause before the first repeat. */
+  /** How often a request is repeated after a temporary fault, and the pause before the first repeat. */
   readonly retries?: number;
   readonly backoffMs?: number;
 }
@@ -49,7 +49,7 @@ export interface ConsoleDestination extends Common {
   readonly type: "console";
 }
 
-/** One destination, or those of a composite transport in the order of their turns. */
+/** One destination, or those of a composite transport in the order in which they are sent to. */
 export interface Route {
   readonly destinations: readonly Destination[];
   /** False gives a later destination only the runs that the earlier one took. */
@@ -59,7 +59,7 @@ export interface Route {
 }
 
 /** The same for two destinations that store lineage in the same place, whatever their credentials. */
-export function idOf(destination: Destination): string {
+export function destinationId(destination: Destination): string {
   const query = "url" in destination && destination.url ? [...new URL(destination.url).searchParams] : [];
   const parts = [
     labelOf(destination),

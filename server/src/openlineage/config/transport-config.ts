@@ -6,7 +6,7 @@ import { isWebUrl, type ChosenBy } from "../../project/network";
 import { UserError } from "../../text/errors";
 import { isRecord } from "../../text/json";
 import { catalogAt, ENDPOINTS, type Catalog } from "./catalog";
-import { check, text } from "./client-config";
+import { parseOrThrow, textSchema } from "./client-config";
 import { MAX_TIMEOUT_SECONDS, type Destination, type HttpDestination, type Route } from "./destination";
 
 /** Their keys are the user's own names. */
@@ -21,10 +21,12 @@ const milliseconds = z.coerce
   .number()
   .positive()
   .max(MAX_TIMEOUT_SECONDS * 1000);
-const texts = z.record(z.string(), text).optional();
+const texts = z.record(z.string(), textSchema).optional();
 const headers = texts.refine(areHeaders, "A name or value holds a character that HTTP does not allow.");
 const flag = z.union([z.boolean(), z.stringbool()], "Expected true or false.");
-const apiKey = text.transform((key) => key.trim()).refine((key) => areHeaders({ key }), "It is not one line of text.");
+const apiKey = textSchema
+  .transform((key) => key.trim())
+  .refine((key) => areHeaders({ key }), "It is not one line of text.");
 
 const connection = {
   timeout: seconds.optional(),
@@ -40,7 +42,7 @@ const connection = {
 const http = z.object({
   ...connection,
   url,
-  endpoint: text.optional(),
+  endpoint: textSchema.optional(),
   urlparams: texts,
   auth: z.object({ type: z.literal("api_key", "Only api_key is supported.").optional(), apikey: apiKey }).optional(),
   compression: z
@@ -54,7 +56,7 @@ const http = z.object({
 const google = z.object({
   ...connection,
   url: url.optional(),
-  projectid: text.optional(),
+  projectid: textSchema.optional(),
   location: z
     .string()
     .regex(/^[a-z][a-z0-9-]*$/i, "Expected a location such as us or europe-west1.")
@@ -64,7 +66,7 @@ const google = z.object({
   requestsperminute: z.int().positive().optional(),
 });
 
-const file = z.object({ logfilepath: text.optional(), location: text.optional(), append: flag.optional() });
+const file = z.object({ logfilepath: textSchema.optional(), location: textSchema.optional(), append: flag.optional() });
 
 const member = z.looseObject({ priority: z.coerce.number().optional() });
 const composite = z.object({
@@ -90,7 +92,7 @@ export interface TransportSource {
 export function routeOf(section: Readonly<Record<string, unknown>>, from: TransportSource): Route {
   const transport = normalised(section);
   if (transport.type !== "composite") return { destinations: [destinationOf(transport, from)] };
-  const { transports: members, ...policy } = check(composite, transport, from.source, ["transport"]);
+  const { transports: members, ...policy } = parseOrThrow(composite, transport, from.source, ["transport"]);
   if (policy.sorttransports) members.sort((a, b) => (b.priority ?? 0) - (a.priority ?? 0));
   return {
     destinations: members.map((entry) => {
@@ -117,7 +119,7 @@ function destinationOf(
   transport: Record<string, unknown>,
   { chosenBy, source, catalog }: TransportSource,
 ): Destination {
-  const read = <T>(shape: z.ZodType<T>): T => check(shape, transport, source, ["transport"]);
+  const read = <T>(shape: z.ZodType<T>): T => parseOrThrow(shape, transport, source, ["transport"]);
   switch (transport.type) {
     case "http":
       return { chosenBy, ...httpDestination(read(http), catalog) };

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { withoutSecrets } from "../../project/network";
 import { CATALOGS } from "../config/catalog";
-import { idOf, labelOf, type Destination } from "../config/destination";
+import { destinationId, labelOf, type Destination } from "../config/destination";
 
 /** Any other parameter of a URL may be a key. */
 const PUBLIC_PARAMETER =
@@ -12,7 +12,7 @@ const optionalText = z.string().optional();
 export const addressSchema = z.object({
   type: z.enum(["http", "gcplineage", "file", "console"]),
   label: z.string(),
-  /** From `idOf`. The first release wrote none. */
+  /** From `destinationId`. The first release wrote none. */
   id: optionalText,
   url: optionalText,
   catalog: z.enum(CATALOGS).optional(),
@@ -27,7 +27,7 @@ export type Address = z.infer<typeof addressSchema>;
 export function addressOf(destination: Destination): Address {
   const { type, catalog } = destination;
   const place = destination.type === "gcplineage" && { project: destination.project, location: destination.location };
-  const address = { type, label: labelOf(destination), id: idOf(destination), catalog, ...place };
+  const address = { type, label: labelOf(destination), id: destinationId(destination), catalog, ...place };
   if (!("url" in destination) || !destination.url) return address;
   const { search, searchParams } = new URL(destination.url);
   const isPublic = [...searchParams.keys()].every((name) => PUBLIC_PARAMETER.test(name));
@@ -35,5 +35,5 @@ export function addressOf(destination: Destination): Address {
 }
 
 export function isAddressOf(address: Address, destination: Destination): boolean {
-  return address.id === undefined ? address.label === labelOf(destination) : address.id === idOf(destination);
+  return address.id === undefined ? address.label === labelOf(destination) : address.id === destinationId(destination);
 }

@@ -1,19 +1,19 @@
 // Takes events along a route, and keeps what does not arrive.
 import { messageOf } from "../../text/errors";
-import { idOf, labelOf, type Destination, type Route } from "../config/destination";
+import { labelOf, type Destination, type Route } from "../config/destination";
 import { sequencesFor } from "../events/catalog-form";
 import { countEvents, isParentRun, isStaticAnalysis, jobKeyOf, openRunEnds, type Sequence } from "../spec";
-import type { Surroundings } from "../surroundings";
+import type { EmitHost } from "../emit-host";
 import { createTransport } from "../transports/create";
-import type { SkipReason, Transport } from "../transports/transport";
+import type { SkipReason } from "../transports/transport";
 import { addressOf } from "./address";
 import { withNewRuns } from "./cancelled-runs";
-import { Courier } from "./courier";
+import { EventSender } from "./sender";
 import { Batch, type BatchFile } from "./outbox";
 import { findOverlaps, markSuperseded, supersede, withAborts } from "./supersede";
-import { SupersededJobs } from "./superseded";
+import { SupersededJobs } from "./superseded-jobs";
 
-export interface Watcher {
+export interface DeliveryHost extends EmitHost {
   readonly cancel?: AbortSignal;
   readonly onProgress?: (settled: number, total: number, destination: string) => void;
 }
@@ -33,13 +33,9 @@ export interface Delivery {
   readonly stoppedBy?: { readonly message: string; readonly skipReason?: SkipReason };
 }
 
-interface Connected {
-  readonly destination: Destination;
-  readonly transport: Transport;
-}
-
 /** A destination with the events that are meant for it. */
-interface Leg extends Connected {
+interface Outgoing {
+  readonly destination: Destination;
   readonly sequences: readonly Sequence[];
   readonly batch?: Batch;
   /** Why there is no batch. */
@@ -47,26 +43,22 @@ interface Leg extends Connected {
   readonly superseded?: SupersededJobs;
 }
 
-export async function deliver(
-  sequences: readonly Sequence[],
-  route: Route,
-  world: Surroundings,
-  watcher: Watcher,
-): Promise<Delivery[]> {
-  const members = route.destinations.map((destination) => connect(destination, world));
-  if (route.continueOnSuccess === false) return deliverWithFallback(sequences, members, world, watcher);
+export async function deliver(sequences: readonly Sequence[], route: Route, host: DeliveryHost): Promise<Delivery[]> {
+  // A destination that cannot be used is refused before any other gets an event.
+  for (const destination of route.destinations) createTransport(destination, host);
+  if (route.continueOnSuccess === false) return deliverWithFallback(sequences, route, host);
 
-  const legs: Leg[] = [];
-  for (const member of members) legs.push(await keep(sequences, member, world));
+  const queue: Outgoing[] = [];
+  for (const destination of route.destinations) queue.push(await keep(sequences, destination, host));
   const deliveries: Delivery[] = [];
   let missedJobs = new Set<string>();
-  for (const leg of legs) {
+  for (const outgoing of queue) {
     const isWithheld = (sequence: Sequence): boolean => missedJobs.has(jobKeyOf(sequence));
-    const offered = leg.sequences.map((sequence) => (isWithheld(sequence) ? [] : sequence));
-    const { courier, left } = await carry(offered, leg, world, watcher);
-    const missed = [...left, ...leg.sequences.filter(isWithheld)];
+    const offered = outgoing.sequences.map((sequence) => (isWithheld(sequence) ? [] : sequence));
+    const { sender, left } = await sendAll(offered, outgoing, host);
+    const missed = [...left, ...outgoing.sequences.filter(isWithheld)];
     if (route.continueOnFailure === false) missedJobs = actionsIn(missed);
-    deliveries.push(await finish(leg, courier, missed, world));
+    deliveries.push(await finish(outgoing, sender, missed, host));
   }
   return deliveries;
 }
@@ -75,71 +67,65 @@ export async function deliver(
 export async function redeliver(
   kept: BatchFile,
   destination: Destination,
-  world: Surroundings,
-  watcher: Watcher,
+  host: DeliveryHost,
 ): Promise<Delivery | undefined> {
-  const connected = connect(destination, world);
+  // It may throw, which must not leave the batch claimed.
+  createTransport(destination, host);
   const batch = await Batch.claim(kept.file);
   if (!batch) return undefined;
   const { sequences } = batch;
-  const leg = { ...connected, sequences, batch, superseded: new SupersededJobs(batch.file, idOf(destination)) };
-  for (const older of await findOverlaps(world.root, sequences, destination, kept.id))
+  const outgoing = { destination, sequences, batch, superseded: new SupersededJobs(batch.file, destination) };
+  for (const older of await findOverlaps(host.root, sequences, destination, kept.id))
     markSuperseded(older, destination);
-  const { courier, left } = await carry(sequences, leg, world, watcher);
-  return finish(leg, courier, left, world);
+  const { sender, left } = await sendAll(sequences, outgoing, host);
+  return finish(outgoing, sender, left, host);
 }
 
-/** Each destination gets the runs that those before it did not start. A run that one has started is its to end. */
+/** Each destination gets the runs that those before it did not start. A run ends at the destination where it started. */
 async function deliverWithFallback(
   sequences: readonly Sequence[],
-  members: readonly Connected[],
-  world: Surroundings,
-  watcher: Watcher,
+  route: Route,
+  host: DeliveryHost,
 ): Promise<Delivery[]> {
   const deliveries: Delivery[] = [];
-  const [first, ...fallbacks] = members;
-  for (let leg = first && (await keep(sequences, first, world)); leg;) {
-    const { courier, left } = await carry(leg.sequences, leg, world, watcher);
-    const next = watcher.cancel?.aborted ? undefined : fallbacks.shift();
-    const { superseded } = leg;
+  const [first, ...fallbacks] = route.destinations;
+  for (let outgoing = first && (await keep(sequences, first, host)); outgoing;) {
+    const { sender, left } = await sendAll(outgoing.sequences, outgoing, host);
+    const next = host.cancel?.aborted ? undefined : fallbacks.shift();
+    const { superseded } = outgoing;
     const passed = actionsIn(next ? left.filter((rest) => isUnstarted(rest) && !superseded?.has(rest)) : []);
     const offered = sequences.filter((sequence) => passed.has(jobKeyOf(sequence)) || isParentRun(sequence));
-    const nextLeg = next && passed.size > 0 ? await keep(offered, next, world) : undefined;
-    const owed = left.map((rest) => (passed.has(jobKeyOf(rest)) ? openRunEnds(rest) : rest));
-    deliveries.push(await finish(leg, courier, owed, world));
-    leg = nextLeg;
+    const nextOutgoing = next && passed.size > 0 ? await keep(offered, next, host) : undefined;
+    const remaining = left.map((rest) => (passed.has(jobKeyOf(rest)) ? openRunEnds(rest) : rest));
+    deliveries.push(await finish(outgoing, sender, remaining, host));
+    outgoing = nextOutgoing;
   }
   return deliveries;
 }
 
-function connect(destination: Destination, world: Surroundings): Connected {
-  return { destination, transport: createTransport(destination, world) };
-}
-
 /** A project folder that cannot be written to does not keep events from being sent. */
-async function keep(all: readonly Sequence[], connected: Connected, { root }: Surroundings): Promise<Leg> {
-  const { destination } = connected;
+async function keep(all: readonly Sequence[], destination: Destination, { root }: EmitHost): Promise<Outgoing> {
   const newer = sequencesFor(all, destination.catalog);
-  if (destination.type === "console") return { ...connected, sequences: newer, notKept: "they were for the console" };
-  let leg: Leg = { ...connected, sequences: newer };
+  if (destination.type === "console") return { destination, sequences: newer, notKept: "they were for the console" };
+  let outgoing: Outgoing = { destination, sequences: newer };
   try {
     const overlaps = await findOverlaps(root, newer, destination);
     const sequences = withAborts(newer, overlaps);
     const batch = await Batch.create(root, addressOf(destination), sequences);
-    leg = { ...connected, sequences, batch, superseded: new SupersededJobs(batch.file, idOf(destination)) };
+    outgoing = { destination, sequences, batch, superseded: new SupersededJobs(batch.file, destination) };
     await supersede(overlaps, destination);
-    return leg;
+    return outgoing;
   } catch (error) {
-    return leg.batch ? leg : { ...leg, notKept: messageOf(error) };
+    return outgoing.batch ? outgoing : { ...outgoing, notKept: messageOf(error) };
   }
 }
 
-async function carry(
+async function sendAll(
   sequences: readonly Sequence[],
-  { destination, transport, batch, superseded }: Leg,
-  { clock }: Surroundings,
-  { cancel, onProgress }: Watcher,
-): Promise<{ courier: Courier; left: Sequence[] }> {
+  { destination, batch, superseded }: Outgoing,
+  host: DeliveryHost,
+): Promise<{ sender: EventSender; left: Sequence[] }> {
+  const { clock, cancel, onProgress } = host;
   const [total, label] = [countEvents(sequences), labelOf(destination)];
   let settled = 0;
   const onSettled = (sequence: number, event: number): void => {
@@ -148,30 +134,37 @@ async function carry(
   };
   const isSuperseded = (sequence: Sequence): boolean => superseded?.has(sequence) ?? false;
   const { retries, backoffMs } = destination;
-  const courier = new Courier(transport, { retries, backoffMs, clock, cancel, isSuperseded, onSettled });
-  return { courier, left: await courier.deliver(sequences) };
+  const sender = new EventSender(createTransport(destination, host), {
+    retries,
+    backoffMs,
+    clock,
+    cancel,
+    isSuperseded,
+    onSettled,
+  });
+  return { sender, left: await sender.deliver(sequences) };
 }
 
 async function finish(
-  leg: Leg,
-  courier: Courier,
+  outgoing: Outgoing,
+  sender: EventSender,
   left: readonly Sequence[],
-  { clock }: Surroundings,
+  host: EmitHost,
 ): Promise<Delivery> {
-  const { sent, aborted, failures, stoppedBy } = courier;
-  const unsent = withNewRuns(left, aborted, clock.now());
-  const current = unsent.filter((sequence) => !leg.superseded?.has(sequence));
+  const { sent, aborted, failures, stoppedBy } = sender;
+  const unsent = withNewRuns(left, aborted, host.clock.now());
+  const current = unsent.filter((sequence) => !outgoing.superseded?.has(sequence));
   // A parent of static analysis that never started is needless once it has no runs to hold.
   const isNeedless = (rest: Sequence): boolean => isUnstarted(rest) && rest.every(isStaticAnalysis);
   const kept = actionsIn(current).size > 0 ? current : current.filter((rest) => !isNeedless(rest));
-  await leg.batch?.close(kept);
+  await outgoing.batch?.close(kept);
   return {
-    destination: labelOf(leg.destination),
+    destination: labelOf(outgoing.destination),
     sent,
     aborted: aborted.length,
     superseded: countEvents(unsent) - countEvents(current),
     undelivered: countEvents(kept),
-    notKept: leg.notKept,
+    notKept: outgoing.notKept,
     failures,
     stoppedBy: stoppedBy && { message: stoppedBy.message, skipReason: stoppedBy.details.skipReason },
   };

@@ -21,7 +21,7 @@ import { messageOf, UserError } from "../../text/errors";
 import { isRecord, parseJsonOrUndefined } from "../../text/json";
 import type { Sequence } from "../spec";
 import { addressSchema, type Address } from "./address";
-import { SUPERSEDED_SUFFIX, supersededFileOf } from "./superseded";
+import { SUPERSEDED_SUFFIX, supersededFileOf } from "./superseded-jobs";
 
 export const OUTBOX = ".sqlx-lineage/undelivered";
 const VERSION = 1;
@@ -34,7 +34,7 @@ export interface BatchFile {
   readonly file: string;
   /** Ids sort by age. */
   readonly id: string;
-  /** False while a living process is working on it. */
+  /** False while a running process is working on it. */
   readonly isWaiting: boolean;
 }
 
@@ -196,7 +196,7 @@ function release(file: string): string {
 function isWorkedOn(file: string, pid: number): boolean {
   if (pid === process.pid) return inUse.has(file);
   try {
-    // Signal 0 only asks whether the process exists. It may be a stranger that was given the id after a crash.
+    // Signal 0 only asks whether the process exists. It may be another program that was given the id after a crash.
     return Date.now() - statSync(file).mtimeMs < ABANDONED_AFTER_MS && process.kill(pid, 0);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === "EPERM";

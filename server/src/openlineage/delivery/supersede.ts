@@ -1,11 +1,11 @@
 // Newer static lineage takes the place of what older batches hold for the same job and destination, whether they are
 // waiting or another process is still sending them.
 import { groupBy } from "../../text/maps";
-import { idOf, type Destination } from "../config/destination";
+import { type Destination } from "../config/destination";
 import { isParentRun, isStaticAnalysis, jobKeyOf, openRunEnds, type LineageEvent, type Sequence } from "../spec";
 import { isAddressOf } from "./address";
 import { Batch, listBatches, readBatch, type BatchFile } from "./outbox";
-import { canBeSuperseded, SupersededJobs } from "./superseded";
+import { canBeSuperseded, SupersededJobs } from "./superseded-jobs";
 
 /** What newer events mean for one older batch. */
 export interface Overlap extends BatchFile {
@@ -29,7 +29,7 @@ export async function findOverlaps(
     const older =
       before === undefined || batch.id < before ? await readBatch(batch.file).catch(() => undefined) : undefined;
     if (!older) continue;
-    const earlier = new SupersededJobs(batch.file, idOf(destination));
+    const earlier = new SupersededJobs(batch.file, destination);
     const live = older.sequences.filter((sequence) => !earlier.has(sequence));
     const superseded = live.filter((sequence) => canBeSuperseded(sequence) && jobs.has(jobKeyOf(sequence)));
     const parentRuns = live.filter((sequence) => isParentRun(sequence) && sequence.every(isStaticAnalysis));
@@ -68,11 +68,11 @@ export async function supersede(overlaps: readonly Overlap[], destination: Desti
   for (const overlap of overlaps) markSuperseded(overlap, destination);
   for (const { file, superseded, isWaiting, isSameDestination, parentRuns } of overlaps) {
     if (!isWaiting || !isSameDestination || superseded.length + parentRuns.length === 0) continue;
-    const [batch, jobs] = [await Batch.claim(file), new SupersededJobs(file, idOf(destination))];
+    const [batch, jobs] = [await Batch.claim(file), new SupersededJobs(file, destination)];
     await batch?.close(parentRuns.length > 0 ? [] : batch.sequences.filter((sequence) => !jobs.has(sequence)));
   }
 }
 
 export function markSuperseded({ file, superseded }: Overlap, destination: Destination): void {
-  if (superseded.length > 0) new SupersededJobs(file, idOf(destination)).add(superseded);
+  if (superseded.length > 0) new SupersededJobs(file, destination).add(superseded);
 }

@@ -41,7 +41,7 @@ function datasetFor(dataset: Dataset, catalog: Catalog): Dataset {
       return { ...dataset, facets: { ...facets, schema: partialSchema ?? schema } };
     case "datahub": {
       // It ignores nested fields, and older releases fail on column lineage that has no columns.
-      const flat = schema && { ...schema, fields: flatten((schema as Facet & { fields: SchemaField[] }).fields) };
+      const flat = schema && { ...schema, fields: flattenFields((schema as Facet & { fields: SchemaField[] }).fields) };
       const hasColumns = Object.keys((columnLineage as { fields?: object } | undefined)?.fields ?? {}).length > 0;
       return { ...dataset, facets: { ...facets, schema: flat, columnLineage: hasColumns ? columnLineage : undefined } };
     }
@@ -54,10 +54,10 @@ function datasetFor(dataset: Dataset, catalog: Catalog): Dataset {
 }
 
 /** Every field at the top level, under its dotted path. */
-export function flatten(fields: readonly SchemaField[], parent = ""): SchemaField[] {
+export function flattenFields(fields: readonly SchemaField[], parent = ""): SchemaField[] {
   const all = fields.flatMap(({ fields: children = [], ...field }) => {
     const name = joinPath(parent, field.name);
-    return [{ ...field, name }, ...flatten(children, name)];
+    return [{ ...field, name }, ...flattenFields(children, name)];
   });
   return [...new Map(all.map((field) => [field.name, field])).values()];
 }

@@ -50,9 +50,9 @@ export class ColumnNames {
       const columns = [...graph.columnsOf(table), ...graph.outputsInto(table).flatMap(({ output }) => output.columns)];
       const sources = graph.jobs.touching(table).flatMap((job) => this.sourcesOf(job).get(table) ?? []);
       const spellings: Spellings = new Map();
-      for (const path of schemaPaths(this.snapshot.schemaOf(table).columns)) learn(spellings, path);
-      for (const { path } of withFields(columns)) learn(spellings, path);
-      for (const { column } of sources) learn(spellings, column);
+      for (const path of schemaPaths(this.snapshot.schemaOf(table).columns)) addSpelling(spellings, path);
+      for (const { path } of withFields(columns)) addSpelling(spellings, path);
+      for (const { column } of sources) addSpelling(spellings, column);
       return spellings;
     });
   }
@@ -75,7 +75,7 @@ export function columnsWritten({ graph }: Snapshot, job: Job, output: Output): r
   return [...output.columns, ...unlisted.filter(({ sources }) => sources.length > 0)];
 }
 
-function learn(spellings: Spellings, path: string): void {
+function addSpelling(spellings: Spellings, path: string): void {
   if (path === "" || spellings.has(path.toLowerCase())) return;
   let parent = "";
   for (const name of path.split(".")) {

@@ -5,7 +5,7 @@ import type { ActionType, CompiledAction } from "../../project/action";
 import type { SchemaColumn } from "../../resolve/catalog";
 import { getOrCreate } from "../../text/maps";
 import { facet, type Dataset, type Facet, type Facets, type SchemaField } from "../spec";
-import { flatten, PARTIAL_SCHEMA } from "./catalog-form";
+import { flattenFields, PARTIAL_SCHEMA } from "./catalog-form";
 import type { ColumnNames } from "./column-names";
 import { datasetName } from "./dataset-name";
 import type { EventContext } from "./options";
@@ -82,7 +82,7 @@ export class Datasets {
 
   /** Marquez links a column only if the top level of a schema has its very name, dots and all. */
   private withEveryPath(table: string, known: SchemaField[], open: boolean): SchemaField[] {
-    const byPath = new Map(flatten(known).map((field) => [field.name, field]));
+    const byPath = new Map(flattenFields(known).map((field) => [field.name, field]));
     const paths = this.names.pathsOf(table).filter((path) => open || byPath.has(topLevelName(path)));
     const listed = new Set(known.map(({ name }) => name));
     return [

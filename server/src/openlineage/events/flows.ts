@@ -7,7 +7,7 @@ import { facet, type Facet, type Flow } from "../spec";
 import type { ColumnLineage, InputField } from "./column-lineage";
 import { datasetName } from "./dataset-name";
 
-export interface Written {
+export interface OutputTable {
   readonly table: string;
   readonly columns?: ColumnLineage;
 }
@@ -16,7 +16,7 @@ export interface Written {
 export function flowsFacet(
   job: Job,
   inputs: readonly string[],
-  written: readonly Written[],
+  written: readonly OutputTable[],
   warehouse: string,
 ): Facet | undefined {
   if (written.length < 2) return undefined;

@@ -1,4 +1,4 @@
-// Who reports, and which tables they report.
+// Which jobs have events, and the tables that each reads and writes.
 import { reportingOf } from "../../analysis/reporting";
 import type { Snapshot } from "../../analysis/snapshot";
 import { outputsOf } from "../../graph/job-index";
@@ -12,7 +12,7 @@ export interface Links {
 }
 
 /** Why a job has no events, in the words of a summary. */
-export type Silence = "declaration" | "notebook" | "unit test" | "disabled action" | "stated job";
+export type SkipKind = "declaration" | "notebook" | "unit test" | "disabled action" | "stated job";
 
 const NO_LINKS: Links = { inputs: [], outputs: [] };
 
@@ -23,7 +23,7 @@ export function ownJobs(snapshot: Snapshot, selected?: ReadonlySet<string>): Job
   );
 }
 
-export function linksOf(snapshot: Snapshot, job: Job, { asDataform, operationWrites }: EventOptions): Links | Silence {
+export function linksOf(snapshot: Snapshot, job: Job, { asDataform, operationWrites }: EventOptions): Links | SkipKind {
   const action = snapshot.action(job.id)?.compiled;
   if (!action) return asDataform ? "stated job" : foundLinks(snapshot, job);
   if (action.config.disabled) return "disabled action";

@@ -16,7 +16,7 @@ export interface EventOptions {
   readonly namespace?: string;
 }
 
-/** The options, and what the events take from the world outside the project. */
+/** The options, and what the events take from outside the project. */
 export interface EventContext extends EventOptions {
   /** The variables that the command line gave. */
   readonly vars?: Readonly<Record<string, string>>;

@@ -1,8 +1,8 @@
 import { withoutSecrets, type GoogleCredentials } from "../../project/network";
-import { RetryPolicy } from "../../sources/retry";
+import { isTransientReply, RetryPolicy } from "../../sources/retry";
 import { messageOf, UserError } from "../../text/errors";
 import { parseJsonOrUndefined } from "../../text/json";
-import type { Surroundings } from "../surroundings";
+import type { EmitHost } from "../emit-host";
 import { describeReply, failureOfReply, isSuccess, throwAsFailure } from "../transports/transport";
 
 /** Reads from one of Google's REST APIs, at Google's own address or at one that the user gave. */
@@ -12,9 +12,9 @@ export class GoogleApi {
   constructor(
     private readonly address: string,
     private readonly credentials: GoogleCredentials,
-    private readonly world: Pick<Surroundings, "http" | "clock">,
+    private readonly host: Pick<EmitHost, "http" | "clock">,
   ) {
-    this.retry = new RetryPolicy({ retries: 3, clock: world.clock });
+    this.retry = new RetryPolicy({ retries: 3, clock: host.clock });
   }
 
   /** Rejects with a `UserError` that holds the server's answer. */
@@ -30,11 +30,8 @@ export class GoogleApi {
 
   private async attempt(url: string): Promise<unknown> {
     const headers = await this.credentials.headersFor(url, "user");
-    const reply = await this.world.http({ url, headers });
-    if (!isSuccess(reply)) {
-      const failure = failureOfReply(reply);
-      throw failure.scope === "retry" ? failure : new UserError(describeReply(reply));
-    }
+    const reply = await this.host.http({ url, headers });
+    if (!isSuccess(reply)) throw isTransientReply(reply) ? failureOfReply(reply) : new UserError(describeReply(reply));
     const value = parseJsonOrUndefined(reply.text);
     if (value === undefined) throw new UserError("the answer is not JSON");
     return value;

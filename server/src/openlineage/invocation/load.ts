@@ -6,7 +6,7 @@ import { targetId } from "../../project/action";
 import { isWebUrl } from "../../project/network";
 import { messageOf, UserError } from "../../text/errors";
 import { counted } from "../../text/plural";
-import type { Surroundings } from "../surroundings";
+import type { EmitHost } from "../emit-host";
 import { GoogleApi } from "./google-api";
 import { statisticsOf, type JobName, type OutputStatistics } from "./job-statistics";
 import { parsePage, parseSavedReply, type InvokedAction } from "./reply";
@@ -33,21 +33,21 @@ export interface Invocation {
 export async function loadInvocation(
   snapshot: Snapshot,
   request: InvocationRequest,
-  world: Surroundings,
+  host: EmitHost,
 ): Promise<Invocation> {
   const { invocation, dataformUrl, bigqueryUrl, selected } = request;
-  const credentials = world.googleCredentials();
+  const credentials = host.googleCredentials();
   const api = (address: string): GoogleApi => {
     if (!isWebUrl(address)) throw new UserError("The address of an API must start with http:// or https://.");
-    return new GoogleApi(address, credentials, world);
+    return new GoogleApi(address, credentials, host);
   };
   const project = existsSync(invocation) ? undefined : RESOURCE_NAME.exec(invocation)?.[1];
   const actions = project
     ? await fetchPages(api(dataformUrl ?? "https://dataform.googleapis.com"), invocation)
-    : readSaved(invocation, world);
-  checkAgainstProject(actions, snapshot, world);
+    : readSaved(invocation, host);
+  checkAgainstProject(actions, snapshot, host);
 
-  // A saved reply needs no sign-in, so only credentials that are plainly there are used for it.
+  // A saved reply needs no sign-in, so statistics are read for it only if there is a credentials file.
   const isSignedIn = dataformUrl === undefined && (project !== undefined || credentials.haveFile);
   if (request.jobStatistics === false || !(isSignedIn || bigqueryUrl)) return { actions, statistics: new Map() };
   const wanted = actions.filter(({ state, target }) => {
@@ -59,7 +59,7 @@ export async function loadInvocation(
   const bigquery = api(bigqueryUrl ?? "https://bigquery.googleapis.com");
   return {
     actions,
-    statistics: await readStatistics(wanted, bigquery, { project: project ?? database, location }, world),
+    statistics: await readStatistics(wanted, bigquery, { project: project ?? database, location }, host),
   };
 }
 
@@ -75,7 +75,7 @@ async function fetchPages(api: GoogleApi, name: string): Promise<InvokedAction[]
   return pages.flat();
 }
 
-function readSaved(file: string, { note }: Surroundings): readonly InvokedAction[] {
+function readSaved(file: string, { note }: EmitHost): readonly InvokedAction[] {
   let bytes: Buffer;
   try {
     bytes = readFileSync(file);
@@ -93,14 +93,14 @@ function readSaved(file: string, { note }: Surroundings): readonly InvokedAction
 }
 
 /** Lineage of other tables than those that ran would be wrong, so only an action with the very same id counts. */
-function checkAgainstProject(actions: readonly InvokedAction[], snapshot: Snapshot, { note }: Surroundings): void {
-  const strangers = actions.filter(({ target }) => !snapshot.action(targetId(target)));
-  const [first] = strangers;
+function checkAgainstProject(actions: readonly InvokedAction[], snapshot: Snapshot, { note }: EmitHost): void {
+  const unknownActions = actions.filter(({ target }) => !snapshot.action(targetId(target)));
+  const [first] = unknownActions;
   if (!first) return;
   const message =
-    `The project lacks ${counted(strangers.length, "action")} of the invocation, such as ${targetId(first.target)}. ` +
+    `The project lacks ${counted(unknownActions.length, "action")} of the invocation, such as ${targetId(first.target)}. ` +
     "Check out the commit that ran, and give the compile flags that it ran with, such as --schema-suffix.";
-  if (strangers.length === actions.length) throw new UserError(message);
+  if (unknownActions.length === actions.length) throw new UserError(message);
   note(message);
 }
 
@@ -108,7 +108,7 @@ async function readStatistics(
   actions: readonly InvokedAction[],
   bigquery: GoogleApi,
   place: Partial<JobName>,
-  { note }: Surroundings,
+  { note }: EmitHost,
 ): Promise<Map<InvokedAction, OutputStatistics>> {
   const statistics = new Map<InvokedAction, OutputStatistics>();
   const faults: string[] = [];

@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { Target } from "../../project/action";
 import { UserError } from "../../text/errors";
 import { isRecord, parseJsonOrUndefined } from "../../text/json";
-import { check } from "../config/client-config";
+import { parseOrThrow } from "../config/client-config";
 
 const STATES = ["PENDING", "RUNNING", "SKIPPED", "DISABLED", "SUCCEEDED", "CANCELLED", "FAILED"] as const;
 
@@ -43,7 +43,7 @@ const page = z.object({
 });
 
 export function parsePage(value: unknown, source: string): InvocationPage {
-  const { workflowInvocationActions, nextPageToken } = check(page, value, source);
+  const { workflowInvocationActions, nextPageToken } = parseOrThrow(page, value, source);
   const actions = workflowInvocationActions.map(({ invocationTiming, bigqueryAction, ...action }) => ({
     ...action,
     ...invocationTiming,

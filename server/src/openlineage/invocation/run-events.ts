@@ -18,7 +18,7 @@ interface Started extends InvokedAction {
 export function invocationEvents(builder: EventBuilder, { actions, statistics }: Invocation): EventSource {
   const started = actions.filter(hasStarted);
   const byId = new Map(started.map((action) => [targetId(action.target), action]));
-  // A saved reply does not name its invocation. The first action to start stands for it, even while others still run.
+  // A saved reply does not name its invocation. So the parent's run id comes from the first action to start.
   const [first] = started.toSorted(
     (a, b) => Date.parse(a.startTime) - Date.parse(b.startTime) || compareText(targetId(a.target), targetId(b.target)),
   );

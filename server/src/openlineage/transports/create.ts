@@ -1,28 +1,28 @@
 import type { Destination } from "../config/destination";
 import { eventFor } from "../events/catalog-form";
-import type { Surroundings } from "../surroundings";
+import type { EmitHost } from "../emit-host";
 import { GoogleTransport } from "./google";
 import { httpTransport } from "./http";
 import { consoleTransport, fileTransport } from "./local";
 import type { Transport } from "./transport";
 
-export function createTransport(destination: Destination, world: Surroundings): Transport {
-  const transport = transportOf(destination, world);
+export function createTransport(destination: Destination, host: EmitHost): Transport {
+  const transport = transportOf(destination, host);
   return {
-    lanes: transport.lanes,
+    concurrency: transport.concurrency,
     send: (event, cancel) => transport.send(eventFor(event, destination.catalog), cancel),
   };
 }
 
-function transportOf(destination: Destination, world: Surroundings): Transport {
+function transportOf(destination: Destination, host: EmitHost): Transport {
   switch (destination.type) {
     case "http":
-      return httpTransport(destination, world.http);
+      return httpTransport(destination, host.http);
     case "gcplineage":
-      return new GoogleTransport(destination, world);
+      return new GoogleTransport(destination, host);
     case "file":
-      return fileTransport(destination, world.clock.now);
+      return fileTransport(destination, host.clock.now);
     case "console":
-      return consoleTransport(world.print);
+      return consoleTransport(host.print);
   }
 }

@@ -6,9 +6,9 @@ import { getOrCreate } from "../../text/maps";
 import { counted } from "../../text/plural";
 import type { GoogleDestination } from "../config/destination";
 import type { LineageEvent } from "../spec";
-import type { Surroundings } from "../surroundings";
+import type { EmitHost } from "../emit-host";
 import { googleMessages } from "./google-event";
-import { Quota } from "./quota";
+import { RateLimiter } from "./rate-limiter";
 import { describeReply, disabledApi, Failure, failureOfReply, isSuccess, type Transport } from "./transport";
 
 const GLOBAL_ENDPOINT = "https://datalineage.googleapis.com";
@@ -22,17 +22,17 @@ export const GOOGLE_NOTICE =
   "bills for them, and it may already get the same links from Dataform and BigQuery.";
 
 export class GoogleTransport implements Transport {
-  readonly lanes = 8;
+  readonly concurrency = 8;
   private readonly credentials: GoogleCredentials;
   private readonly location: string;
-  private readonly quotas = new Map<string, Quota>();
+  private readonly limiters = new Map<string, RateLimiter>();
   private endpoint: string;
 
   constructor(
     private readonly destination: GoogleDestination,
-    private readonly world: Surroundings,
+    private readonly host: EmitHost,
   ) {
-    this.credentials = world.googleCredentials(destination.credentialsFile);
+    this.credentials = host.googleCredentials(destination.credentialsFile);
     this.location = (destination.location ?? "us").toLowerCase();
     // It becomes part of a host name, and may come from the project's settings.
     if (!/^[a-z][a-z0-9-]*$/.test(this.location)) throw new UserError(`"${this.location}" is no Google location.`);
@@ -45,7 +45,7 @@ export class GoogleTransport implements Transport {
     if (!project) throw new Failure("the action names no Google Cloud project; give --google-project", "event");
     for (const [part, message] of googleMessages(event).entries()) {
       // The few events that close runs after a cancellation fit in the share of the quota that is left unused.
-      if (!cancel?.aborted) await this.quotaOf(project).take(cancel);
+      if (!cancel?.aborted) await this.limiterOf(project).take(cancel);
       // The same on every attempt, so that Google stores the message once.
       const requestId = uuidV5(`${event.run.runId}/${event.eventType}/${part}`, uuidV5.URL);
       await this.post(project, requestId, JSON.stringify(message));
@@ -60,7 +60,7 @@ export class GoogleTransport implements Transport {
     const headers = await this.headersFor(url);
     const { timeoutMs = DEFAULT_TIMEOUT_MS, proxy, verify } = this.destination;
     try {
-      const reply = await this.world.http({ url, headers, json, timeoutMs, proxy, verify });
+      const reply = await this.host.http({ url, headers, json, timeoutMs, proxy, verify });
       if (isSuccess(reply)) return;
       if (!mayFallBack || ![301, 302].includes(reply.status)) throw googleFailure(reply, project, headers);
     } catch (error) {
@@ -78,12 +78,12 @@ export class GoogleTransport implements Transport {
     }
   }
 
-  private quotaOf(project: string): Quota {
+  private limiterOf(project: string): RateLimiter {
     const usual = CALLS_PER_MINUTE[MULTI_REGIONS.includes(this.location) ? "multiRegion" : "region"];
     const perMinute = this.destination.requestsPerMinute ?? usual;
     const explain = (): void =>
-      this.world.note(`Keeping to ${counted(perMinute, "call")} a minute in ${project}, to stay under Google's quota.`);
-    return getOrCreate(this.quotas, project, () => new Quota(perMinute, this.world.clock, explain));
+      this.host.note(`Keeping to ${counted(perMinute, "call")} a minute in ${project}, to stay under Google's quota.`);
+    return getOrCreate(this.limiters, project, () => new RateLimiter(perMinute, this.host.clock, explain));
   }
 }
 

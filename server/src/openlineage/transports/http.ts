@@ -14,7 +14,7 @@ export function httpTransport(destination: HttpDestination, http: Http): Transpo
     value.replace(/^\w+ /, ""),
   ]);
   return {
-    lanes: 8,
+    concurrency: 8,
     async send(event) {
       const reply = await http({ url, headers, json: JSON.stringify(event), gzip, timeoutMs, proxy, verify });
       if (!isSuccess(reply)) throw disabledApi(reply) ?? failureOfReply(reply, secrets);

@@ -1,18 +1,18 @@
-// The transports that need no network. They have one lane, so that their output is in the same order every time.
+// The transports that need no network. They send one event at a time, so that the order is always the same.
 import { appendFile, mkdir, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { FileDestination } from "../config/destination";
 import type { Transport } from "./transport";
 
 export function consoleTransport(print: (line: string) => Promise<void> | void): Transport {
-  return { lanes: 1, send: async (event) => print(JSON.stringify(event)) };
+  return { concurrency: 1, send: async (event) => print(JSON.stringify(event)) };
 }
 
 export function fileTransport({ path, append }: FileDestination, now: () => number): Transport {
   let folder: Promise<unknown> | undefined;
   let microseconds = 0;
   return {
-    lanes: 1,
+    concurrency: 1,
     async send(event) {
       await (folder ??= mkdir(dirname(path), { recursive: true }));
       const line = `${JSON.stringify(event)}\n`;

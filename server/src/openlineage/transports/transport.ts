@@ -6,8 +6,8 @@ import type { LineageEvent } from "../spec";
 
 export interface Transport {
   /** How many runs may be under way at once. */
-  readonly lanes: number;
-  /** One attempt. Rejects with a `Failure`. `cancel` ends a wait for a turn, but never a request that has left. */
+  readonly concurrency: number;
+  /** One attempt. Rejects with a `Failure`. `cancel` ends a wait for the rate limit, but never a request in flight. */
   send(event: LineageEvent, cancel?: AbortSignal): Promise<void>;
 }
 
@@ -16,7 +16,7 @@ export type SkipReason = "api_disabled" | "permission_denied" | "unauthenticated
 export class Failure extends RequestError {
   constructor(
     message: string,
-    /** `retry`: it may pass. `event`: this event is refused. `all`: no other event would fare better. */
+    /** `retry`: the fault may be temporary. `event`: only this event is refused. `all`: every event would be. */
     readonly scope: "retry" | "event" | "all",
     readonly details: { readonly skipReason?: SkipReason; readonly retryAfter?: string } = {},
   ) {
@@ -29,8 +29,8 @@ const CERTIFICATE_FAULT = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY|ERR_SSL/;
 
 export function throwAsFailure(thrown: unknown): never {
   if (thrown instanceof Failure) throw thrown;
-  const mayPass = thrown instanceof NetworkError && !CERTIFICATE_FAULT.test(thrown.code);
-  throw new Failure(messageOf(thrown), mayPass ? "retry" : "all");
+  const isTransient = thrown instanceof NetworkError && !CERTIFICATE_FAULT.test(thrown.code);
+  throw new Failure(messageOf(thrown), isTransient ? "retry" : "all");
 }
 
 export function isSuccess(reply: HttpReply): boolean {
@@ -58,8 +58,8 @@ export function failureOfReply(reply: HttpReply, secrets: readonly string[] = []
     return new Failure(`${said}; ${remedy}`, "all", { skipReason: "permission_denied" });
   }
   if (status >= 300 && status < 400) {
-    const target = redact(headers.location?.split("?")[0] ?? "no address", secrets);
-    return new Failure(`HTTP ${status} redirects to ${target}; if that is the endpoint, use its URL`, "all");
+    const location = redact(headers.location?.split("?")[0] ?? "no address", secrets);
+    return new Failure(`HTTP ${status} redirects to ${location}; if that is the endpoint, use its URL`, "all");
   }
   if ([404, 405, 501].includes(status)) return new Failure(`${said}; check the URL and its path`, "all");
   return new Failure(said, "event");

@@ -1,10 +1,10 @@
 import type { GoogleCredentials, Http } from "../project/network";
 import type { Clock } from "../sources/retry";
-import type { ConfigPlaces } from "./config/client-config";
+import type { ConfigLocations } from "./config/client-config";
 import type { Repository } from "./events/source-location";
 
-/** All that emitting needs of the world outside the project. The shells provide it. */
-export interface Surroundings extends ConfigPlaces {
+/** All that emitting needs from outside the project. The shells provide it. */
+export interface EmitHost extends ConfigLocations {
   /** The project's folder, where undelivered events are kept. */
   readonly root: string;
   readonly clock: Clock;

@@ -1,8 +1,8 @@
-// Surroundings for tests: real files and real HTTP, but no credentials and a clock that never waits.
+// An `EmitHost` for tests: real files and real HTTP, but no credentials and a clock that never waits.
 import { setImmediate } from "node:timers/promises";
 import { googleCredentials } from "../../../server/src/host/google-credentials";
 import { createHttp } from "../../../server/src/host/http";
-import { buildEvents, setUp } from "../../../server/src/openlineage/emission";
+import { buildEvents, readEmitConfig } from "../../../server/src/openlineage/prepare";
 import { eventsFor } from "../../../server/src/openlineage/events/catalog-form";
 import { runEvent, STATIC_ANALYSIS } from "../../../server/src/openlineage/spec";
 import { analyze, temporaryFolder } from "../../support/projects";
@@ -23,7 +23,7 @@ export function fastClock() {
   };
 }
 
-export function testWorld(overrides = {}) {
+export function testHost(overrides = {}) {
   const root = overrides.root ?? temporaryFolder();
   const [printed, notes] = [[], []];
   return {
@@ -44,8 +44,8 @@ export function testWorld(overrides = {}) {
 }
 
 /** A project's events as a receiver would see them. */
-export async function eventsOf(files, request = {}, world = testWorld()) {
-  const { sequences } = await buildEvents(await analyze(files), request, setUp({}, world).config, world);
+export async function eventsOf(files, request = {}, host = testHost()) {
+  const { sequences } = await buildEvents(await analyze(files), request, readEmitConfig({}, host).config, host);
   return JSON.parse(JSON.stringify(eventsFor(sequences, request.catalog)));
 }
 

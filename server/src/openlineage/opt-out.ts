@@ -11,12 +11,12 @@ export const DRY_RUN = skipped("dry_run", "nothing was sent");
  * The message for a skip, or undefined to go ahead. `override` is --emit-lineage or --no-emit-lineage.
  * Where the project says nothing, asking to emit is consent.
  */
-export function whySkipped(files: ProjectFiles, environment: Environment, override?: boolean): string | undefined {
+export function optOutMessage(files: ProjectFiles, environment: Environment, override?: boolean): string | undefined {
   if (override === false) return skipped("invocation_override", "--no-emit-lineage");
   if (environment.OPENLINEAGE_DISABLED?.trim().toLowerCase() === "true") {
     return skipped("invocation_override", "OPENLINEAGE_DISABLED=true");
   }
-  const damaged = damagedSettings(files);
+  const damaged = unreadableSettings(files);
   if (damaged) throw new UserError(`Nothing was sent: ${damaged} cannot be read. \`sqlx-lineage lint\` says why.`);
   if (override) return undefined;
   const settings = readSettings(files);
@@ -32,7 +32,7 @@ export function whySkipped(files: ProjectFiles, environment: Environment, overri
 }
 
 /** What is lost may be an opt-out, or the defaults that every table's name depends on. */
-function damagedSettings(files: ProjectFiles): string | undefined {
+function unreadableSettings(files: ProjectFiles): string | undefined {
   if (files.unreadable.has(WORKFLOW_SETTINGS)) return WORKFLOW_SETTINGS;
   const yaml = files.get(WORKFLOW_SETTINGS);
   if (yaml) return yamlOf(yaml).errors.length > 0 ? WORKFLOW_SETTINGS : undefined;

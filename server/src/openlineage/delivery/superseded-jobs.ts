@@ -6,6 +6,7 @@ import { appendFileSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod";
 import { parseJsonOrUndefined } from "../../text/json";
+import { destinationId, type Destination } from "../config/destination";
 import { isParentRun, isStaticAnalysis, jobKeyOf, type Sequence } from "../spec";
 
 export const SUPERSEDED_SUFFIX = ".superseded";
@@ -14,15 +15,13 @@ const line = z.object({ destination: z.string(), jobs: z.array(z.string()) });
 
 export class SupersededJobs {
   private readonly file: string;
+  private readonly destination: string;
   private jobs = new Set<string>();
   private size = 0;
 
-  /** `destination` is from `idOf`. */
-  constructor(
-    batchFile: string,
-    private readonly destination: string,
-  ) {
+  constructor(batchFile: string, destination: Destination) {
     this.file = supersededFileOf(batchFile);
+    this.destination = destinationId(destination);
   }
 
   has(sequence: Sequence): boolean {

@@ -2,7 +2,7 @@ import { RetryPolicy, type RetryOptions } from "../../sources/retry";
 import { isParentRun, isStaticAnalysis, type LineageEvent, type Sequence } from "../spec";
 import { Failure, throwAsFailure, type Transport } from "../transports/transport";
 
-export interface CourierOptions extends Omit<RetryOptions, "signal"> {
+export interface SenderOptions extends Omit<RetryOptions, "signal"> {
   readonly cancel?: AbortSignal;
   /** Asked before every request, since another process may have newer lineage at any time. */
   readonly isSuperseded: (sequence: Sequence) => boolean;
@@ -18,7 +18,7 @@ interface Progress {
 }
 
 /** Takes events to one transport, a few runs at a time and each run's events in order. Use it once. */
-export class Courier {
+export class EventSender {
   sent = 0;
   /** The runs that a cancellation closed with ABORT, each with its START and the end that it was to have. */
   readonly aborted: Sequence[] = [];
@@ -33,7 +33,7 @@ export class Courier {
 
   constructor(
     private readonly transport: Transport,
-    private readonly options: CourierOptions,
+    private readonly options: SenderOptions,
   ) {
     this.halted = AbortSignal.any([this.stopped.signal, ...(options.cancel ? [options.cancel] : [])]);
     this.retry = new RetryPolicy({ ...options, signal: this.halted });
@@ -45,10 +45,10 @@ export class Courier {
     const parents = runs.filter(({ events }) => isParentRun(events));
     for (const parent of parents) if (parent.events[0]?.eventType === "START") await this.advance(parent, 1);
     const queue = runs.filter((run) => !parents.includes(run)).values();
-    const lane = async (): Promise<void> => {
+    const worker = async (): Promise<void> => {
       for (const run of queue) await this.advance(run);
     };
-    await Promise.all(Array.from({ length: this.transport.lanes }, lane));
+    await Promise.all(Array.from({ length: this.transport.concurrency }, worker));
     for (const parent of parents) if (parent.events[parent.settled]?.eventType !== "START") await this.advance(parent);
     return runs.map(({ events, settled }) => events.slice(settled));
   }
@@ -81,7 +81,7 @@ export class Courier {
     }
   }
 
-  /** A started run must not stay open in the catalog. A real run ended as it did, whatever becomes of its events. */
+  /** A started run must not stay open in the catalog. A static run gets ABORT, and a real run its true end. */
   private async closeIfCancelled(run: Progress, end: LineageEvent): Promise<void> {
     const { cancel, isSuperseded, onSettled } = this.options;
     const start = run.events[run.settled - 1];
@@ -99,9 +99,9 @@ export class Courier {
     run.settled++;
   }
 
-  /** When every lane in turn has run out of retries, the server is down, and the other events need not find out. */
+  /** When every worker has run out of retries, the server is down, so the other events are not tried. */
   private giveUp(failure: Failure): false {
-    if (failure.scope === "retry" && ++this.givenUpInARow >= this.transport.lanes) return this.stop(failure);
+    if (failure.scope === "retry" && ++this.givenUpInARow >= this.transport.concurrency) return this.stop(failure);
     this.failures.set(failure.message, (this.failures.get(failure.message) ?? 0) + 1);
     return false;
   }

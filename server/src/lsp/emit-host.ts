@@ -2,13 +2,13 @@ import { homedir } from "node:os";
 import { checkoutOf } from "../host/git";
 import { googleCredentials } from "../host/google-credentials";
 import { createHttp } from "../host/http";
-import type { Surroundings } from "../openlineage/surroundings";
+import type { EmitHost } from "../openlineage/emit-host";
 import { SYSTEM_CLOCK } from "../sources/retry";
 
 const http = createHttp(process.env);
 
-/** The real world, for the language server and the command line alike. */
-export function emitSurroundings(shell: Pick<Surroundings, "root" | "folders" | "print" | "note">): Surroundings {
+/** The real network, clock and environment, for the language server and the command line alike. */
+export function createEmitHost(shell: Pick<EmitHost, "root" | "folders" | "print" | "note">): EmitHost {
   return {
     ...shell,
     environment: process.env,

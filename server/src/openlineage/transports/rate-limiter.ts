@@ -3,7 +3,7 @@ import type { Clock } from "../../sources/retry";
 const MINUTE_MS = 60_000;
 
 /** Lets no more than so many calls start in any minute. A project with fewer events never waits. */
-export class Quota {
+export class RateLimiter {
   private readonly starts: number[] = [];
 
   constructor(

@@ -14,12 +14,12 @@ import { staticEvents } from "./events/static-events";
 import type { Invocation } from "./invocation/load";
 import { invocationEvents } from "./invocation/run-events";
 import type { Sequence } from "./spec";
-import type { Surroundings } from "./surroundings";
+import type { EmitHost } from "./emit-host";
 
 const NO_PROJECT =
   "No default project is set, so a catalog cannot match the tables that name none. Set one, or give --default-database.";
 
-export interface Setup {
+export interface EmitConfig {
   readonly config: ClientConfig;
   /** Undefined when nothing names a destination. */
   readonly route?: Route;
@@ -36,15 +36,15 @@ export interface EventRequest extends EventOptions {
 export interface Events {
   readonly sequences: readonly Sequence[];
   /** How many jobs have no events, by what they are. */
-  readonly silent: ReadonlyMap<string, number>;
+  readonly skippedKinds: ReadonlyMap<string, number>;
   readonly withGaps: number;
   /** What has no events because of a fault: an action, a file, or the whole project. */
   readonly heldBack: readonly { readonly name: string; readonly cause: string }[];
 }
 
-export function setUp(choice: RouteChoice, world: Surroundings): Setup {
-  const config = readClientConfig(world, world.note);
-  return { config, route: chooseRoute(choice, config, world.environment) };
+export function readEmitConfig(choice: RouteChoice, host: EmitHost): EmitConfig {
+  const config = readClientConfig(host, host.note);
+  return { config, route: chooseRoute(choice, config, host.environment) };
 }
 
 /** Completes a route with what only the project and the events can tell. */
@@ -63,31 +63,31 @@ export async function buildEvents(
   snapshot: Snapshot,
   request: EventRequest,
   config: ClientConfig,
-  world: Surroundings,
+  host: EmitHost,
 ): Promise<Events> {
   const faults = settingsFaults(snapshot).map(({ file, message }) => ({
     name: "the whole project",
     cause: `${file}: ${message}`,
   }));
-  if (faults.length > 0) return { sequences: [], silent: new Map(), withGaps: 0, heldBack: faults };
+  if (faults.length > 0) return { sequences: [], skippedKinds: new Map(), withGaps: 0, heldBack: faults };
 
   const causes = await heldBackActions(snapshot, !request.asDataform);
   const { warehouse, defaults } = snapshot.compiled;
-  if (warehouse === "bigquery" && !defaults.database) world.note(NO_PROJECT);
+  if (warehouse === "bigquery" && !defaults.database) host.note(NO_PROJECT);
   const builder = new EventBuilder(snapshot, {
     ...request,
     faulty: new Set(causes.keys()),
-    namespace: request.namespace || world.environment.OPENLINEAGE_NAMESPACE || undefined,
-    repository: await world.repository(),
-    parent: parentFrom(world.environment, world.note),
+    namespace: request.namespace || host.environment.OPENLINEAGE_NAMESPACE || undefined,
+    repository: await host.repository(),
+    parent: parentFrom(host.environment, host.note),
     jobTags: config.jobTags,
     runTags: config.runTags,
   });
   const source = request.invocation
     ? invocationEvents(builder, request.invocation)
-    : staticEvents(builder, world.clock.now());
+    : staticEvents(builder, host.clock.now());
   const sequences: Sequence[] = [];
-  const silent = new Map<string, number>();
+  const skippedKinds = new Map<string, number>();
   const heldBack = (request.selected ? [] : failedFiles(snapshot)).map(({ file, message }) => ({
     name: file,
     cause: message,
@@ -98,7 +98,7 @@ export async function buildEvents(
     const links = config.isFiltered(job.id) ? "filtered job" : linksOf(snapshot, job, request);
     const events = typeof links === "string" ? links : source.eventsOf(job, links);
     const cause = causes.get(job.id);
-    if (typeof events === "string") silent.set(events, (silent.get(events) ?? 0) + 1);
+    if (typeof events === "string") skippedKinds.set(events, (skippedKinds.get(events) ?? 0) + 1);
     else if (cause !== undefined) heldBack.push({ name: job.id, cause });
     else {
       sequences.push(events);
@@ -108,5 +108,5 @@ export async function buildEvents(
   }
   const parentRun = sequences.length > 0 && !builder.context.parent ? source.parentRun() : [];
   if (parentRun.length > 0) sequences.push(parentRun);
-  return { sequences, silent, withGaps, heldBack };
+  return { sequences, skippedKinds, withGaps, heldBack };
 }
