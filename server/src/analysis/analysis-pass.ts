@@ -6,6 +6,7 @@ import { UNKNOWN_SCHEMA, type Catalog, type CatalogTable, type Routine, type Tab
 import { resolveAction } from "../resolve/resolve-action";
 import { getOrCreate } from "../text/maps";
 import { sqlOf } from "./action-sql";
+import { Alterations } from "./alterations";
 import type { AnalyzedAction, Lookup } from "./analyzed-action";
 import { ImportedLineage } from "./imported-lineage";
 import { jobOf } from "./job";
@@ -33,6 +34,7 @@ export class AnalysisPass implements Catalog {
   readonly imported: ImportedLineage;
   private readonly names: TableNames;
   private readonly routines: Routines;
+  private readonly alterations: Alterations;
   private readonly entered = new Set<number>();
   /** An action sees the schemas of those whose turn comes before its own. */
   private turn = Infinity;
@@ -50,6 +52,7 @@ export class AnalysisPass implements Catalog {
     this.imported = new ImportedLineage(files, project, this.names, this.written);
     this.known = new KnownTables(files, this.imported);
     this.routines = base?.routines ?? new Routines(project, this.names);
+    this.alterations = base?.alterations ?? new Alterations(project.actions);
   }
 
   /** Looks at every action. Results go into `cache` as they come, so that a cancelled pass is not wasted. */
@@ -108,9 +111,10 @@ export class AnalysisPass implements Catalog {
     return position === undefined ? undefined : this.actions[position];
   }
 
-  table(path: readonly string[]): CatalogTable {
+  /** With a `reader`, as that action finds it. */
+  table(path: readonly string[], reader?: string): CatalogTable {
     const id = this.names.idOf(path);
-    return { id, schema: this.schemaOf(id) };
+    return { id, schema: reader === undefined ? this.schemaOf(id) : this.schemaSeenBy(reader, id) };
   }
 
   routine(path: readonly string[]): Routine | undefined {
@@ -130,6 +134,10 @@ export class AnalysisPass implements Catalog {
     return resolved?.schema ?? UNKNOWN_SCHEMA;
   }
 
+  private schemaSeenBy(reader: string, table: string): TableSchema {
+    return this.alterations.seenBy(reader, this.turn, table, this.schemaOf(table));
+  }
+
   /** Gives the action its turn, or returns the positions of those that must come first. */
   private attempt(position: number, cache: Cache): number[] {
     const action = this.project.actions[position] as CompiledAction;
@@ -141,8 +149,11 @@ export class AnalysisPass implements Catalog {
     const earlier = cache.get(action.id);
     const draft = earlier?.compiled === action && this.holdsSoFar(earlier) ? earlier : this.resolve(action, earlier);
     const read = this.notEntered(draft.inputs.tables.map(({ answer }) => this.names.positionOfDefiner(answer.id)));
-    if (read.length === 0) this.outline.add(position, this.settle(position, draft, cache));
-    return read;
+    if (read.length > 0) return read;
+    const settled = this.settle(position, draft, cache);
+    this.outline.add(position, settled);
+    this.alterations.add(settled, this.outline.turnOf(position));
+    return [];
   }
 
   private notEntered(positions: readonly (number | undefined)[]): number[] {
@@ -169,7 +180,7 @@ export class AnalysisPass implements Catalog {
       inputs.tables.every(
         ({ path, written, answer }) =>
           this.names.idOf(path, written) === answer.id &&
-          (this.schemaOf(answer.id) === answer.schema || isExempt?.(answer.id)),
+          (this.schemaSeenBy(id, answer.id) === answer.schema || isExempt?.(answer.id)),
       ) &&
       inputs.warehouse === this.project.warehouse &&
       inputs.outsideSchema === this.known.schemaOf(id) &&
@@ -182,7 +193,7 @@ export class AnalysisPass implements Catalog {
     const routines = new Map<string, Lookup<Routine | undefined>>();
     const outsideSchema = this.known.schemaOf(compiled.id);
     const resolution = resolveAction(sqlOf(compiled, this.project, outsideSchema), {
-      table: recording(tables, (path) => this.table(path)),
+      table: recording(tables, (path) => this.table(path, compiled.id)),
       routine: recording(routines, (path) => this.routine(path)),
     });
     const schema = tableSchemaOf(compiled, resolution, outsideSchema);

@@ -6,6 +6,9 @@ import { sortedUnique, sortedUniqueBy } from "../text/order";
 
 export function jobOf(action: CompiledAction, resolution: Resolution): Job {
   const { reads = [], writes = [] } = action.statedTables ?? {};
+  const addedColumns = resolution.columnChanges.flatMap(({ table, added }) =>
+    added ? { table, column: added.name } : [],
+  );
   const job: Job = {
     id: action.id,
     origin: "dataform",
@@ -17,6 +20,7 @@ export function jobOf(action: CompiledAction, resolution: Resolution): Job {
     outputs: resolution.outputs,
     uses: resolution.uses,
     gaps: gapsOf(action, resolution),
+    ...(addedColumns.length > 0 && { addedColumns }),
     ...(action.type === "notebook" && { opaque: true }),
   };
   return [...job.reads, ...job.writes].some(isUnresolved) ? withoutUnresolved(job) : job;

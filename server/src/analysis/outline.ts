@@ -68,5 +68,6 @@ function resolvedOutline({ job, resolution, inputs }: AnalyzedAction): unknown {
     inputs.tables.map(({ answer }) => answer.id),
     [job.dependencies, job.reads, job.writes],
     resolution.writes.map(({ table, how, object }) => [table, how, object]),
+    resolution.columnChanges,
   ];
 }

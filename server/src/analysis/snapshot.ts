@@ -1,7 +1,8 @@
 import type { JobIndex } from "../graph/job-index";
 import { LineageGraph } from "../graph/lineage-graph";
 import type { Job, KnownColumns } from "../graph/model";
-import { definesTable } from "../project/action";
+import { withShards } from "../graph/wildcards";
+import { definesTable, type ActionType } from "../project/action";
 import type { CompiledProject } from "../project/compiler";
 import { CONFIG_FILE, readConfig, type ProjectConfig } from "../project/config";
 import type { ProjectFiles } from "../project/files";
@@ -13,7 +14,7 @@ import { namesAt, resolveDetail } from "../resolve/resolve-action";
 import type { ColumnNote } from "../sources/known-table";
 import type { FileProblem } from "../text/errors";
 import { getOrCreate, groupBy } from "../text/maps";
-import { compareText } from "../text/order";
+import { compareText, sortedUnique } from "../text/order";
 import { START_OF_FILE } from "../text/span";
 import { sqlOf } from "./action-sql";
 import type { AnalysisPass } from "./analysis-pass";
@@ -24,6 +25,7 @@ import type { Outline } from "./outline";
 import { statedJobs } from "./stated-lineage";
 
 const MAX_KEPT_DETAILS = 200;
+const VIEW_TYPES: readonly ActionType[] = ["view", "materialized_view", "assertion", "property_graph"];
 
 /** Everything that is known of a project at one moment. It never changes, so a request can take its time with it. */
 export class Snapshot {
@@ -69,7 +71,11 @@ export class Snapshot {
       const { columns, open } = this.schemaOf(table);
       return { names: columns.map(({ name }) => name), open };
     };
-    this.lineage = new LineageGraph(jobs, knownColumns, this.newest.jobs);
+    this.lineage = new LineageGraph(
+      withShards(jobs, () => this.storedTables(), knownColumns),
+      knownColumns,
+      this.newest.jobs,
+    );
     this.newest.jobs = this.lineage.jobs;
     return this.lineage;
   }
@@ -136,6 +142,17 @@ export class Snapshot {
 
   namesAt(action: AnalyzedAction, { piece, offset }: SqlPosition): VisibleName[] {
     return namesAt(this.sqlOf(action), this.catalogOf(action), piece, offset);
+  }
+
+  /** The tables that the project declares or fills. Views are left out, as a wildcard cannot read them. */
+  private storedTables(): string[] {
+    const tables = this.actions.flatMap(({ id, compiled, resolution: { writes } }) => {
+      const isView =
+        VIEW_TYPES.includes(compiled.type) || writes.some(({ table, object }) => table === id && object === "view");
+      const others = writes.filter(({ table, object, how }) => table !== id && object === "table" && how !== "drop");
+      return [...(definesTable(compiled) && !isView ? [id] : []), ...others.map(({ table }) => table)];
+    });
+    return sortedUnique(tables);
   }
 
   private sqlOf({ compiled, inputs }: AnalyzedAction): ActionSql {

@@ -15,8 +15,9 @@ export interface ActionReference extends Location {
    * `spelt`: the span is the name inside its quotes, in a ref, a dependency or a unit test.
    * `computed`: JavaScript makes the name, and the span is the nearest place to that.
    * `sql`: the SQL spells the table's path, and the span is all of it, with any backticks.
+   * `wildcard`: the SQL reads a wildcard that matches the table.
    */
-  readonly form: "spelt" | "computed" | "sql";
+  readonly form: "spelt" | "computed" | "sql" | "wildcard";
   /** For `spelt`. */
   readonly site?: RefSite;
   /** The name matches other actions too. */
@@ -31,7 +32,19 @@ export function referencesToAction(snapshot: Snapshot, id: string): ActionRefere
     .touching(id)
     .flatMap((job) => snapshot.action(job.id) ?? [])
     .flatMap((action) => pathsInSql(action, id, found));
-  return sortedUniqueBy([...inSql, ...found], placeKey);
+  return sortedUniqueBy([...wildcardReads(snapshot, id), ...inSql, ...found], placeKey);
+}
+
+/** Where the table is read through a wildcard. */
+export function wildcardReads(snapshot: Snapshot, id: string): (ActionReference & { wildcard: string })[] {
+  return snapshot.graph.jobs.readersOf(id).flatMap((job) => {
+    const action = snapshot.action(job.id);
+    const wildcards = job.shards?.get(id)?.wildcards ?? [];
+    if (!action) return [];
+    return action.resolution.reads
+      .filter(({ table }) => wildcards.includes(table))
+      .map(({ table, at }) => ({ ...locate(action, at), form: "wildcard" as const, wildcard: table }));
+  });
 }
 
 /** Orders places by file and then by offset. */

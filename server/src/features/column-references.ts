@@ -126,6 +126,9 @@ export class NameWalk {
         const action = this.snapshot.action(id);
         if (action) this.pending.add(action);
       }
+      // The other tables that a wildcard matches have their own say in its columns.
+      for (const wildcard of this.snapshot.graph.jobs.wildcardsOver(table))
+        queue.push({ table: wildcard, column, certainty: "possible" });
       for (const { possible, ...next } of this.unlistedHeirs({ table, column })) {
         queue.push({ ...next, certainty: possible ? "possible" : certainty });
       }

@@ -1,5 +1,5 @@
 import { getOrCreate } from "../text/maps";
-import { columnNamed, topLevelName } from "./column-path";
+import { columnNamed, sameName, topLevelName } from "./column-path";
 import type { JobIndex } from "./job-index";
 import type { KnownColumns, Output } from "./model";
 import { starsAdmitting } from "./stars";
@@ -39,6 +39,7 @@ export class ColumnInference {
       return names.map((name) => ({ table, name }));
     });
     for (const { table, name } of pending) {
+      if (this.jobs.columnsAddedTo(table).some((added) => sameName(added, name))) continue;
       for (const { output, source } of feeding.get(table) ?? []) {
         const names = this.demanded.get(source);
         if (names && surelyComesFrom(source, output, name) && add(names, name)) pending.push({ table: source, name });

@@ -64,6 +64,17 @@ export class JobIndex {
     return [...new Set([...this.readersOf(table), ...this.writersOf(table)])];
   }
 
+  /** The wildcards through which the table is read. */
+  wildcardsOver(table: string): string[] {
+    return sortedUnique(this.readersOf(table).flatMap(({ shards }) => shards?.get(table)?.wildcards ?? []));
+  }
+
+  /** The columns that other jobs add to the table once it is made. */
+  columnsAddedTo(table: string): string[] {
+    const added = this.writersOf(table).flatMap(({ addedColumns = [] }) => addedColumns);
+    return added.flatMap((ref) => (ref.table === table ? ref.column : []));
+  }
+
   /** The tables that are read or written although no job defines them. */
   externalTables(): string[] {
     const { readers, writers } = this.wiring;

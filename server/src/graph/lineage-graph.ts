@@ -1,5 +1,5 @@
 import { getOrCreate } from "../text/maps";
-import { columnNamed, topLevelName } from "./column-path";
+import { columnNamed, sameName, topLevelName } from "./column-path";
 import { edgesInto, influenceEdges, listedEdgesFrom, starEdgesFrom } from "./edges";
 import { ColumnInference } from "./inference";
 import { JobIndex, outputsOf } from "./job-index";
@@ -29,8 +29,13 @@ export class LineageGraph {
 
   /** The edges that make a column's value. Without a column, those that choose the table's rows. */
   edgesInto(table: string, column?: string): ColumnEdge[] {
-    return this.outputsInto(table).flatMap(({ job, output }) =>
-      column === undefined ? influenceEdges(job, output) : edgesInto(job, output, column),
+    const outputs = this.outputsInto(table);
+    if (column === undefined) return outputs.flatMap(({ job, output }) => influenceEdges(job, output));
+    const name = topLevelName(column);
+    // A column that is added later did not come through a star of the table's own query.
+    const isAdded = this.jobs.columnsAddedTo(table).some((added) => sameName(added, name));
+    return outputs.flatMap(({ job, output }) =>
+      isAdded && output === job.own && !columnNamed(output.columns, name) ? [] : edgesInto(job, output, column),
     );
   }
 
@@ -63,14 +68,18 @@ export class LineageGraph {
     const job = this.jobs.get(table);
     const listed = job?.own?.columns ?? [];
     const { names, open } = this.knownColumns(table);
-    if (!open && names.length === listed.length) return listed;
+    const addedNames = this.jobs.columnsAddedTo(table);
+    if (!open && names.length === listed.length && addedNames.length === 0) return listed;
 
     const seen = new Set<string>();
     const isNew = (name: string): boolean =>
       !columnNamed(listed, name) && seen.size < seen.add(name.toLowerCase()).size;
     const unlisted = (name: string): Column =>
       job?.own ? columnBehindStars(job, job.own, name) : { name, sources: [] };
-    const known = [...names, ...(open ? this.namesWrittenByOthers(table) : [])].filter(isNew).map(unlisted);
+    const isAdded = (name: string): boolean => addedNames.some((added) => sameName(added, name));
+    const known = [...names, ...addedNames, ...(open ? this.namesWrittenByOthers(table) : [])]
+      .filter(isNew)
+      .map((name) => (isAdded(name) ? { name, sources: [] } : unlisted(name)));
     const inferred = (open ? this.inference.namesDemandedOf(table) : []).filter(isNew).map(unlisted);
     return [...listed, ...known, ...inferred.map((column): Column => ({ ...column, inferred: true }))];
   }

@@ -75,8 +75,17 @@ export interface Job {
   readonly opaque?: true;
   /** An action, some of whose lineage is stated by hand. */
   readonly stated?: true;
+  /** The tables among `reads` that a wildcard among them matches. */
+  readonly shards?: ReadonlyMap<string, Shard>;
+  /** The columns that it adds to tables which it does not make. */
+  readonly addedColumns?: readonly ColumnRef[];
   /** What an import says of each edge: see `describedOperations`. */
   readonly operations?: ReadonlyMap<string, readonly string[]>;
+}
+
+export interface Shard {
+  readonly wildcards: readonly string[];
+  readonly columns: KnownColumns;
 }
 
 /** What is known of a table's columns apart from any job that writes it. */

@@ -1,6 +1,7 @@
 // How a name that a table does not list passes through its open stars.
 import { joinPath, pathBelow, sameName } from "./column-path";
 import type { Column, Job, OpenStar, Output, Source } from "./model";
+import { isLackedByShard } from "./wildcards";
 
 export function starsAdmitting(output: Output, name: string): OpenStar[] {
   return output.stars.filter((star) => !star.except.some((excepted) => sameName(excepted, name)));
@@ -9,7 +10,9 @@ export function starsAdmitting(output: Output, name: string): OpenStar[] {
 /** The lineage of a column that exists in the table although `output` does not list it. */
 export function columnBehindStars(job: Job, output: Output, name: string): Column {
   const sourcesOf = (star: OpenStar): Source[] =>
-    star.from.map((source) => ({ ...source, column: joinPath(source.column, name) }));
+    star.from
+      .map((source) => ({ ...source, column: joinPath(source.column, name) }))
+      .filter((source) => !isLackedByShard(job, source));
   const stars = starsHolding(job, output, name);
   const [star] = stars;
   if (!star) {
@@ -26,12 +29,14 @@ export function columnBehindStars(job: Job, output: Output, name: string): Colum
 }
 
 /** A table has no name twice, so a star that the job's own SQL shows to have the name rules out the others. */
-function starsHolding({ uses }: Job, output: Output, name: string): OpenStar[] {
+function starsHolding({ uses, shards }: Job, output: Output, name: string): OpenStar[] {
   const stars = starsAdmitting(output, name);
   if (stars.length < 2) return stars;
   const isUsed = ({ table, column }: Source): boolean =>
     uses.some((use) => use.table === table && pathBelow(joinPath(column, name), use.column) !== undefined);
-  const proved = stars.filter(({ from }) => from.length > 0 && from.every(isUsed));
+  const proved = stars.filter(
+    ({ from }) => from.length > 0 && from.every((source) => shards?.has(source.table) || isUsed(source)),
+  );
   return proved.length > 0 ? proved : stars;
 }
 

@@ -8,7 +8,7 @@ import type { Row } from "./model/row";
 import type { Stored, Value } from "./model/value";
 import type { Scope } from "./query/scope";
 import type { Recorder } from "./report/recorder";
-import type { ColumnId, SqlGap, SqlProblem, SqlSpan, TableRead, TableWrite } from "./resolution";
+import type { ColumnChange, ColumnId, SqlGap, SqlProblem, SqlSpan, TableRead, TableWrite } from "./resolution";
 
 /** What the statements so far have put into a table. */
 export interface TableState {
@@ -46,6 +46,7 @@ export const CURSOR = "sqlx_lineage_cursor";
 export class Pass {
   readonly reads: TableRead[] = [];
   readonly writes: TableWrite[] = [];
+  readonly columnChanges: ColumnChange[] = [];
   readonly uses = new Set<ColumnId>();
   readonly gaps: SqlGap[] = [];
   readonly problems: SqlProblem[] = [];

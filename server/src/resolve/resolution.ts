@@ -1,6 +1,6 @@
 // What the resolver finds in one action. A project keeps one of these for every action, so it holds no tree.
 import type { Span } from "../text/span";
-import type { Routine, TableSchema } from "./catalog";
+import type { Routine, SchemaColumn, TableSchema } from "./catalog";
 
 export interface ActionSql {
   /** The id of the action's own table. Absent for an operation without `hasOutput`. */
@@ -35,6 +35,8 @@ export interface Resolution extends WrittenTable {
   readonly writes: readonly TableWrite[];
   /** The other lasting tables that the SQL writes. */
   readonly outputs: readonly (WrittenTable & { readonly table: string })[];
+  /** What ALTER TABLE does to the columns of those, in the order of execution. */
+  readonly columnChanges: readonly ColumnChange[];
   /** Every column that the SQL names, even to no effect. */
   readonly uses: readonly ColumnId[];
   /** The lasting routines that the SQL defines. */
@@ -44,6 +46,13 @@ export interface Resolution extends WrittenTable {
   readonly gaps: readonly SqlGap[];
   /** What BigQuery would surely refuse. */
   readonly problems: readonly SqlProblem[];
+}
+
+/** A rename has both parts. A column that may be spared, as in a branch, is not `dropped`. */
+export interface ColumnChange {
+  readonly table: string;
+  readonly added?: SchemaColumn | undefined;
+  readonly dropped?: string | undefined;
 }
 
 export interface WrittenTable {

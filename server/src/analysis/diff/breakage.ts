@@ -21,7 +21,17 @@ export function brokenByLossOf(old: AnalyzedAction, comparison: Comparison): str
   // The table of a declaration lives on without it, and an operation without `hasOutput` may still make its own.
   const isStillMade = old.compiled.type === "declaration" || after.graph.jobs.writersOf(old.id).length > 0;
   const byName = definesTable(old.compiled) && !isStillMade ? after.graph.jobs.readersOf(old.id) : [];
-  return [...byRef, ...byName, ...statedReadersOf(old, comparison)].map(({ id }) => id);
+  const byWildcard = isStillMade ? [] : readersOfLastShard(old.id, comparison);
+  return [...byRef, ...byName, ...byWildcard, ...statedReadersOf(old, comparison)].map(({ id }) => id);
+}
+
+/** The jobs that still read a wildcard which matched the table, and which matches none of the project's now. */
+function readersOfLastShard(table: string, { before, after }: Comparison): Job[] {
+  const matchesNone = (wildcard: string, { shards }: Job): boolean =>
+    ![...(shards?.values() ?? [])].some(({ wildcards }) => wildcards.includes(wildcard));
+  return before.graph.jobs
+    .wildcardsOver(table)
+    .flatMap((wildcard) => after.graph.jobs.readersOf(wildcard).filter((job) => matchesNone(wildcard, job)));
 }
 
 /** The jobs and consumers that are stated by hand with a name that now leads to no table. */
@@ -91,6 +101,8 @@ function stillNames(job: Job, { table, column }: ColumnRef, comparison: Comparis
   if (names(job.uses, table)) return true;
   const now = comparison.after.action(job.id);
   if (!now) return false;
+  // Any shard may be the newest, whose columns the wildcard has.
+  if (job.shards?.get(table)?.wildcards.some((wildcard) => names(job.uses, wildcard))) return true;
 
   // In a closed table the name now resolves to nothing, or by chance to a column of some open table.
   const old = comparison.before.action(comparison.renames.oldIdOf(job.id));

@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import { locate, locateAction } from "../../analysis/locate";
 import type { Snapshot } from "../../analysis/snapshot";
+import { matchesWildcard } from "../../graph/wildcards";
 import { targetId } from "../../project/action";
 import type { ConfigSite } from "../../project/config-sites";
 import { editableConfigOf } from "../../rules/support/config-edits";
@@ -11,7 +12,7 @@ import { entryOf } from "../../sqlx/values";
 import { lineEndingOf, type TextEdit } from "../../text/edit";
 import { UserError } from "../../text/errors";
 import { encloses } from "../../text/span";
-import { referencesToAction } from "../action-references";
+import { referencesToAction, wildcardReads } from "../action-references";
 import { ownNameOf } from "../action-sites";
 import { actionsByName } from "../ref-names";
 import { notice, type Notice, type RenamePlan, type Renaming } from "./plan";
@@ -63,6 +64,7 @@ export function renameAction(snapshot: Snapshot, named: NamedAction, newName: st
     ...refs.flatMap((plan) => plan.notices),
     ...aliasesLeft.map((place) => notice("generated", place, `This table needs the alias ${renaming.oldName}.`)),
     ...unreadMentions(renaming, new Set([action.id]), edits),
+    ...wildcardNotices(renaming, action),
     ...consequences(renaming, action),
   ];
   return { edits, move: own.move, notices };
@@ -72,13 +74,18 @@ function baseName({ file }: AnalyzedAction): string {
   return posix.parse(file.path).name;
 }
 
-function refuseName({ snapshot, oldName, newName }: Renaming, { compiled: { target } }: AnalyzedAction): void {
+function newIdOf({ oldName, newName }: Renaming, { compiled: { target } }: AnalyzedAction): string {
+  return targetId({ ...target, name: target.name.slice(0, -oldName.length) + newName });
+}
+
+function refuseName(renaming: Renaming, action: AnalyzedAction): void {
+  const { snapshot, newName } = renaming;
   if (!ACTION_NAME.test(newName)) {
     throw new UserError(`"${newName}" cannot be an action's name. Use letters, digits, underscores and dashes.`);
   }
   const [rival] = actionsByName(snapshot).get(newName) ?? [];
   if (rival) throw new UserError(`${rival.file.path} already defines an action named ${newName}.`);
-  const id = targetId({ ...target, name: target.name.slice(0, -oldName.length) + newName });
+  const id = newIdOf(renaming, action);
   const [user] = snapshot.graph.jobs.touching(id);
   if (user) throw new UserError(`${id} is already a table that ${user.id} uses.`);
 }
@@ -109,7 +116,7 @@ function renameRefs({ snapshot, oldName, newName }: Renaming, id: string, inSql:
   const notices: Notice[] = [];
   for (const reference of referencesToAction(snapshot, id)) {
     const { file, span, form, ambiguous } = reference;
-    if (span.start === span.end && form === "sql") continue;
+    if (form === "wildcard" || (span.start === span.end && form === "sql")) continue;
     if (ambiguous) notices.push(notice("uncertain", reference, `Several actions are named ${oldName}.`));
     else if (form === "spelt") edits.push({ file, span, text: newName });
     else if (
@@ -130,6 +137,23 @@ function renameAssertionRefs({ snapshot, oldName, newName }: Renaming, { id }: A
       const renamed = name.replace(`${oldName}_assertions_`, `${newName}_assertions_`);
       return renameRefs({ snapshot, oldName: name, newName: renamed }, assertion.id, []);
     });
+}
+
+/** The table may leave a wildcard, join one, or stay in it under another suffix. */
+function wildcardNotices(renaming: Renaming, action: AnalyzedAction): Notice[] {
+  const { snapshot, oldName, newName } = renaming;
+  const newId = newIdOf(renaming, action);
+  const matched = wildcardReads(snapshot, action.id).map((read) =>
+    matchesWildcard(read.wildcard, newId)
+      ? notice("warning", read, `This wildcard will read ${newName} with another _TABLE_SUFFIX than ${oldName}.`)
+      : notice("uncertain", read, `This wildcard matches ${oldName}, and will not match ${newName}.`),
+  );
+  const joined = snapshot.actions.flatMap((reader) =>
+    reader.resolution.reads
+      .filter(({ table }) => matchesWildcard(table, newId) && !matchesWildcard(table, action.id))
+      .map(({ at }) => notice("warning", locate(reader, at), `This wildcard will match ${newName} too.`)),
+  );
+  return [...matched, ...joined];
 }
 
 function consequences({ snapshot, newName }: Renaming, action: AnalyzedAction): Notice[] {

@@ -9,6 +9,7 @@ import { scriptTokens } from "../../sqlx/tokens";
 import type { TextEdit } from "../../text/edit";
 import { groupBy } from "../../text/maps";
 import { encloses, type Location } from "../../text/span";
+import { wildcardReads } from "../action-references";
 import type { SqlPlace } from "../column-references";
 import type { ConfigPlace } from "../config-places";
 import type { ColumnRenaming } from "./column-edits";
@@ -49,6 +50,7 @@ export function columnNotices(renaming: ColumnRenaming, changes: ColumnChanges):
     ...[...byAction].flatMap(([action, places]) => rivalInOpenTable(renaming, action, places, tables)),
     ...[...walk.actions.keys()].flatMap((action) => models(renaming, action)),
     ...sqlPlaces.flatMap((place) => unpivotLabel(renaming, place)),
+    ...[...tables].flatMap((table) => wildcards(renaming, table)),
     ...rowsAsJson(renaming),
     ...columns.flatMap((column) => storedTable(renaming, column)),
     ...columns.flatMap((column) => outsideReaders(snapshot, column.table, snapshot.graph.jobsNaming(column))),
@@ -95,6 +97,11 @@ function rivalInOpenTable(
     !defines && action.compiled.sql[at.piece]?.text[at.start - 1] !== ".";
   const message = `${rival} has a column named ${newName} too, so this name may become ambiguous.`;
   return rival === undefined ? [] : places.filter(isBare).map((place) => notice("warning", place, message));
+}
+
+function wildcards({ snapshot, oldName }: ColumnRenaming, table: string): Notice[] {
+  const message = `This wildcard matches ${table}. It has the columns of the newest table that it matches, so rename ${oldName} in them all.`;
+  return wildcardReads(snapshot, table).map((read) => notice("warning", read, message));
 }
 
 function models({ oldName }: ColumnRenaming, action: AnalyzedAction): Notice[] {

@@ -41,6 +41,7 @@ export interface Syntax {
   readonly unpivots: Tree.Unpivot[];
   readonly paths: Tree.Path[];
   readonly changes: (Tree.Update | Tree.Delete | Tree.Merge)[];
+  readonly graphElements: Tree.GraphElement[];
 }
 
 type Node = Syntax[keyof Syntax][number];
@@ -57,7 +58,15 @@ export function syntaxOf(action: AnalyzedAction, piece: number): Syntax {
 }
 
 function collect(script: Tree.Script | undefined): Syntax {
-  const syntax: Syntax = { selects: [], joins: [], fromItems: [], unpivots: [], paths: [], changes: [] };
+  const syntax: Syntax = {
+    selects: [],
+    joins: [],
+    fromItems: [],
+    unpivots: [],
+    paths: [],
+    changes: [],
+    graphElements: [],
+  };
   const pending: unknown[] = [script?.statements];
   for (const value of pending) {
     if (typeof value !== "object" || value === null) continue;
@@ -68,6 +77,7 @@ function collect(script: Tree.Script | undefined): Syntax {
     else if (node.kind === "join") syntax.joins.push(node);
     else if (node.kind === "unpivot") syntax.unpivots.push(node);
     else if (node.kind === "path") syntax.paths.push(node);
+    else if (node.kind === "graph_element") syntax.graphElements.push(node);
     else if ("table" in node && ["update", "delete", "merge"].includes(node.kind)) syntax.changes.push(node);
   }
   return syntax;

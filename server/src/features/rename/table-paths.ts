@@ -34,10 +34,11 @@ function lastPart({ oldName, newName }: Renaming, action: AnalyzedAction, path: 
 
 /** Needed where the SQL uses the old name as an alias, or where the new one would hide or repeat another name. */
 function keepAlias({ snapshot, oldName, newName }: Renaming, action: AnalyzedAction, at: SqlSpan): SqlEdit[] {
-  const { fromItems, changes, paths } = syntaxOf(action, at.piece);
+  const { fromItems, changes, graphElements, paths } = syntaxOf(action, at.piece);
   const tables = [
     ...fromItems.flatMap(({ source, alias }) => (source.kind === "path" ? { table: source, alias } : [])),
     ...changes,
+    ...graphElements,
   ];
   const mention = tables.find(({ table }) => table.start === at.start);
   if (!mention || mention.alias) return [];
@@ -52,7 +53,11 @@ function keepAlias({ snapshot, oldName, newName }: Renaming, action: AnalyzedAct
     // The last part of a path in one pair of backticks gives way to a column.
     ...(/^`[^`]*`$/.test(sqlTextAt(action, at)) ? [] : columns.map(({ name }) => name)),
   ];
-  const isNeeded = paths.some(isAliasUse) || taken.some((name = "") => sameName(name, newName));
+  // Edges and graph queries know a node by the name of its table.
+  const isNeeded =
+    graphElements.some((element) => element === mention) ||
+    paths.some(isAliasUse) ||
+    taken.some((name = "") => sameName(name, newName));
   if (!isNeeded) return [];
   // A `${...}` that gives more than the path may give nothing in another run, so no alias can stand behind it.
   const alias = ` AS ${quoteIdentifier(oldName)}`;

@@ -65,7 +65,9 @@ export function linkKind(snapshot: Snapshot, from: string, to: string): LinkKind
   if ((isInput ? target : jobs.get(from))?.origin !== "dataform") return "imported";
   const action = snapshot.action(to);
   if (!action?.job.dependencies.includes(from)) {
-    const isInSql = isInput ? action?.job.reads.includes(from) : snapshot.action(from)?.job.writes.includes(to);
+    const isInSql = isInput
+      ? action?.job.reads.includes(from) || target.shards?.has(from)
+      : snapshot.action(from)?.job.writes.includes(to);
     return isInSql ? "sqlOnly" : "imported";
   }
   // The dependency may be read in code that is not SQL, or in SQL that is not understood.

@@ -79,7 +79,10 @@ function expandStar(scope: Scope, star: Tree.Star): Row {
   const replacements = resolveReplacements(scope, [kept], star.replace);
   if (!context.recorder) return kept.replacing(replacements);
   // EXCEPT and REPLACE have no bearing on the columns that pass, so their step leaves those out.
-  const at = { start: star.start, end: context.now.site.text.indexOf("*", star.operand?.end ?? star.start) + 1 };
+  const { text } = context.now.site;
+  // ALL COLUMNS is a star without that sign.
+  const isSpelt = star.operand !== undefined || text[star.start] === "*";
+  const at = { start: star.start, end: isSpelt ? text.indexOf("*", star.operand?.end ?? star.start) + 1 : star.end };
   const row = withSteps(context, kept, at).replacing(replacements);
   context.recorder.star(context.locate(at), row);
   return row;

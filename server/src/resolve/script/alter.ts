@@ -9,6 +9,7 @@ import { findColumn, nameColumn } from "../query/columns";
 import { Scope } from "../query/scope";
 import { catalogTable, readTable, temporaryKey, temporaryRelation } from "../query/tables";
 import { declaredColumn } from "../query/types";
+import { describeValue } from "../report/schema";
 import { createdTarget, createTemporary, define } from "./ddl";
 import { resolveMentions } from "./mentions";
 import { openTarget } from "./target";
@@ -19,7 +20,7 @@ export function runAlter(context: Context, { name, object, actions, mentions }: 
   if (object === "routine" || object === "model")
     return context.write(catalogTable(context, name).id, object, "alter", name);
   // IF EXISTS may cover any of the actions, so none of them surely fails.
-  const target = openTarget(context.with({ checked: false }), name, "alter", object);
+  const target = openTarget(context.with({ checked: false, target: undefined }), name, "alter", object);
   const visible = target.relation().row;
   resolveMentions(context, mentions, visible);
   let { row } = target.state;
@@ -36,19 +37,35 @@ export function runAlter(context: Context, { name, object, actions, mentions }: 
 
 /** `row` is what the action has put into the table, and `visible` the table as a statement sees it. */
 function altered(context: Context, row: Row, visible: Row, action: ColumnAction): Row {
-  if (action.kind === "add_column") return withColumn(row, declaredColumn(context, action.column));
+  if (action.kind === "add_column") {
+    const added = declaredColumn(context, action.column);
+    noteChange(context, added);
+    return withColumn(row, added);
+  }
   const old = nameColumn(context, [visible], action.column);
   switch (action.kind) {
     case "drop_column":
+      noteChange(context, undefined, old);
       return row.without([old.name]);
     case "alter_column":
       return withoutType(row, row.find(old.key)[0]);
     case "rename_column": {
       const written = findColumn(context, [row], action.column);
       const renamed = context.define(action.to.name, (written ?? old).value, { item: action.to, alias: action.to });
+      noteChange(context, renamed, old);
       return uniteByName([written ? row.replacing([[old.name, renamed]]) : joinRows([row, new Row([renamed])])]);
     }
   }
+}
+
+/** For the actions that wait for this one. A change to its own table is part of that table's schema. */
+function noteChange({ pass, now }: Context, added: Column | undefined, dropped?: Column): void {
+  if (!now.live || !now.target || now.target === pass.self) return;
+  pass.columnChanges.push({
+    table: now.target,
+    added: added && describeValue(added.name, added.value),
+    dropped: now.session.conditional ? undefined : dropped?.name,
+  });
 }
 
 /** It is there already when the statement runs for a second time. No star holds it, or it could not be added. */

@@ -16,6 +16,7 @@ import { runAlter } from "./alter";
 import { runCreateTable, runDrop, runLoad } from "./ddl";
 import { runDelete, runInsert, runMerge, runUpdate } from "./dml";
 import { runExecute } from "./execute";
+import { runCreateGraph } from "./graph";
 import { resolveMentions } from "./mentions";
 import { runCall, runCreateRoutine } from "./routines";
 
@@ -67,6 +68,8 @@ export function runStatement(context: Context, statement: Tree.Statement): void 
       return runMerge(context, statement);
     case "create_table":
       return runCreateTable(context, statement);
+    case "create_graph":
+      return runCreateGraph(context, statement);
     case "create_routine":
       return runCreateRoutine(context, statement);
     case "alter":

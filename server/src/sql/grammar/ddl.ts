@@ -3,6 +3,7 @@ import type { Cursor } from "../cursor";
 import type { TokenKey } from "../lexer";
 import { misspeltKeyword } from "../messages";
 import type { AlterAction, CreateRoutine, Mention, ObjectKind, OtherStatement, Statement } from "../tree";
+import { createGraph } from "./graphs";
 import { commaList, NONE } from "./lists";
 import { passOverDefinition, passOverKeys } from "./mentions";
 import { identifier, tablePath } from "./names";
@@ -37,6 +38,7 @@ export function create(cursor: Cursor): Statement {
   const { start } = cursor.advance();
   cursor.eatPhrase("OR", "REPLACE");
   const scope = cursor.eatOneOf("TEMP", "TEMPORARY", "PUBLIC", "PRIVATE");
+  if (cursor.atBoth("PROPERTY", "GRAPH")) return createGraph(cursor, start);
   const object = definedObject(cursor);
   if (object === undefined) return otherDefinition(cursor, start);
   const ifNotExists = cursor.eatPhrase("IF", "NOT", "EXISTS");

@@ -1,7 +1,7 @@
 import type { Span } from "../../text/span";
 import type { Aliased, Call, Expression, Identifier, NamedArgument, Path, Type, TypedName } from "./expression";
 import type { From, FromItem } from "./from";
-import type { Condition, Query } from "./query";
+import type { Condition, Query, SelectItem } from "./query";
 
 export interface Script {
   readonly statements: readonly Statement[];
@@ -23,6 +23,7 @@ export type Statement =
   | Delete
   | Merge
   | CreateTable
+  | CreateGraph
   | CreateRoutine
   | Alter
   | Drop
@@ -114,6 +115,25 @@ export interface CreateTable extends Span {
   readonly query: Query | undefined;
   readonly extraQueries: readonly Query[];
   readonly mentions: readonly Mention[];
+}
+
+export interface CreateGraph extends Span {
+  readonly kind: "create_graph";
+  readonly name: Path;
+  /** Its node tables, then its edge tables. */
+  readonly elements: readonly GraphElement[];
+}
+
+export interface GraphElement extends Span {
+  readonly kind: "graph_element";
+  readonly table: Path;
+  readonly alias: Identifier | undefined;
+  /** The columns of KEY, SOURCE KEY and DESTINATION KEY. */
+  readonly keys: readonly Expression[];
+  /** The nodes that an edge joins, each with the columns of the node's table that it names. */
+  readonly references: readonly { readonly node: Identifier; readonly keys: readonly Expression[] }[];
+  /** The properties of each label, where ALL COLUMNS is a star. Absent for a label that says nothing, and so has all. */
+  readonly labels: readonly (readonly SelectItem[] | undefined)[];
 }
 
 export interface CreateRoutine extends Span {
