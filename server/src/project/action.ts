@@ -26,17 +26,19 @@ export interface CompiledAction {
   readonly id: string;
   readonly type: ActionType;
   readonly file: string;
-  /** Where a JavaScript or YAML file defines the action. Absent when the whole file does. */
+  /** Where a call or a YAML entry defines the action. Absent when the whole file does. */
   readonly definedAt?: Span;
   readonly target: Target;
   /** The target before suffixes and prefixes, which is what `ref()` matches. */
   readonly refTarget: Target;
+  /** Another action's code defined it while that one compiled, too late for `ref()` or a dependency to find it. */
+  readonly nested?: true;
   /** Sorted ids. */
   readonly dependencies: readonly string[];
   readonly refs: readonly ActionRef[];
   /** In the order of execution, the full run before the incremental one. */
   readonly sql: readonly CompiledSql[];
-  /** The tables of an action that YAML defines without SQL: a property graph or a data preparation. */
+  /** The tables of a data preparation that YAML defines without SQL. */
   readonly statedTables?: { readonly reads: readonly Target[]; readonly writes: readonly Target[] };
   readonly config: ActionConfig;
   /** For a built-in assertion, the id of the table that it checks. */

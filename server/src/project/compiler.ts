@@ -42,7 +42,7 @@ export interface CompiledProject {
 }
 
 export interface CompileProblem {
-  /** `ignored_key` is no fault: the project's core is newer than ours and may know the key. */
+  /** `ignored_key` is no fault: the key is passed over here, and the core that the project pins may accept it. */
   readonly kind: "error" | "missing_package" | "limit" | "ignored_key";
   readonly file: string;
   readonly span: Span;

@@ -1,12 +1,13 @@
 // Where a file names other actions, and which of the compiler's refs each of those places made.
 import { scriptOf, type Call } from "../sqlx/script";
-import { entryOf, itemsOf, spanOf, splitAtDots, type Value } from "../sqlx/values";
+import { entryOf, itemsOf, spanOf, splitAtDots, valueOfYaml, type Value } from "../sqlx/values";
 import { getOrCreate } from "../text/maps";
 import { lastIndexAtOrBefore } from "../text/order";
 import { encloses, type Location, type Span } from "../text/span";
 import type { ActionRef } from "./action";
 import type { ConfigSite } from "./config-sites";
 import type { SourceFile } from "./files";
+import { yamlOf } from "./settings";
 
 /** The span is that of the whole call, or of the entry in a list of dependencies. */
 export interface RefSite extends Location {
@@ -26,6 +27,7 @@ export function refCallsIn(file: SourceFile): readonly RefSite[] {
 
 /** The calls within the action's definition, then the dependencies of its config. */
 export function refSitesOf(config: ConfigSite): RefSite[] {
+  if (config.file.path.endsWith("/graph.yaml")) return graphRefSites(config.file);
   const calls = refCallsIn(config.file);
   const before = (offset: number): number => lastIndexAtOrBefore(calls, offset - 1, ({ span }) => span.start) + 1;
   const listed = config.entries
@@ -76,6 +78,14 @@ function sitesOfCall(call: Call, file: string): RefSite[] {
   if (name.value === "self") return first ? [] : [{ via: "self", file, span }];
   if (name.value !== "ref" && name.value !== "resolve") return [];
   return [{ via: name.value, file, span, ...partsOf(args.length === 1 ? itemsOf(first) : args) }];
+}
+
+function graphRefSites(file: SourceFile): RefSite[] {
+  const graph = valueOfYaml(yamlOf(file).contents);
+  return ["entities", "relationships"]
+    .flatMap((key) => itemsOf(entryOf(graph, key)?.value))
+    .flatMap((element) => entryOf(element, "ref", "dataSourceRef", "data_source_ref") ?? [])
+    .map(({ value }) => dependencySite(value, file.path));
 }
 
 function dependencySite(item: Value, file: string): RefSite {

@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { readProjectFiles } from "../../../server/src/host/disk";
 import { SETTINGS, temporaryFolder, writeProject } from "../../support/projects";
@@ -92,6 +94,22 @@ describe.each(CORES)("on core %s", (major, settings) => {
     ]);
   });
 
+  it("places an action that a table's code defines at its call, where no name finds it", async () => {
+    const text = table('js { assert("check").query("select 1"); make.op(); } select 1');
+    const project = await compile({
+      ...settings,
+      "includes/make.js": 'exports.op = () => operate("op").queries("select 2");',
+      "a.sqlx": text,
+      "b.sqlx": table('select * from ${ref("check")}'),
+    });
+    const nested = project.actions.filter(({ nested }) => nested);
+    expect(nested.map(({ file, definedAt }) => [file, text.slice(definedAt.start, definedAt.end)])).toEqual([
+      ["definitions/a.sqlx", 'assert("check")'],
+      ["definitions/a.sqlx", "make.op()"],
+    ]);
+    expect(actionNamed(project, "b").refs[0].matches).toEqual([]);
+  });
+
   it("compiles a long chain and a cycle", async () => {
     const chain =
       "for (let i = 0; i < 2000; i++) publish(`t${i}`).query((c) => `select * from ${c.ref(`t${(i + 1) % 2000}`)}`);";
@@ -124,20 +142,45 @@ describe("other kinds of action", () => {
   });
 
   it("reads a property graph", async () => {
-    const graph = `name: net\ntarget_dataset: { dataset_id: graphs }\nentities:\n- { name: A, dataSourceString: p.d.a }\n- { name: C, data_source_ref: { name: c } }\nrelationships:\n- { name: B, dataSourceDataset: { table: b } }`;
-    const project = await compile({ "definitions/graph.yaml": graph, "c.sqlx": table("select 1") });
+    const graph = `name: net
+target_dataset: { dataset_id: graphs }
+disabled: true
+tags: [daily]
+entities:
+- { name: A, dataSourceString: p.d.a, keys: id, fields: [id, { name: twice, expression: n * 2 }] }
+- { name: C, ref: c, keys: [id], fields: { importAll: true, except: [secret] } }
+- { name: D, ref: { name: d, schema: shop, includeDependentAssertions: true }, keys: [id] }
+relationships:
+- name: B
+  dataSourceDataset: { table: b }
+  source: { entity: A, joinKeys: [a_id] }
+  destination: { entity: C, join_keys: { relationship_columns: [c_id], entity_columns: [id] } }
+  labels: [{ name: Knows, fields: [since] }]`;
+    const project = await compile(
+      {
+        "definitions/graph.yaml": graph,
+        "c.sqlx": table("select 1"),
+        "d.sqlx": table("select 1", 'assertions: { nonNull: ["id"] }'),
+      },
+      { schemaSuffix: "dev" },
+    );
     expect(project.problems).toEqual([]);
     expect(project.actions[0]).toMatchObject({
-      id: "demo.graphs.net",
       type: "property_graph",
       file: "definitions/graph.yaml",
-      dependencies: ["demo.shop.c"],
-      sql: [],
+      config: { disabled: true, tags: ["daily"] },
+      dependencies: ["demo.shop_dev.c", "demo.shop_dev.d", "demo.shop_dev.shop_d_assertions_rowConditions"],
     });
-    expect(project.actions[0].statedTables.reads.map(Object.values).map(String).sort()).toEqual([
-      "demo,shop,b",
-      "demo,shop,c",
-      "p,d,a",
+    expect(project.actions[0].sql[0].text.split("\n")).toEqual([
+      "CREATE OR REPLACE PROPERTY GRAPH `demo.graphs_dev.net`",
+      "NODE TABLES (",
+      "  `p.d.a` AS `A` KEY (id) DEFAULT LABEL PROPERTIES (id, n * 2 AS twice),",
+      "  `demo.shop_dev.c` AS `C` KEY (id) DEFAULT LABEL PROPERTIES ALL COLUMNS EXCEPT (secret),",
+      "  `demo.shop_dev.d` AS `D` KEY (id) DEFAULT LABEL",
+      ")",
+      "EDGE TABLES (",
+      "  `demo.shop.b` AS `B` SOURCE KEY (a_id) REFERENCES `A` DESTINATION KEY (c_id) REFERENCES `C` (id) LABEL `Knows` PROPERTIES (since)",
+      ")",
     ]);
   });
 
@@ -218,6 +261,59 @@ describe("settings", () => {
   });
 });
 
+describe("a project that pins another core than the one in use", () => {
+  const pinning = (version, script) =>
+    compile({ "workflow_settings.yaml": SETTINGS.replace("3.0.62", version), "definitions/a.js": script });
+
+  it.each([
+    ["3.0.2", 'publish("t", { type: "table", protected: false, tags: ["x"] })'],
+    ["3.0.2", 'publish("t", { type: "view", uniqueKey: ["id"], tags: ["x"] })'],
+    ["3.0.2", 'publish("t", { type: "table", description: null, tags: "x" })'],
+    ["3.0.70", 'publish("t", { type: "incremental", onSchemaChange: "NOVEL", tags: ["x"] })'],
+  ])("keeps the whole action with core %s and %s", async (version, call) => {
+    const project = await pinning(version, `${call}.query("select 1"); declare({ name: "u" });`);
+    expect(project).toMatchObject({ problems: [{ kind: "ignored_key" }], mayLackActions: false });
+    expect(project.actions).toMatchObject([{ config: { tags: ["x"] } }, { id: "demo.shop.u" }]);
+    expect(project.actions[0].sql[0].text).toBe("select 1");
+  });
+
+  it("takes the forms that only an older core has", async () => {
+    const project = await pinning(
+      "3.0.2",
+      `declare({ name: "u", novel: 1 });
+      publish("t", "select 1").assertions({ nonNull: ["x"], uniqueKeys: [] }).type("incremental").config({ dependencies: "u" }).protected().tags("x");`,
+    );
+    expect(project.problems).toMatchObject([{ kind: "ignored_key" }]);
+    expect(project.actions).toMatchObject([
+      { parent: "demo.shop.t" },
+      { type: "incremental", dependencies: ["demo.shop.u"], config: { protected: true, tags: ["x"] } },
+      { type: "declaration" },
+    ]);
+    expect(project.actions[1].sql[0].text).toBe("select 1");
+  });
+
+  it.each([
+    ["3.0.2", "typo: 1"],
+    ["3.0.62", "protected: false"],
+  ])("still has an error where core %s refuses %s", async (version, entry) => {
+    const project = await pinning(version, `publish("t", { type: "table", ${entry} }).query("select 1");`);
+    expect(project.problems).toMatchObject([{ kind: "error" }]);
+  });
+});
+
+describe("an extension", () => {
+  it.each([
+    ["is not installed", 1, "missing_package"],
+    ["has a mode that Dataform's CLI passes over", "PROLOGUE", "ignored_key"],
+  ])("may define any name if it %s", async (_name, mode, kind) => {
+    const project = await compile({
+      "workflow_settings.yaml": `${SETTINGS}extension: { name: kit, compilationMode: ${mode} }`,
+    });
+    expect(project).toMatchObject({ problems: [{ kind, file: "workflow_settings.yaml" }], mayLackActions: true });
+    expect(project.lostNames).toBeUndefined();
+  });
+});
+
 describe("node_modules", () => {
   it("loads packages, theirs, and other files of the project", async () => {
     const root = writeProject({
@@ -241,6 +337,25 @@ describe("node_modules", () => {
     installCore(root);
     const { core } = await newCompiler({}, root).compile(filesOf(CORE_2), {});
     expect(core).toEqual({ version: "3.0.62", bundled: false });
+  });
+
+  it("reads the assertions of actions.yaml with a core that knows a caller only from the stack", async () => {
+    const root = temporaryFolder();
+    installCore(root);
+    const bundle = join(root, "node_modules/@dataform/core/bundle.js");
+    const code = readFileSync(bundle, "utf8");
+    const older = code.replace(/\{if\(!global\.__dataform_current_file\)(throw [^}]*?\));[^}]*\}/, "$1;");
+    expect(older).not.toContain("__dataform_current_file");
+    writeFileSync(bundle, older);
+    const files = filesOf({
+      "definitions/actions.yaml": "actions:\n- table: { filename: a.sql, assertions: { nonNull: [x] } }",
+      "definitions/a.sql": "select 1 as x",
+    });
+    expect(await newCompiler({}, root).compile(files, {})).toMatchObject({
+      core: { bundled: false },
+      problems: [],
+      actions: [{ id: "demo.shop.a" }, { parent: "demo.shop.a" }],
+    });
   });
 
   it("falls back on the bundled core when the installed one is damaged", async () => {

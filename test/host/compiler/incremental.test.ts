@@ -24,6 +24,8 @@ const config = fc.oneof(
 const expression = fc.oneof(
   name.map((other) => `\${ref("${other}")}`),
   name.map((other) => `\${resolve("shop", "${other}")}`),
+  name.map((other) => `\${(assert("on_${other}").query((c) => c.ref("${other}")), 1)}`),
+  name.map((other) => `\${(operate("${other}").queries("select 1"), 1)}`),
   fc.constantFrom("1", "${self()}", "${shared.value}", "${broken}", "${"),
 );
 const sqlx = fc
@@ -96,4 +98,18 @@ it("compiles in full for a file that code has asked for, and not at all for any 
   const second = await compiler.compile(named.with([["README.md", "Hello"]]), {});
   expect(first).toMatchObject({ actions: [{ id: "demo.shop.x" }], problems: [] });
   expect(second).toEqual(first);
+});
+
+it("tells an extension of a new file, and not of an edit", async () => {
+  const compiler = newCompiler();
+  const files = filesOf({
+    "workflow_settings.yaml": "extension: { name: kit/index.js, compilationMode: 1 }",
+    "kit/index.js": `exports.extension = () => ({ compile: (request, session) =>
+      session.declare({ name: "n" + request.compileConfig.filePaths.length }) });`,
+  });
+  await compiler.compile(files, {});
+  const added = await compiler.compile(files.with([["definitions/a.sqlx", table("select 1")]]), {});
+  const edited = await compiler.compile(files.with([["definitions/a.sqlx", table("select 2")]]), {});
+  expect(added).toMatchObject({ partial: false, actions: [{ id: "a" }, { id: "n2", file: "kit/index.js" }] });
+  expect(edited).toMatchObject({ partial: true, actions: [{ id: "a" }, { id: "n2" }] });
 });

@@ -153,9 +153,9 @@ function faultOf({ compiled, resolution }: AnalyzedAction): string | undefined {
 }
 
 /** An action is not known to be absent from a version in which its file does not compile. */
-function doubtOfAbsence({ file }: AnalyzedAction, { compiled }: Snapshot): Finding | undefined {
+function doubtOfAbsence({ file, compiled: { nested } }: AnalyzedAction, { compiled }: Snapshot): Finding | undefined {
   const problem = compiled.problems.find((each) => each.file === file.path && each.kind !== "ignored_key");
-  return compiled.mayLackActions && problem
+  return (compiled.mayLackActions || nested) && problem
     ? { kind: "unknown", note: `It cannot be compared: ${problem.message}` }
     : undefined;
 }

@@ -1,14 +1,21 @@
 // A project as it stands in one sandbox: compiled in full once, and then a file at a time.
-import type { CompiledAction, Target } from "../../project/action";
+import type { CompiledAction } from "../../project/action";
+import { WORKFLOW_SETTINGS } from "../../project/settings";
 import { getOrCreate, groupBy } from "../../text/maps";
-import type { Evaluation, Fault, Setup, Started } from "./guest/api";
-import { Loader } from "./loader";
+import type { Evaluation, Extension, Fault, Nested, Setup, Started } from "./guest/api";
+import { Loader, REPLACES_FILES } from "./loader";
 import { Problems } from "./problems";
 import type { Sandbox } from "./sandbox";
 import type { Sources } from "./sources";
 import type { Steps, Task } from "./steps";
-import { failureOf, Unit, UNIT_KINDS, unitKindOf, type Member } from "./unit";
+import { failureOf, Unit, UNIT_KINDS, unitKindOf, type Member, type Source } from "./unit";
 import { dataPreparationTables } from "./yaml-actions";
+
+/** An action to compile. `part` tells it from the others of its unit. */
+interface Pending extends Nested {
+  readonly source: Source;
+  readonly part: string;
+}
 
 export class Compilation {
   readonly units = new Map<string, Unit>();
@@ -23,15 +30,24 @@ export class Compilation {
     private readonly sources: Sources,
     readonly sandbox: Sandbox,
     setup: Setup,
+    private readonly extension?: Extension,
   ) {
     this.started = sandbox.call("start", setup);
-    this.problems = new Problems(sources, sandbox, setup.lenient);
+    this.problems = new Problems(sources, sandbox, setup.pinned);
     this.loader = new Loader(sources, sandbox, this.problems, this.started.defaults);
   }
 
   async compileAll(steps: Steps): Promise<Unit[]> {
     const paths = [...this.sources.texts.keys(), ...this.sources.unreadable.keys()].sort();
-    const byKind = groupBy(this.addUnits(paths), ({ kind }) => kind);
+    if (this.extension) {
+      const unit = new Unit(WORKFLOW_SETTINGS, "extension");
+      this.units.set(unit.path, unit);
+      await steps.run(this.loader.extensionTasks(unit, this.extension, paths));
+    }
+    const byKind = groupBy(
+      this.addUnits(this.extension?.compilationMode === REPLACES_FILES ? [] : paths),
+      ({ kind }) => kind,
+    );
     const [includes = [], ...definitions] = UNIT_KINDS.map((kind) => byKind.get(kind) ?? []);
     await this.load(includes, steps);
     this.sandbox.call(
@@ -46,6 +62,8 @@ export class Compilation {
   /** Whether `update` can deal with a change to this file. */
   canUpdate(path: string): boolean {
     if (this.sources.consulted.has(path)) return false;
+    // An extension is told which files there are.
+    if (this.extension && !(this.units.has(path) && this.sources.exists(path))) return false;
     return unitKindOf(path) === undefined || (path.endsWith(".sqlx") && !this.hasInlineTables);
   }
 
@@ -111,34 +129,48 @@ export class Compilation {
 
   private async compile(units: Unit[], steps: Steps): Promise<Unit[]> {
     for (const unit of units) this.forgetLookups(unit);
-    const tasks = units.flatMap(({ members }) =>
-      members.map((member, index) => ({ member, task: this.task(member, index) })),
-    );
+    const members = units.flatMap((unit) => unit.members.map((member, at) => ({ ...member, part: `action ${at}` })));
     // The query of an inline table must be ready before its readers paste it in.
-    const inline = tasks.filter(({ member }) => member.kind === "inline");
+    const inline = members.filter(({ kind }) => kind === "inline");
     this.hasInlineTables ||= inline.length > 0;
-    await steps.run([...new Set([...inline, ...tasks])].map(({ task }) => task));
+    await this.compileEach([...new Set([...inline, ...members])], steps);
     return units;
   }
 
-  private task(member: Member, index: number): Task {
-    const { handle, source } = member;
+  /** Compiles these actions, and then those that their code defined. */
+  private async compileEach(actions: readonly Pending[], steps: Steps): Promise<void> {
+    const nested: Pending[] = [];
+    await steps.run(actions.map((action) => this.task(action, nested)));
+    if (nested.length === 0) return;
+    await this.compileEach(nested, steps);
+    this.sandbox.call(
+      "unregister",
+      nested.map(({ handle }) => handle),
+    );
+  }
+
+  private task(pending: Pending, nested: Pending[]): Task {
+    const { handle, kind, frame, source, part } = pending;
     return {
       unit: source.unit.path,
-      part: `action ${index}`,
-      run: () =>
-        this.record(member, this.sandbox.call("compile", handle, !source.failure || member.kind === "built-in")),
+      part,
+      run: () => {
+        const evaluation = this.sandbox.call("compile", handle, !source.failure || kind === "built-in");
+        this.record(pending, evaluation);
+        evaluation.nested?.forEach((each, at) =>
+          nested.push({ ...each, frame: each.frame ?? frame, source, part: `${part}.${at}` }),
+        );
+      },
       stopped: (message) => {
         const fault: Fault = this.sandbox.call("abort", message);
-        this.record(member, { ...this.sandbox.call("compile", handle, false), faults: [fault] });
+        this.record(pending, { ...this.sandbox.call("compile", handle, false), faults: [fault] });
       },
     };
   }
 
-  private record(member: Member, evaluation: Evaluation): void {
-    const { source } = member;
-    const { unit } = source;
-    const action = this.located(member, evaluation);
+  private record(pending: Pending, evaluation: Evaluation): void {
+    const { unit } = pending.source;
+    const action = this.located(pending, evaluation);
     const owner = { file: action.file, span: action.definedAt };
     const problems = evaluation.faults.map((fault) => this.problems.of(fault, owner));
     const fatal = problems.find((_, index) => !evaluation.faults[index]?.survived);
@@ -151,8 +183,8 @@ export class Compilation {
   }
 
   /** Adds what only the process knows of an action: its place, and what YAML says of it. */
-  private located({ source, frame }: Member, { action, dataPreparationYaml }: Evaluation): CompiledAction {
-    const { unit, span, reads } = source;
+  private located({ source, frame }: Pending, { action, dataPreparationYaml }: Evaluation): CompiledAction {
+    const { unit, span, graph } = source;
     const hasOwnFile = (unit.kind === "list" || action.type === "notebook") && this.sources.texts.has(action.file);
     const file = hasOwnFile ? action.file : (frame?.path ?? unit.path);
     const sqlFile = hasOwnFile && file.endsWith(".sql") ? this.sources.read(file).replace(/\r\n?/g, "\n") : undefined;
@@ -163,15 +195,10 @@ export class Compilation {
       file,
       definedAt: hasOwnFile ? undefined : (span ?? (frame && this.problems.callAt(frame))),
       sql: source.type
-        ? []
+        ? (graph?.sqlOf(action) ?? [])
         : action.sql.map((sql) => (sql.text === sqlFile ? { ...sql, origin: { query: "sql_file" } } : sql)),
-      statedTables: reads ? { reads: [...reads, ...action.dependencies.map(targetOfId)], writes: [] } : stated,
+      statedTables: stated,
       failure: (action.parent === undefined ? source.failure : undefined) ?? action.failure,
     };
   }
-}
-
-function targetOfId(id: string): Target {
-  const [name = "", schema, ...database] = id.split(".").reverse();
-  return { database: database.reverse().join(".") || undefined, schema, name };
 }

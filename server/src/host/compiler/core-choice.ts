@@ -2,13 +2,21 @@
 import { readFileSync } from "node:fs";
 import { Script } from "node:vm";
 import coerce from "semver/functions/coerce";
+import satisfies from "semver/functions/satisfies";
 import type { CompileOptions } from "../../project/compiler";
-import { DATAFORM_JSON, PACKAGE_JSON, readSettings, WORKFLOW_SETTINGS, type Settings } from "../../project/settings";
+import {
+  DATAFORM_JSON,
+  PACKAGE_JSON,
+  readSettings,
+  WORKFLOW_SETTINGS,
+  type CorePin,
+  type Settings,
+} from "../../project/settings";
 import { WAREHOUSES } from "../../project/settings-keys";
 import { isRecord } from "../../text/json";
 import { getOrCreate } from "../../text/maps";
 import { assetPath } from "../assets";
-import { VIRTUAL_ROOT, type Setup } from "./guest/api";
+import { VIRTUAL_ROOT, type Extension, type Setup } from "./guest/api";
 import type { Sources } from "./sources";
 
 export const SETTINGS_PATHS = [WORKFLOW_SETTINGS, DATAFORM_JSON, PACKAGE_JSON];
@@ -39,8 +47,18 @@ export function coresFor(sources: Sources, { file, core }: Settings): { installe
   const bundled = bundledCore(needsThree || major >= 3 ? 3 : 2);
   if (installed === undefined || major < (needsThree ? 3 : 2)) return { bundled };
   const script = (): Script =>
-    getOrCreate(scripts, installed, () => moduleScript(sources.read(`${INSTALLED}/bundle.js`), "dataform-core.js"));
+    getOrCreate(scripts, installed, () =>
+      moduleScript(withCurrentFile(sources.read(`${INSTALLED}/bundle.js`)), "dataform-core.js"),
+    );
   return { installed: { version: installed, bundled: false, script }, bundled };
+}
+
+/** Dataform's CLI makes an older core fall back on this global too, where it finds no caller on the stack. */
+function withCurrentFile(code: string): string {
+  return code.replace(
+    /if\(!(\w+)\)(?=throw new Error\("Unable to find valid caller)/,
+    "if(!($1||=global.__dataform_current_file))",
+  );
 }
 
 export function bundledCore(major: 2 | 3): CoreChoice {
@@ -57,14 +75,25 @@ function moduleScript(code: string, filename: string): Script {
 }
 
 export function setupFor(core: CoreChoice, settings: Settings, options: CompileOptions): Setup {
-  const pinned = coerce(settings.core?.lowest);
   return {
     request: coreRequest([]),
     settingsFile: settings.file?.path ?? WORKFLOW_SETTINGS,
     settings: usableSettings(settings),
     overrides: Object.fromEntries(Object.entries(options).filter(([, value]) => value)),
-    lenient: pinned?.compare(coerce(core.version) ?? pinned) === 1,
+    pinned: comparePin(settings.core, core.version),
   };
+}
+
+function comparePin(pin: CorePin | undefined, version: string): Setup["pinned"] {
+  const [lowest, used] = [coerce(pin?.lowest), coerce(version)];
+  if (!pin || !lowest || !used || satisfies(version, pin.written)) return undefined;
+  return lowest.compare(used) > 0 ? "newer" : "older";
+}
+
+export function extensionOf({ file, values: { extension } }: Settings): Extension | undefined {
+  if (file?.path !== WORKFLOW_SETTINGS || !isRecord(extension)) return undefined;
+  const { name, compilationMode, options = {} } = extension;
+  return typeof name === "string" && compilationMode ? { name, compilationMode, options } : undefined;
 }
 
 /** A rule reports what is wrong with the settings. Here they are mended as far as their meaning is plain. */

@@ -2,19 +2,26 @@
 import { posix } from "node:path";
 import type { Target } from "../../project/action";
 import type { CompileProblem } from "../../project/compiler";
+import { spanOfKey } from "../../project/config";
 import { possibleNamesOf } from "../../project/possible-names";
+import { SourceFile } from "../../project/files";
+import { yamlOf } from "../../project/settings";
 import { messageOf } from "../../text/errors";
 import { START_OF_FILE, type Span } from "../../text/span";
 import { coreRequest } from "./core-choice";
-import type { Fault } from "./guest/api";
+import type { Extension, Fault } from "./guest/api";
 import type { Problems } from "./problems";
+import { readPropertyGraph } from "./property-graph";
 import type { Sandbox } from "./sandbox";
 import type { Sources } from "./sources";
 import { SourceError } from "./sqlx-code";
 import { sqlxFor, standInsFor } from "./stand-in";
 import type { Task } from "./steps";
 import { failureOf, unitKindOf, type Source, type Unit } from "./unit";
-import { readActionList, readPropertyGraph, type ListedAction } from "./yaml-actions";
+import { readActionList, type ListedAction } from "./yaml-actions";
+
+const BEFORE_FILES = 1;
+export const REPLACES_FILES = 2;
 
 export class Loader {
   /** Those of the current round. A definition's id is its place here. */
@@ -35,6 +42,25 @@ export class Loader {
       return [this.task(unit, undefined, define, (problem) => this.standInForSqlx(unit, problem))];
     const task = this.task(unit, undefined, define, () => this.noteLoss(unit));
     return [{ ...task, wasProductive: () => this.sandbox.call("isDefining") }];
+  }
+
+  /** `unit` is the settings file. */
+  extensionTasks(unit: Unit, extension: Extension, paths: readonly string[]): Task[] {
+    const { path } = unit;
+    const span = spanOfKey(yamlOf(new SourceFile(path, this.sources.read(path))), ["extension", "name"]);
+    const noteLoss = (): void => void (unit.mayLackActions = true);
+    if (extension.compilationMode !== BEFORE_FILES && extension.compilationMode !== REPLACES_FILES) {
+      const message =
+        "The extension is not run, here or by Dataform's CLI. Give compilationMode as a number: 1 for PROLOGUE, or 2 for APPLICATION_CODE.";
+      unit.loadProblems.push({ kind: "ignored_key", file: path, span, message });
+      noteLoss();
+      return [];
+    }
+    // Dataform lists no file at the top of the project.
+    const filePaths = paths.filter((each) => each.includes("/"));
+    const define = (): Fault[] =>
+      this.sandbox.define({ id: this.idOf({ unit }), path, extension: { ...extension, filePaths } });
+    return [{ ...this.task(unit, span, define, noteLoss), wasProductive: () => this.sandbox.call("isDefining") }];
   }
 
   /** Gives the actions that were defined since the last call to their units. */
@@ -88,9 +114,9 @@ export class Loader {
     try {
       const text = this.sources.read(unit.path);
       if (unit.kind === "list") return readActionList(text).map((listed) => this.listedTask(unit, listed));
-      const { config, reads } = readPropertyGraph(text, this.defaults);
+      const graph = readPropertyGraph(text, this.defaults);
       const define = (): Fault[] =>
-        this.defineFrom({ unit, type: "property_graph", reads }, sqlxFor(config)).map((fault) => ({
+        this.defineFrom({ unit, type: "property_graph", graph }, sqlxFor(graph.config)).map((fault) => ({
           ...fault,
           frames: [],
         }));

@@ -1,7 +1,7 @@
 // Finds the place in a file that a message of core's is about, for core gives only the file.
 import { scanSqlx, type SqlxFile } from "../../sqlx/blocks";
 import { START_OF_FILE, type Span } from "../../text/span";
-import { REFUSED_KEY } from "./guest/api";
+import { refusedKey } from "./guest/api";
 import { propertiesIn } from "./javascript";
 
 /** The config keys that core's other messages are about. */
@@ -13,7 +13,6 @@ const KEY_OF_MESSAGE: readonly (readonly [RegExp, string])[] = [
   [/'protected: true'/, "protected"],
   [/only describe columns/, "columns"],
   [/'assertions\.uniqueKeys'/, "uniqueKeys"],
-  [/^OnSchemaChange/, "onSchemaChange"],
   [/^IncrementalStrategy/, "incrementalStrategy"],
   [/^Dataset .* could not be found|^Running tests on incremental/, "dataset"],
 ];
@@ -92,7 +91,7 @@ function bodyPlace(text: string, { statements }: SqlxFile, message: string): Spa
 }
 
 function keysOf(message: string): string[] {
-  const refused = REFUSED_KEY.exec(message)?.[1];
+  const refused = refusedKey(message);
   return refused === undefined
     ? (KEY_OF_MESSAGE.find(([pattern]) => pattern.test(message))?.[1].split(" ") ?? [])
     : [refused];

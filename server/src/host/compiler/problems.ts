@@ -2,10 +2,11 @@
 import { parseDocument } from "yaml";
 import type { CompileProblem } from "../../project/compiler";
 import { scanSqlx } from "../../sqlx/blocks";
+import { scriptOf } from "../../sqlx/script";
 import { JAVASCRIPT_RULES, scriptEnd } from "../../sqlx/script-end";
-import { getOrCreate } from "../../text/maps";
+import { spanOf } from "../../sqlx/values";
 import { START_OF_FILE, type Location, type Span } from "../../text/span";
-import { REFUSED_KEY, type Fault, type Frame } from "./guest/api";
+import type { Fault, Frame, Setup } from "./guest/api";
 import { callsIn, syntaxErrorOffset } from "./javascript";
 import { keyPlace, namePlace, sqlxPlace, throwPlace, wordAt, yamlKeyPlace } from "./places";
 import type { Sandbox } from "./sandbox";
@@ -21,12 +22,12 @@ interface Place extends Location {
 }
 
 export class Problems {
-  private readonly calls = new Map<string, Map<number, Span>>();
+  private readonly calls = new Map<string, { text: string; byOffset: Map<number, Span> }>();
 
   constructor(
     private readonly sources: Sources,
     private readonly sandbox: Sandbox,
-    private readonly lenient: boolean,
+    private readonly pinned: Setup["pinned"],
   ) {}
 
   /** `owner` is the file, or the part of one, that was being compiled. */
@@ -34,9 +35,12 @@ export class Problems {
     const frame = fault.frames.find(({ path }) => !isInPackage(path));
     const place = (frame && this.framePlace(frame, fault.message)) ?? this.ownerPlace(owner, frame, fault.message);
     const { file, span, message = fault.message } = place;
-    const key = this.lenient && fault.survived ? REFUSED_KEY.exec(message)?.[1] : undefined;
-    if (key !== undefined) {
-      const note = `"${key}" is ignored here, as Dataform core ${this.sandbox.core.version} does not accept it. The project pins a newer core: check the spelling, unless that core added the key.`;
+    if (fault.ignoredKey !== undefined) {
+      const advice =
+        this.pinned === "newer"
+          ? "a newer core: check the spelling, unless that core added the key"
+          : "an older core, which may accept it";
+      const note = `"${fault.ignoredKey}" is ignored here, as Dataform core ${this.sandbox.core.version} does not accept it. The project pins ${advice}.`;
       return { kind: "ignored_key", file, span, message: note };
     }
     const kind = fault.limit ? "limit" : fault.missingPackage ? "missing_package" : "error";
@@ -44,12 +48,14 @@ export class Problems {
     return { kind, file, span, message: message + hint };
   }
 
-  /** The call in a JavaScript file that a frame stands at. */
+  /** The call that a frame stands at. None where Dataform wrote the call, as for the action of a SQLX file. */
   callAt({ path, offset }: Frame): Span | undefined {
-    if (offset === undefined || !path.endsWith(".js")) return undefined;
+    if (offset === undefined || !/\.(c?js|sqlx)$/.test(path)) return undefined;
     const text = this.sources.read(path);
-    const start = sourceOffset(this.sandbox.chunksOf(path), offset)?.offset ?? 0;
-    return getOrCreate(this.calls, path, () => callsIn(text)).get(start) ?? wordAt(text, start);
+    const found = sourceOffset(this.sandbox.chunksOf(path), offset);
+    if (!found?.exact) return undefined;
+    if (this.calls.get(path)?.text !== text) this.calls.set(path, { text, byOffset: callsByOffset(path, text) });
+    return this.calls.get(path)?.byOffset.get(found.offset) ?? wordAt(text, found.offset);
   }
 
   private framePlace(frame: Frame, message: string): Place | undefined {
@@ -66,7 +72,7 @@ export class Problems {
     if (frame.unparsed) return syntaxPlace(file, text, chunks);
     const found = offset === undefined ? undefined : sourceOffset(chunks, offset);
     if (!found?.exact) return undefined;
-    const call = this.callAt(frame);
+    const call = file.endsWith(".js") ? this.callAt(frame) : undefined;
     return { file, span: (call && keyPlace(text, call, message)) ?? namePlace(file, text, found.offset, message) };
   }
 
@@ -80,6 +86,11 @@ export class Problems {
     const fallback = file.endsWith(".sqlx") ? sqlxPlace(text, message) : wordAt(text, region?.start ?? 0);
     return { file, span: throwPlace(text, message) ?? inRegion ?? fallback };
   }
+}
+
+function callsByOffset(path: string, text: string): Map<number, Span> {
+  if (!path.endsWith(".sqlx")) return callsIn(text);
+  return new Map(scriptOf({ path, text }).calls.map((call) => [call.name.start, spanOf(call)]));
 }
 
 function syntaxPlace(file: string, text: string, chunks: readonly Chunk[]): Place | undefined {

@@ -2,7 +2,15 @@
 import { isDeepStrictEqual } from "node:util";
 import type { CompileOptions } from "../../project/compiler";
 import { Compilation } from "./compilation";
-import { bundledCore, coresFor, SETTINGS_PATHS, settingsOf, setupFor, type CoreChoice } from "./core-choice";
+import {
+  bundledCore,
+  coresFor,
+  extensionOf,
+  SETTINGS_PATHS,
+  settingsOf,
+  setupFor,
+  type CoreChoice,
+} from "./core-choice";
 import type { Reply, Request } from "./messages";
 import { Sandbox } from "./sandbox";
 import { Sources } from "./sources";
@@ -95,7 +103,7 @@ export class CompileService {
     this.sources.consulted.clear();
     const settings = settingsOf(this.sources);
     const startWith = (core: CoreChoice): Compilation =>
-      new Compilation(this.sources, this.sandboxFor(core), setupFor(core, settings, options));
+      new Compilation(this.sources, this.sandboxFor(core), setupFor(core, settings, options), extensionOf(settings));
     const { installed, bundled } = coresFor(this.sources, settings);
     let compilation: Compilation | undefined;
     try {

@@ -1,9 +1,10 @@
 // One file that Dataform loads of its own accord, and what comes of it.
-import type { CompiledAction, Target } from "../../project/action";
+import type { CompiledAction } from "../../project/action";
 import type { CompileProblem } from "../../project/compiler";
 import type { Span } from "../../text/span";
 import type { Registered } from "./guest/api";
 import type { UnitAction, UnitResult } from "./messages";
+import type { PropertyGraph } from "./property-graph";
 
 /** In the order in which Dataform loads them. */
 const KINDS = {
@@ -15,10 +16,13 @@ const KINDS = {
   folder: /^definitions(\/[^.]*)?$/,
 };
 
-export type UnitKind = keyof typeof KINDS;
-export const UNIT_KINDS = Object.keys(KINDS) as UnitKind[];
+type FileKind = keyof typeof KINDS;
+export const UNIT_KINDS = Object.keys(KINDS) as FileKind[];
 
-export function unitKindOf(path: string): UnitKind | undefined {
+/** The settings file is the unit of the `extension` that it names. */
+export type UnitKind = FileKind | "extension";
+
+export function unitKindOf(path: string): FileKind | undefined {
   return UNIT_KINDS.find((kind) => KINDS[kind].test(path));
 }
 
@@ -30,7 +34,7 @@ export interface Source {
   readonly failure?: CompiledAction["failure"];
   /** What its action is, where core was asked for a table in its place. */
   readonly type?: CompiledAction["type"];
-  readonly reads?: readonly Target[];
+  readonly graph?: PropertyGraph;
 }
 
 export interface Member extends Registered {

@@ -1,4 +1,4 @@
-// Reads the YAML files that define actions: actions.yaml, graph.yaml and data preparations.
+// Reads the YAML files that define actions: actions.yaml and data preparations.
 import { posix } from "node:path";
 import { isNode, isSeq, parse, parseDocument, type Document } from "yaml";
 import type { ActionType, CompiledAction, Target } from "../../project/action";
@@ -7,7 +7,7 @@ import { START_OF_FILE, type Span } from "../../text/span";
 import { wordAt } from "./places";
 import { SourceError } from "./sqlx-code";
 
-type Fields = Record<string, unknown>;
+export type Fields = Record<string, unknown>;
 type StatedTables = NonNullable<CompiledAction["statedTables"]>;
 
 /** What each kind of entry is called in SQLX. A kind that SQLX lacks, or that needs its file, has a table stand in. */
@@ -28,12 +28,6 @@ export interface ListedAction {
   /** The config of an action that can stand in for it, when the entry tells enough. */
   readonly standIn?: Fields;
   readonly type?: ActionType;
-}
-
-export interface PropertyGraph {
-  /** The config of an action with its name and its dependencies. */
-  readonly config: Fields;
-  readonly reads: readonly Target[];
 }
 
 /** Throws a `SourceError`. */
@@ -69,44 +63,6 @@ function standInOf(entry: unknown): Pick<ListedAction, "standIn" | "type"> {
   };
 }
 
-/** Throws a `SourceError`. */
-export function readPropertyGraph(text: string, defaults: Omit<Target, "name">): PropertyGraph {
-  const { fields } = readMapping(text);
-  const { name, description, targetDataset, entities, relationships } = camelCased(fields);
-  const elements = [...listOf(entities), ...listOf(relationships)].map(camelCased);
-  if (!textOf(name) || listOf(entities).length === 0) {
-    throw new SourceError("A property graph needs a name and at least one entity.", START_OF_FILE);
-  }
-  const { projectId, datasetId } = camelCased(targetDataset);
-  const refs = elements.flatMap(({ dataSourceRef: ref }) => (ref ? [isRecord(ref) ? ref : { name: ref }] : []));
-  const reads = elements
-    .filter(({ dataSourceRef }) => !dataSourceRef)
-    .map((element) => dataSourceOf(element, text, defaults));
-  const dependencies = refs.map((ref) => ({ name: ref.name, dataset: ref.schema, project: ref.database }));
-  return {
-    config: {
-      type: "table",
-      name,
-      description: textOf(description),
-      schema: textOf(datasetId),
-      database: textOf(projectId),
-      dependencies,
-    },
-    reads,
-  };
-}
-
-function dataSourceOf(element: Fields, text: string, defaults: Omit<Target, "name">): Target {
-  const [database, schema, name, extra] = textOf(element.dataSourceString)?.split(".") ?? [];
-  if (name && extra === undefined) return { database, schema, name };
-  const [table] = tablesOf([element.dataSourceDataset]);
-  if (table)
-    return { ...table, database: table.database ?? defaults.database, schema: table.schema ?? defaults.schema };
-  const label = textOf(element.name) ?? "";
-  const message = `"${label}" needs a data source, such as dataSourceString: project.dataset.table.`;
-  throw new SourceError(message, wordAt(text, Math.max(0, text.indexOf(label))));
-}
-
 /** `yaml` is core's copy of the definition, in which it has applied the project's defaults and suffixes. */
 export function dataPreparationTables(yaml: string): StatedTables {
   const { nodes, configuration } = fieldsOf(parse(yaml));
@@ -117,14 +73,14 @@ export function dataPreparationTables(yaml: string): StatedTables {
   };
 }
 
-function tablesOf(references: readonly unknown[]): Target[] {
+export function tablesOf(references: readonly unknown[]): Target[] {
   return references.map(fieldsOf).flatMap(({ project, dataset, table }) => {
     const name = textOf(table);
     return name ? [{ database: textOf(project), schema: textOf(dataset), name }] : [];
   });
 }
 
-function readMapping(text: string): { document: Document; fields: Fields } {
+export function readMapping(text: string): { document: Document; fields: Fields } {
   // Dataform's YAML reader takes a lone CR for a line break, and ours does not.
   const document = parseDocument(text.replace(/\r(?!\n)/g, "\n"), { prettyErrors: false, merge: true });
   const [error] = document.errors;
@@ -139,19 +95,14 @@ function readMapping(text: string): { document: Document; fields: Fields } {
   return { document, fields: value };
 }
 
-function camelCased(value: unknown): Fields {
-  const camel = (key: string): string => key.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
-  return Object.fromEntries(Object.entries(fieldsOf(value)).map(([key, item]) => [camel(key), item]));
-}
-
-function fieldsOf(value: unknown): Fields {
+export function fieldsOf(value: unknown): Fields {
   return isRecord(value) ? value : {};
 }
 
-function listOf(value: unknown): unknown[] {
+export function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
-function textOf(value: unknown): string | undefined {
+export function textOf(value: unknown): string | undefined {
   return typeof value === "string" && value ? value : undefined;
 }

@@ -34,7 +34,8 @@ export function definitionOf(snapshot: Snapshot, id: string): Related[] {
 
 export const idsByName = perOutline(({ actions }) => {
   const ids = new Map<string, string[]>();
-  for (const { id, compiled } of actions) if (compiled.type !== "test") addTo(ids, compiled.refTarget.name, id);
+  for (const { id, compiled } of actions)
+    if (compiled.type !== "test" && !compiled.nested) addTo(ids, compiled.refTarget.name, id);
   return ids;
 });
 

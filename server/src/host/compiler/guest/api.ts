@@ -53,8 +53,8 @@ export interface Setup {
   readonly settingsFile: string;
   readonly settings: Readonly<Record<string, unknown>>;
   readonly overrides: Readonly<Record<string, unknown>>;
-  /** The project's core is newer than this one, so a config key that is refused may yet be right. */
-  readonly lenient: boolean;
+  /** The project pins another core than this one, so a config that is refused may yet be right. */
+  readonly pinned?: "older" | "newer";
 }
 
 export interface Started {
@@ -67,6 +67,15 @@ export interface Definition {
   readonly path: string;
   /** One entry of an actions.yaml, and a request that lists this file. */
   readonly listed?: { readonly entry: unknown; readonly request: string };
+  /** The extension that the settings name, and the paths that it is told of. */
+  readonly extension?: Extension & { readonly filePaths: readonly string[] };
+}
+
+/** A module that defines actions before the project's files do (mode 1), or in their place (mode 2). */
+export interface Extension {
+  readonly name: string;
+  readonly compilationMode: unknown;
+  readonly options: unknown;
 }
 
 export interface Registered {
@@ -79,6 +88,8 @@ export interface Registered {
   readonly frame?: Frame;
 }
 
+export type Nested = Pick<Registered, "handle" | "kind" | "frame">;
+
 export interface Evaluation {
   /** Its `file` is the one that core states. */
   readonly action: CompiledAction;
@@ -87,6 +98,8 @@ export interface Evaluation {
   readonly lookups: readonly string[];
   readonly links?: Links;
   readonly dataPreparationYaml?: string;
+  /** The actions that its code defined. They are to be compiled, and then unregistered. */
+  readonly nested?: readonly Nested[];
 }
 
 /** Dependencies that can be settled only when all actions are compiled. */
@@ -111,9 +124,15 @@ export interface Fault {
   readonly frames: readonly Frame[];
   /** Core noted the fault and went on. */
   readonly survived?: true;
+  /** The config key that this core refuses, and that the pinned one may accept. */
+  readonly ignoredKey?: string;
   readonly missingPackage?: string;
   readonly limit?: true;
 }
 
-/** How core refuses a config key. */
-export const REFUSED_KEY = /Unexpected (?:property|empty value for) "([^"]*)"/;
+/** The config key that a message of core's refuses, or whose value it does. */
+export function refusedKey(message: string): string | undefined {
+  const [, key, first = "", rest] =
+    /Unexpected (?:property|empty value for) "([^"]*)"|^(\w)(\w+) value ".*" is not supported/.exec(message) ?? [];
+  return key ?? (rest && first.toLowerCase() + rest);
+}

@@ -22,6 +22,11 @@ export function typeOf(proto: Proto): ActionType {
   return proto.materialized ? "materialized_view" : "view";
 }
 
+/** Core compiles one kind of action after another, and lists those of a kind only when their turn comes. */
+export function turnOf(type: ActionType): number {
+  return ["operations", "assertion", "declaration", "test", "notebook", "data_preparation"].indexOf(type);
+}
+
 export function actionConfigOf(proto: Proto, type: ActionType): ActionConfig {
   const { actionDescriptor, bigquery } = proto;
   const incremental = type === "incremental";

@@ -65,7 +65,7 @@ export class Evaluator {
   }
 
   compile(entry: Entry, runsCode: boolean): Evaluation {
-    const { action, id, type, target, refTarget } = entry;
+    const { action, id, type, target, refTarget, nested } = entry;
     const { proto } = action;
     const trace = this.run(entry, runsCode);
     const tested = type === "test" ? trace.lookups[0]?.matches[0]?.id : undefined;
@@ -81,6 +81,7 @@ export class Evaluator {
         file: String(proto.fileName),
         target,
         refTarget,
+        nested,
         dependencies: sortedUnique(ids),
         refs: [...trace.refs.values()],
         sql: runsCode && this.faults.every(({ survived }) => survived) ? sqlOf(proto, type, takeRenderings()) : [],

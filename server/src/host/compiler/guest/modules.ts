@@ -55,7 +55,8 @@ export class Modules {
     return fault;
   }
 
-  private requireForCore(specifier: string): unknown {
+  /** Finds a module as core would. */
+  requireForCore(specifier: string): unknown {
     if (!this.supplied.has(specifier)) return this.require(specifier, CORE_PATH);
     const value = this.supplied.get(specifier);
     if (value === undefined) throw new Error(`Cannot find module '${specifier}'`);

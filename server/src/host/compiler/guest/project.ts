@@ -1,18 +1,24 @@
 // Drives core's session a file at a time and an action at a time, where core's `main` does all in one go.
 import { targetKey } from "../target-index";
 import { VIRTUAL_ROOT } from "./api";
-import type { Definition, Evaluation, Fault, Frame, Guest, Registered, Setup, Started } from "./api";
-import { configOf, DEFINERS, isInline, type CoreAction, type Session } from "./core";
+import type { Definition, Evaluation, Fault, Frame, Guest, Nested, Registered, Setup, Started } from "./api";
+import { chainedTable } from "./chained-table";
+import { configOf, DEFINERS, isInline, type CoreAction, type Definer, type Session } from "./core";
+import { turnOf, typeOf } from "./describe";
 import { Evaluator } from "./evaluator";
 import { currentFrames, faultOf, limitError } from "./faults";
 import { globals } from "./globals";
 import type { Modules } from "./modules";
+import { PinnedCore } from "./pinned-core";
 import { Registry, type Entry } from "./registry";
-import { droppingUnknownKeys } from "./unknown-keys";
 
 const SETTINGS_FILES = ["workflow_settings.yaml", "dataform.json"];
 
 const MOST_ACTIONS = 50_000;
+
+interface ExtensionModule {
+  extension(): { compile(request: object, session: Session): void };
+}
 
 interface Origin {
   readonly definition: Pick<Definition, "id" | "path">;
@@ -25,20 +31,24 @@ export class GuestProject implements Guest {
   private readonly evaluator: Evaluator;
   private readonly faults: Fault[] = [];
   private setup: Setup | undefined;
+  private pinnedCore: PinnedCore;
   private lastDefinedAt = 0;
   /** Of the actions that await `register`. */
   private readonly origins = new Map<CoreAction, Origin>();
   /** Where the running definition called for each action. By name too, since `.type()` replaces an action. */
   private readonly calls = new Map<CoreAction | string | undefined, Frame | undefined>();
-  private running: { definition: Definition; firstAction: number } | undefined;
+  /** Without a definition, an action is being compiled. */
+  private running: { definition?: Definition; firstAction: number } | undefined;
 
   constructor(private readonly modules: Modules) {
     const session = (this.session = modules.core.session);
     this.registry = new Registry(session);
     this.evaluator = new Evaluator(session, this.registry, this.faults);
+    this.pinnedCore = new PinnedCore(session, this.faults, undefined);
     session.compile = () => ({});
     session.compileError = (error) => {
-      this.faults.push({ ...faultOf(typeof error === "string" ? new Error(error) : error), survived: true });
+      const fault = faultOf(typeof error === "string" ? new Error(error) : error);
+      this.faults.push({ ...fault, survived: true, ignoredKey: this.pinnedCore.keyToIgnore(fault.message) });
     };
     this.watchDefiners();
   }
@@ -51,6 +61,9 @@ export class GuestProject implements Guest {
     const { session } = this;
     const init = session.init.bind(session);
     this.setup = setup;
+    this.pinnedCore = new PinnedCore(session, this.faults, setup.pinned);
+    // Core 2 chains as older cores do.
+    if (setup.pinned === "older" && !session.config) this.chainTables();
     session.init = (_root, config, ...rest) => {
       const vars = { ...config.vars, ...(setup.overrides.vars as object | undefined) };
       init(VIRTUAL_ROOT, Object.assign(config, setup.overrides, { vars }), ...rest);
@@ -81,18 +94,21 @@ export class GuestProject implements Guest {
   }
 
   define(definition: Definition): Fault[] {
-    const { path, listed } = definition;
+    const { path, listed, extension } = definition;
+    // Where no file of the project is on the stack, Dataform's CLI tells core the caller in this way.
+    globals.__dataform_current_file = `${VIRTUAL_ROOT}/${path}`;
     this.session.indexedActions = undefined;
     this.running = { definition, firstAction: this.session.actions.length };
     const faults = this.collectFaults(() => {
+      if (extension) return this.runExtension(extension);
       if (!listed) return this.modules.load(path);
-      return this.tolerating(listed.entry, (entry) => {
+      return this.pinnedCore.define(listed.entry, (entry) => {
         this.modules.supplied.set(path, { asJson: { actions: [entry] } });
         this.modules.core.main(listed.request);
       });
     });
     // JavaScript keeps what it defined before it failed, as in Dataform. A SQLX file or an entry is all or nothing.
-    this.finishDefinition(faults.every(({ survived, limit }) => survived ?? (path.endsWith(".js") && !limit)));
+    this.finishDefinition(faults.every(({ survived, limit }) => survived ?? (isScript(definition) && !limit)));
     return faults;
   }
 
@@ -125,8 +141,20 @@ export class GuestProject implements Guest {
   }
 
   compile(handle: number, runsCode: boolean): Evaluation {
+    const entry = this.registry.get(handle);
     this.faults.length = 0;
-    return this.evaluator.compile(this.registry.get(handle), runsCode);
+    this.running = { firstAction: this.session.actions.length };
+    const evaluation = this.evaluator.compile(entry, runsCode);
+    // Core lists the tests before it compiles anything.
+    const kept = this.takeDefined(false).filter(({ action }) => {
+      const type = typeOf(action.proto);
+      return type !== "test" && turnOf(type) > turnOf(entry.type);
+    });
+    const nested = kept.map(({ action, frame }): Nested => {
+      const added = this.registry.add(action, entry.unit, true);
+      return { handle: added.handle, kind: kindOf(added.entry), frame };
+    });
+    return nested.length > 0 ? { ...evaluation, nested } : evaluation;
   }
 
   abort(message: string, unit?: string): Fault {
@@ -151,19 +179,26 @@ export class GuestProject implements Guest {
   }
 
   private finishDefinition(keepsActions: boolean): void {
-    if (!this.running) return;
+    const definition = this.running?.definition;
+    const defined = this.takeDefined(keepsActions);
+    if (definition && keepsActions)
+      for (const { action, frame } of defined) this.origins.set(action, { definition, frame });
+  }
+
+  /** Ends what is running, and gives the actions that it defined. Only those that `stay` are left in the session. */
+  private takeDefined(stay: boolean): { action: CoreAction; frame: Frame | undefined }[] {
+    if (!this.running) return [];
     const { session, calls } = this;
-    const { definition, firstAction } = this.running;
-    const actions = [...session.actions.slice(firstAction), ...Object.values(session.tests)];
+    const { firstAction } = this.running;
+    const defined = [...session.actions.slice(firstAction), ...Object.values(session.tests)].map((action) => ({
+      action,
+      frame: calls.get(action) ?? calls.get(action.proto.target?.name),
+    }));
     session.tests = Array.isArray(session.tests) ? [] : {};
-    if (!keepsActions) session.actions.length = firstAction;
-    else {
-      for (const action of actions) {
-        this.origins.set(action, { definition, frame: calls.get(action) ?? calls.get(action.proto.target?.name) });
-      }
-    }
+    if (!stay) session.actions.length = firstAction;
     calls.clear();
     this.running = undefined;
+    return defined;
   }
 
   private watchDefiners(): void {
@@ -171,20 +206,38 @@ export class GuestProject implements Guest {
       const define = this.session[name]?.bind(this.session);
       if (!define) continue;
       this.session[name] = (...parameters) => {
-        const action = this.tolerating(parameters, (usable) => define(...usable));
-        if (action && this.running?.definition.path.endsWith(".js")) {
-          const frame = currentFrames().find(({ path }) => path.startsWith("definitions/"));
-          this.calls.set(action, frame).set(action.proto.target?.name, frame);
-          this.lastDefinedAt = Date.now();
-          if (this.definedCount() > MOST_ACTIONS) throw limitError("This file passed the limit of 50,000 actions.");
-        }
+        const action = this.pinnedCore.define(parameters, (usable) => define(...usable), name);
+        if (action) this.noteCall(action);
         return action;
       };
     }
   }
 
-  private tolerating<I, R>(input: I, define: (input: I) => R): R {
-    return this.setup?.lenient ? droppingUnknownKeys(input, this.faults, define) : define(input);
+  private noteCall(action: CoreAction): void {
+    const definition = this.running?.definition;
+    if (!this.running || (definition && !isScript(definition))) return;
+    const frames = currentFrames().filter(({ path }) => !path.startsWith("node_modules/"));
+    const frame = frames.find(({ path }) => path.startsWith("definitions/")) ?? (definition?.extension && frames[0]);
+    this.calls.set(action, frame).set(action.proto.target?.name, frame);
+    this.lastDefinedAt = Date.now();
+    if (this.definedCount() > MOST_ACTIONS) throw limitError("This file passed the limit of 50,000 actions.");
+  }
+
+  private chainTables(): void {
+    const { session } = this;
+    const publish = session.publish as Definer;
+    session.publish = (...parameters) => chainedTable(session, publish, parameters);
+  }
+
+  private runExtension({ filePaths, ...extension }: NonNullable<Definition["extension"]>): void {
+    const compileConfig = {
+      projectDir: VIRTUAL_ROOT,
+      projectConfigOverride: this.setup?.overrides,
+      filePaths,
+      extension,
+    };
+    const module = this.modules.requireForCore(extension.name) as ExtensionModule;
+    module.extension().compile({ compileConfig }, this.session);
   }
 
   private collectFaults(run: () => unknown): Fault[] {
@@ -206,6 +259,11 @@ export class GuestProject implements Guest {
     for (const file of SETTINGS_FILES) this.modules.supplied.set(file, file === settingsFile ? exports : undefined);
     this.modules.core.main(request);
   }
+}
+
+/** It may define any number of actions, each at a call. */
+function isScript({ path, extension }: Definition): boolean {
+  return path.endsWith(".js") || extension !== undefined;
 }
 
 function kindOf({ type, action: { proto } }: Entry): Registered["kind"] {

@@ -15,6 +15,7 @@ export interface Entry {
   readonly refTarget: Target;
   /** The lengths of the lists that compiling adds to, as they were before. */
   readonly lengths: readonly number[];
+  readonly nested: true | undefined;
 }
 
 export class Registry {
@@ -24,16 +25,17 @@ export class Registry {
 
   constructor(private readonly session: Session) {}
 
-  add(action: CoreAction, unit: string): { handle: number; entry: Entry } {
+  /** A `nested` action comes after core has made its index, so no name finds it. */
+  add(action: CoreAction, unit: string, nested?: true): { handle: number; entry: Entry } {
     const { proto } = action;
     const type = typeOf(proto);
     const refTarget = plainTarget(proto.target ?? proto.name);
     const target = type === "declaration" ? refTarget : this.finalTarget(refTarget);
     const id = type === "test" ? `test:${proto.name}` : targetId(target);
     const lengths = growingLists(action).map((list) => list?.length ?? 0);
-    const entry = { action, unit, type, id, target, refTarget, lengths };
+    const entry = { action, unit, type, id, target, refTarget, lengths, nested };
     this.entries.set(this.nextHandle, entry);
-    if (proto.target) this.index.add(refTarget, entry);
+    if (proto.target && !nested) this.index.add(refTarget, entry);
     return { handle: this.nextHandle++, entry };
   }
 
