@@ -46,6 +46,7 @@ export function reportProblems(snapshot: Snapshot): void {
   if (snapshot.config.problems.length > 0) throw new UserError(snapshot.config.problems.map(describe).join("\n"));
   // The analysis goes on without the settings that it cannot read, so the names of tables may be wrong.
   const settings = (settingsInvalid.checkProject?.(snapshot) ?? []).filter(({ atMost }) => atMost === undefined);
+  if (snapshot.compiled.warning) console.error(describe(snapshot.compiled.warning));
   for (const problem of [...settings, ...snapshot.fileProblems, ...snapshot.compiled.problems])
     console.error(describe(problem));
 }

@@ -1,4 +1,5 @@
 // The compiler as the engine sees it. host/ implements it with Dataform's own core in a child process.
+import type { FileProblem } from "../text/errors";
 import type { Span } from "../text/span";
 import type { CompiledAction } from "./action";
 import type { ProjectFiles } from "./files";
@@ -29,6 +30,8 @@ export interface CompiledProject {
   readonly actions: readonly CompiledAction[];
   /** Faults of refs and dependency cycles are not here: they show in each action's `refs` and `dependencies`. */
   readonly problems: readonly CompileProblem[];
+  /** No fault of the project, but the user must be told: its code ran with less confinement than it should. */
+  readonly warning?: FileProblem | undefined;
   /** Some file failed that may define actions, so a name that matches nothing may yet be right. */
   readonly mayLackActions: boolean;
   /** All the names that those actions can have, where the text of their files shows it. */

@@ -31,6 +31,8 @@ export interface Crash {
 }
 
 export class Connection {
+  /** Whether the process was started under Node's permission model. */
+  readonly confined: boolean;
   private readonly child: ChildProcess;
   private started = false;
   private output = "";
@@ -51,6 +53,7 @@ export class Connection {
     ];
     const permissions =
       restricted && PERMISSION_FLAG ? [PERMISSION_FLAG, ...readable.map((path) => `--allow-fs-read=${path}`)] : [];
+    this.confined = permissions.length > 0;
     const child = (this.child = fork(entry, [resolve(root)], {
       execArgv: [
         `--max-old-space-size=${limits.heapMegabytes}`,

@@ -2,6 +2,7 @@
 import type { CompiledProject, CompileOptions, Compiler } from "../../project/compiler";
 import { ProjectFiles } from "../../project/files";
 import { DATAFORM_JSON, WORKFLOW_SETTINGS } from "../../project/settings";
+import type { FileProblem } from "../../text/errors";
 import { START_OF_FILE } from "../../text/span";
 import { Connection, type Answer, type Crash } from "./connection";
 import { Linker } from "./linker";
@@ -10,6 +11,8 @@ import type { Ban, CompilerLimits, Request } from "./messages";
 const DEFAULT_LIMITS: CompilerLimits = { stepMilliseconds: 5000, totalMilliseconds: 180_000, heapMegabytes: 768 };
 /** Each file that crashes the process costs a start, so there must be an end to trying. */
 const MOST_CRASHES = 10;
+const UNCONFINED =
+  "The compiler could not start under Node's permission model, so this project's code ran without that layer of confinement.";
 const NO_FILES = ProjectFiles.of([]);
 
 /** `root` supplies only node_modules: all text of the project comes from the files that `compile` is given. */
@@ -49,7 +52,8 @@ class CompilerProcess implements Compiler {
       }
       crash = outcome;
       // A Node that does not start under its permission flags, as some builds may not, must do without them.
-      if (!crash.started && crashes > 0) this.restricted = false;
+      // The result says so. If that does not start either, the flags were not at fault.
+      if (!crash.started && crashes > 0) this.restricted = !this.restricted;
       if (!crash.step && crashes > 1) break;
       const culprits = crash.step ? [{ ...crash.step, message: this.describe(crash) }] : [];
       bans.push(...culprits);
@@ -74,7 +78,8 @@ class CompilerProcess implements Compiler {
     const { removed, bans, ...facts } = summary;
     this.known = files;
     this.bans.steps.push(...bans);
-    return { ...this.linker.update(units, fromScratch ? this.linker.unitPaths : removed, files), ...facts };
+    const linked = this.linker.update(units, fromScratch ? this.linker.unitPaths : removed, files);
+    return { ...linked, ...facts, warning: this.connection.confined ? undefined : aboutProject(files, UNCONFINED) };
   }
 
   /** A ban lasts until its own file changes, or anything but another SQLX file. */
@@ -95,17 +100,21 @@ class CompilerProcess implements Compiler {
   }
 
   private failure(files: ProjectFiles, crash: Crash | undefined): CompiledProject {
-    const file = files.get(WORKFLOW_SETTINGS) || !files.get(DATAFORM_JSON) ? WORKFLOW_SETTINGS : DATAFORM_JSON;
     const reason = crash?.started ? this.describe(crash) : `The compiler did not start (${crash?.detail ?? "closed"}).`;
     return {
       actions: [],
-      problems: [{ kind: "limit", file, span: START_OF_FILE, message: `The project could not be compiled. ${reason}` }],
+      problems: [{ kind: "limit", ...aboutProject(files, `The project could not be compiled. ${reason}`) }],
       mayLackActions: true,
       partial: false,
       warehouse: "bigquery",
       defaults: {},
     };
   }
+}
+
+function aboutProject(files: ProjectFiles, message: string): FileProblem {
+  const file = files.get(WORKFLOW_SETTINGS) || !files.get(DATAFORM_JSON) ? WORKFLOW_SETTINGS : DATAFORM_JSON;
+  return { file, span: START_OF_FILE, message };
 }
 
 /** Our own folder of schemas and imports is nothing to Dataform. */

@@ -10,11 +10,13 @@ export const compileError: Rule = {
     fix: "The message names the cause. A config key that only the project's pinned core may accept is shown as information.",
   },
 
-  checkProject: ({ compiled }) =>
-    compiled.problems.map(({ kind, file, span, message }) => ({
+  checkProject: ({ compiled }) => [
+    ...(compiled.warning ? [{ ...compiled.warning, atMost: "warning" as const }] : []),
+    ...compiled.problems.map(({ kind, file, span, message }) => ({
       file,
       span,
       message,
-      atMost: kind === "ignored_key" ? "info" : undefined,
+      atMost: kind === "ignored_key" ? ("info" as const) : undefined,
     })),
+  ],
 };
