@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { coverageOf } from "../../server/src/analysis/coverage";
-import { findTarget } from "../../server/src/analysis/impact";
-import { select } from "../../server/src/analysis/select";
+import { coverageOf } from "../../server/src/semantics/coverage";
+import { findTarget } from "../../server/src/semantics/impact";
+import { select } from "../../server/src/semantics/selectors";
 import { ProjectFiles } from "../../server/src/project/files";
 import { analyze, createEngine, declaration, projectTexts, sqlx, view } from "../support/projects";
 

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { Pacer } from "../../server/src/analysis/pacer";
 import { graphJson } from "../../server/src/formats/graph-json";
-import { trace } from "../../server/src/graph/trace";
+import { trace } from "../../server/src/semantics/trace";
 import { ProjectFiles } from "../../server/src/project/files";
 import { Linter } from "../../server/src/rules/linter";
 import { analyze, declaration, projectTexts, sqlx, view } from "../support/projects";

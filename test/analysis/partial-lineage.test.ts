@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { impactOf } from "../../server/src/analysis/impact";
-import { operationsOf } from "../../server/src/analysis/operations";
+import { impactOf } from "../../server/src/semantics/impact";
+import { operationsOf } from "../../server/src/semantics/edge-expressions";
 import { printImport } from "../../server/src/sources/import-file";
 import { analyze, declaration, view } from "../support/projects";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { graphJson } from "../../server/src/formats/graph-json";
 import { graphText } from "../../server/src/formats/graph-text";
-import { trace } from "../../server/src/graph/trace";
+import { trace } from "../../server/src/semantics/trace";
 import { ProjectFiles } from "../../server/src/project/files";
 import { analyze, createEngine, declaration, projectTexts, sqlx, view } from "../support/projects";
 

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { placeKey } from "../../server/src/features/action-references";
-import { referencesToColumn } from "../../server/src/features/column-references";
-import { targetAt } from "../../server/src/features/target";
+import { placeKey } from "../../server/src/semantics/action-references";
+import { referencesToColumn } from "../../server/src/semantics/column-references";
+import { targetAt } from "../../server/src/semantics/cursor";
 import { declaration, view } from "../support/projects";
 import { cursorIn } from "./rename/support";
 

@@ -1,5 +1,5 @@
 import { describe, it } from "vitest";
-import { definitionsAt } from "../../server/src/features/definition/definition";
+import { definitionsAt } from "../../server/src/features/definition";
 import { declaration, sqlx, view } from "../support/projects";
 import { expectPlaces, SCHEMA_FILE } from "./support";
 

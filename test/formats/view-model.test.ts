@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { Pacer } from "../../server/src/analysis/pacer";
 import { embed } from "../../server/src/formats/view/embed";
 import { SnapshotModel } from "../../server/src/formats/view/snapshot-model";
-import { targetAt } from "../../server/src/formats/view/target";
+import { targetAt } from "../../server/src/formats/view/focus";
 import { answer } from "../../server/src/protocol/view-model/answer";
 import { EmbeddedModel } from "../../server/src/protocol/view-model/embedded";
 import { readProjectFiles } from "../../server/src/host/disk";

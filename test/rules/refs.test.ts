@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { findCycles } from "../../server/src/rules/support/cycles";
+import { findCycles } from "../../server/src/graph/cycles";
 import { SETTINGS } from "../support/projects";
 import { adviceOf, check, errorCodes, fixOf, lint, operation, table } from "./support";
 

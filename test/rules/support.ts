@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { Pacer } from "../../server/src/analysis/pacer";
-import { withFixes } from "../../server/src/rules/fix-all";
+import { withFixes } from "../../server/src/workspace/fix";
 import { fixesFor, Linter } from "../../server/src/rules/linter";
 import { unmark } from "../support/markup";
 import { analyze, pathInProject } from "../support/projects";

@@ -20,7 +20,7 @@ import { sqlOf } from "./action-sql";
 import type { AnalysisPass } from "./analysis-pass";
 import type { AnalyzedAction } from "./analyzed-action";
 import type { ImportedLineage } from "./imported-lineage";
-import type { SqlPosition } from "./locate";
+import type { SqlPosition } from "../semantics/locate";
 import type { Outline } from "./outline";
 import { statedJobs } from "./stated-lineage";
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { ProjectDiff } from "../analysis/diff/change";
-import { diffProjects } from "../analysis/diff/diff";
+import type { ProjectDiff } from "../diff/change";
+import { diffProjects } from "../diff/diff";
 import { diffMarkdown } from "../formats/diff-markdown";
 import { assertionsLast, diffText } from "../formats/diff-text";
 import { shortNames } from "../formats/terminal";

@@ -1,5 +1,5 @@
 // What `emit` does. It is loaded only for that command.
-import { select } from "../analysis/select";
+import { select } from "../semantics/selectors";
 import { findProject } from "../host/discover";
 import { readProjectFiles } from "../host/disk";
 import { createEmitHost } from "../lsp/emit-host";

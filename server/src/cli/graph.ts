@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { basename, extname } from "node:path";
 import { Pacer } from "../analysis/pacer";
-import { select, type Selection } from "../analysis/select";
+import { select, type Selection } from "../semantics/selectors";
 import { coverageText } from "../formats/coverage-text";
 import { graphJson } from "../formats/graph-json";
 import { graphText } from "../formats/graph-text";
 import { SnapshotModel } from "../formats/view/snapshot-model";
-import { VIEW_WRITERS } from "../lsp/view-export";
+import { VIEW_WRITERS } from "../workspace/graph-export";
 import type { CompileOptions } from "../project/compiler";
 import type { TextFormat } from "../protocol/view";
 import { Linter } from "../rules/linter";

@@ -57,7 +57,7 @@ export function addImportCommand(program: Command): void {
 
 async function run(source: ImportSource, options: ImportOptions): Promise<void> {
   const [{ runImport }, project] = await Promise.all([
-    import("../lsp/run-import"),
+    import("../workspace/import"),
     openProject(options.project, options),
   ]);
   const { stderr } = process;

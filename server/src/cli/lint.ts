@@ -12,7 +12,7 @@ import { printable } from "../formats/terminal";
 import { readProjectFile, readProjectFiles, reasonNotToRewrite, writeProjectFiles } from "../host/disk";
 import type { CompileOptions } from "../project/compiler";
 import { isAtLeast, type Severity } from "../rules/diagnostic";
-import { fixAll, type Linted } from "../rules/fix-all";
+import { fixAll, type Linted } from "../workspace/fix";
 import { Linter, safeFixFor } from "../rules/linter";
 import { UserError } from "../text/errors";
 import { counted } from "../text/plural";

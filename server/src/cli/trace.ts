@@ -1,8 +1,8 @@
 import { InvalidArgumentError, type Command } from "commander";
-import { findTarget, impactOf, type Impact } from "../analysis/impact";
+import { findTarget, impactOf, type Impact } from "../semantics/impact";
 import { traceReport } from "../formats/trace-report";
 import { traceText } from "../formats/trace-text";
-import type { Direction } from "../graph/trace";
+import type { Direction } from "../semantics/trace";
 import type { CompileOptions } from "../project/compiler";
 import { openProject } from "./open-project";
 import { DIR_HELP, formatOption, withCompileFlags } from "./options";

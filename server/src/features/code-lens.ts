@@ -1,11 +1,11 @@
 // The line above each action that counts its neighbours and opens the graph.
-import { locateAction } from "../analysis/locate";
+import { locateAction } from "../semantics/locate";
 import type { Snapshot } from "../analysis/snapshot";
 import type { SourceFile } from "../project/files";
 import { groupBy } from "../text/maps";
 import { counted } from "../text/plural";
 import type { Span } from "../text/span";
-import { actionSitesIn, type ActionSite } from "./action-sites";
+import { actionSitesIn, type ActionSite } from "../semantics/action-sites";
 
 export interface Lens {
   readonly span: Span;

@@ -1,19 +1,19 @@
 // Find References, and its small sibling that highlights a name within one file.
-import { locate } from "../analysis/locate";
+import { locate } from "../semantics/locate";
 import type { Snapshot } from "../analysis/snapshot";
 import type { ColumnSymbol } from "../resolve/detail";
 import { columnKey } from "../graph/column-path";
 import { nameLocation, refCallsIn } from "../project/ref-sites";
 import { sortedUniqueBy } from "../text/order";
 import type { Location, Span } from "../text/span";
-import { placeKey, referencesToAction } from "./action-references";
-import { referencesToColumn } from "./column-references";
-import { definitionsOf } from "./definition/definition";
-import { includeAt } from "./includes";
-import { exportOf } from "./module-exports";
-import { actionsSpeltBy } from "./ref-names";
-import { firstNamed } from "./sql-target";
-import { targetAt, type Cursor, type IncludeTarget, type NameTarget, type RelationTarget, type Target } from "./target";
+import { placeKey, referencesToAction } from "../semantics/action-references";
+import { referencesToColumn } from "../semantics/column-references";
+import { definitionsOf } from "./definition";
+import { includeAt } from "../semantics/includes";
+import { exportOf } from "../semantics/module-exports";
+import { actionsSpeltBy } from "../semantics/ref-matches";
+import { firstNamed } from "../semantics/cursor-in-sql";
+import { targetAt, type Cursor, type IncludeTarget, type NameTarget, type RelationTarget, type Target } from "../semantics/cursor";
 
 export function referencesAt(cursor: Cursor, includeDefinition: boolean): Location[] {
   const { snapshot } = cursor;

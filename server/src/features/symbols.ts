@@ -1,16 +1,16 @@
 // The outline of a file, and the search for actions and columns by name.
 import type { AnalyzedAction } from "../analysis/analyzed-action";
-import { locate } from "../analysis/locate";
+import { locate } from "../semantics/locate";
 import type { Snapshot } from "../analysis/snapshot";
 import type { SourceFile } from "../project/files";
 import type { SqlSpan } from "../resolve/resolution";
 import { getOrCreate } from "../text/maps";
 import { encloses, type Location, type Span } from "../text/span";
-import { actionSitesIn, type ActionSite } from "./action-sites";
-import { definitionsOfColumn } from "./definition/column";
-import { definitionOfAction } from "./definition/table";
-import { bestMatches } from "./matching";
-import { kindName, tableName } from "./names";
+import { actionSitesIn, type ActionSite } from "../semantics/action-sites";
+import { definitionsOfColumn } from "../semantics/column-definitions";
+import { definitionOfAction } from "../semantics/table-definitions";
+import { bestMatches } from "./fuzzy-match";
+import { kindName, tableName } from "../semantics/display-names";
 
 export type SymbolKind = "action" | "column" | "relation" | "routine";
 

@@ -1,5 +1,5 @@
-import { coverageOf, type Coverage, type WantedSchema } from "../analysis/coverage";
-import { selectedActions, type Selection } from "../analysis/select";
+import { coverageOf, type Coverage, type WantedSchema } from "../semantics/coverage";
+import { selectedActions, type Selection } from "../semantics/selectors";
 import type { Snapshot } from "../analysis/snapshot";
 import { SCHEMAS_FOLDER } from "../sources/schema-file";
 import { counted } from "../text/plural";

@@ -1,5 +1,5 @@
 // A diff as a pull request comment. Its lists are cut, since hosts limit a comment's length.
-import type { Change, ProjectDiff } from "../analysis/diff/change";
+import type { Change, ProjectDiff } from "../diff/change";
 import { sortedUniqueBy } from "../text/order";
 import { affectedNames, describeChange, diffSummary, refreshText } from "./diff-text";
 import { mermaidChart, type MermaidNode } from "./mermaid";

@@ -1,4 +1,4 @@
-import type { Affected, Change, FullRefresh, ProjectDiff } from "../analysis/diff/change";
+import type { Affected, Change, FullRefresh, ProjectDiff } from "../diff/change";
 import { joinPath } from "../graph/column-path";
 import { groupBy } from "../text/maps";
 import { counted } from "../text/plural";

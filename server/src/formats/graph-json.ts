@@ -1,6 +1,6 @@
 // `graph --format json`. Programs rely on this shape: add to it, but rename and remove nothing.
 import type { AnalyzedAction } from "../analysis/analyzed-action";
-import { selectedActions, selectedExternals, type Selection } from "../analysis/select";
+import { selectedActions, selectedExternals, type Selection } from "../semantics/selectors";
 import type { Snapshot } from "../analysis/snapshot";
 import { columnKey, columnNamed } from "../graph/column-path";
 import type { Column, Job, OpenStar, Output } from "../graph/model";

@@ -1,4 +1,4 @@
-import { selectedActions, type Selection } from "../analysis/select";
+import { selectedActions, type Selection } from "../semantics/selectors";
 import type { Snapshot } from "../analysis/snapshot";
 import { joinPath, withFields } from "../graph/column-path";
 import type { Column, ColumnRef, Job, OpenStar, Output, Source } from "../graph/model";

@@ -1,10 +1,10 @@
 // A trace as plain data. It is the JSON of `trace`, so add to it but rename and remove nothing.
-import type { Impact } from "../analysis/impact";
-import { operationsOf } from "../analysis/operations";
+import type { Impact } from "../semantics/impact";
+import { operationsOf } from "../semantics/edge-expressions";
 import type { Snapshot } from "../analysis/snapshot";
 import type { Link, Node } from "../graph/links";
 import type { Job, Source } from "../graph/model";
-import type { Direction, Trace } from "../graph/trace";
+import type { Direction, Trace } from "../semantics/trace";
 import { describedOperations } from "../sources/outside-job";
 import { sortedUnique } from "../text/order";
 

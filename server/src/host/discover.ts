@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { UserError } from "../text/errors";
-import { walkFiles } from "./walk";
+import { walkFiles } from "./walk-files";
 
 const SETTINGS_FILES = ["workflow_settings.yaml", "dataform.json"];
 

@@ -6,7 +6,7 @@ import { CONFIG_FILE } from "../project/config";
 import { ProjectFiles, type SourceFile } from "../project/files";
 import { decodeText } from "../text/decode";
 import { messageOf, UserError } from "../text/errors";
-import { walkFiles } from "./walk";
+import { walkFiles } from "./walk-files";
 import { writeFiles } from "./write-files";
 
 const MEGABYTE = 1024 * 1024;

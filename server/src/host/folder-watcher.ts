@@ -1,6 +1,6 @@
 import { watch, type FSWatcher } from "node:fs";
 import { join } from "node:path";
-import { walkFiles } from "./walk";
+import { walkFiles } from "./walk-files";
 
 /** Watches each folder below some roots by itself. Node's recursive watch would take in every file of node_modules. */
 export class FolderWatcher {

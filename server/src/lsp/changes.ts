@@ -1,4 +1,4 @@
-import { diffProjects } from "../analysis/diff/diff";
+import { diffProjects } from "../diff/diff";
 import { Engine } from "../analysis/engine";
 import type { Snapshot } from "../analysis/snapshot";
 import { diffOverlay } from "../formats/diff-overlay";

@@ -10,7 +10,7 @@ export const registerImports: Registration = ({ connection, workspace }) => {
   async function run({ uri, source, secrets, progressId }: ImportParams, signal: AbortSignal): Promise<ImportResult> {
     const project = trustedProjectAt(workspace, uri);
     const { token, proxy } = secrets ?? {};
-    const [{ runImport }, { snapshot }] = await Promise.all([import("./run-import"), project.fresh()]);
+    const [{ runImport }, { snapshot }] = await Promise.all([import("../workspace/import"), project.fresh()]);
     let skipped = 0;
     const { summary, written } = await runImport(source, {
       root: project.root,

@@ -1,9 +1,9 @@
 // Hover, definition, references and highlights: the requests about the thing under a cursor.
 import { MarkupKind, type TextDocumentPositionParams } from "vscode-languageserver/node";
-import { definitionsAt } from "../features/definition/definition";
+import { definitionsAt } from "../features/definition";
 import { hoverAt } from "../features/hover/hover";
 import { highlightsAt, referencesAt } from "../features/references";
-import type { Cursor } from "../features/target";
+import type { Cursor } from "../semantics/cursor";
 import { registerCodeLens } from "./code-lens";
 import { registerCompletion } from "./completion";
 import type { Registration } from "./context";

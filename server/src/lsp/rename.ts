@@ -1,7 +1,7 @@
 import * as lsp from "vscode-languageserver/node";
 import { describePlace, notice, type Notice, type RenamePlan } from "../features/rename/plan";
 import { planRename, renamableAt } from "../features/rename/rename";
-import type { Cursor } from "../features/target";
+import type { Cursor } from "../semantics/cursor";
 import * as protocol from "../protocol/rename";
 import { UserError } from "../text/errors";
 import { groupBy } from "../text/maps";

@@ -1,5 +1,5 @@
 import { SnapshotModel } from "../formats/view/snapshot-model";
-import { targetAt } from "../formats/view/target";
+import { targetAt } from "../formats/view/focus";
 import {
   VIEW_CHANGED,
   VIEW_EXPORT,
@@ -16,7 +16,7 @@ import { getOrCreate } from "../text/maps";
 import type { Registration } from "./context";
 import type { Analysis } from "./live-project";
 import { answering } from "./requests";
-import { VIEW_WRITERS } from "./view-export";
+import { VIEW_WRITERS } from "../workspace/graph-export";
 
 /** Answers the graph page and the lineage tree. */
 export const registerView: Registration = ({ connection, workspace, extended }) => {

@@ -11,7 +11,7 @@ import { isAtLeast, type Diagnostic, type DiagnosticsByFile, type Fix, type Seve
 import { isIgnored } from "./ignore-comments";
 import { RULES } from "./registry";
 import type { Ask, Finding, Question, Rule } from "./rule";
-import { isAboutOutline } from "./support/memo";
+import { isAboutOutline } from "../semantics/memo";
 
 const RULES_BY_CODE = new Map(RULES.map((rule) => [rule.code, rule]));
 

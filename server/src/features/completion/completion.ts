@@ -1,7 +1,7 @@
 // Completion reads the present text, and takes only what it knows of the rest of the project from the snapshot.
 // So it need not wait for the analysis of each keystroke, and it works while the file does not compile.
 import { DATAFORM_JSON, WORKFLOW_SETTINGS } from "../../project/settings";
-import type { Cursor } from "../target";
+import type { Cursor } from "../../semantics/cursor";
 import { completeColumn } from "./columns";
 import { completeConfigColumn } from "./config-columns";
 import { completeMember } from "./members";

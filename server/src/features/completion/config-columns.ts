@@ -6,11 +6,11 @@ import { quoteIdentifier } from "../../sql/keywords";
 import { configBlockOf } from "../../sqlx/script";
 import { entryOf, type Entry, type Value } from "../../sqlx/values";
 import { touches } from "../../text/span";
-import { actionSitesAt } from "../action-sites";
-import { schemaColumnOf } from "../column-facts";
-import { typeName } from "../names";
-import { wordAt } from "../sql-target";
-import type { Cursor } from "../target";
+import { actionSitesAt } from "../../semantics/action-sites";
+import { schemaColumnOf } from "../../semantics/column-notes";
+import { typeName } from "../../semantics/display-names";
+import { wordAt } from "../../semantics/cursor-in-sql";
+import type { Cursor } from "../../semantics/cursor";
 import { draftOf } from "./draft";
 import type { Completion, Completions } from "./model";
 

@@ -1,8 +1,8 @@
 // What an include exports, after a dot.
-import { includeAt } from "../includes";
-import { exportOf, membersOf } from "../module-exports";
-import { wordAt } from "../sql-target";
-import type { Cursor } from "../target";
+import { includeAt } from "../../semantics/includes";
+import { exportOf, membersOf } from "../../semantics/module-exports";
+import { wordAt } from "../../semantics/cursor-in-sql";
+import type { Cursor } from "../../semantics/cursor";
 import type { Completion, Completions } from "./model";
 
 export function completeMember(cursor: Cursor): Completions | undefined {

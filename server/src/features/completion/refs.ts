@@ -6,11 +6,11 @@ import { configBlockOf, scriptOf } from "../../sqlx/script";
 import type { Entry, StringValue, Value } from "../../sqlx/values";
 import { sortedUnique } from "../../text/order";
 import { START_OF_FILE, touches, type Span } from "../../text/span";
-import { actionSitesAt } from "../action-sites";
-import { bestMatches } from "../matching";
-import { kindName } from "../names";
-import { actionsByName, fitsQualifiers } from "../ref-names";
-import type { Cursor } from "../target";
+import { actionSitesAt } from "../../semantics/action-sites";
+import { bestMatches } from "../fuzzy-match";
+import { kindName } from "../../semantics/display-names";
+import { actionsByName, fitsQualifiers } from "../../semantics/ref-matches";
+import type { Cursor } from "../../semantics/cursor";
 import { detailOf, type Completion, type Completions } from "./model";
 
 const MOST_ACTIONS = 300;

@@ -7,8 +7,8 @@ import {
   type SettingKeys,
 } from "../../project/settings-keys";
 import { FIRST_LINEAGE_CORE } from "../../rules/support/settings-file";
-import { wordAt } from "../sql-target";
-import type { Cursor } from "../target";
+import { wordAt } from "../../semantics/cursor-in-sql";
+import type { Cursor } from "../../semantics/cursor";
 import { detailOf, type Completion, type Completions } from "./model";
 
 const YAML_KEYS: SettingKeys = {

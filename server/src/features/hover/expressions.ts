@@ -1,13 +1,13 @@
 // The SQL that computes a column, past the select items that only hand it on.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { sqlTextAt } from "../../analysis/locate";
-import { lastStepsOf } from "../../analysis/operations";
+import { sqlTextAt } from "../../semantics/locate";
+import { lastStepsOf } from "../../semantics/edge-expressions";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { ColumnRef } from "../../graph/model";
 import type { ColumnSymbol, Step } from "../../resolve/detail";
 import { describedOperations } from "../../sources/outside-job";
-import { copiedFrom } from "../column-facts";
-import { firstNamed } from "../sql-target";
+import { copiedFrom } from "../../semantics/column-notes";
+import { firstNamed } from "../../semantics/cursor-in-sql";
 
 export interface Expressions {
   readonly sql: readonly string[];

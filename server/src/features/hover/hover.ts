@@ -1,7 +1,7 @@
 import type { Snapshot } from "../../analysis/snapshot";
 import type { Span } from "../../text/span";
-import { exportOf } from "../module-exports";
-import { targetAt, type Cursor, type IncludeTarget, type Target } from "../target";
+import { exportOf } from "../../semantics/module-exports";
+import { targetAt, type Cursor, type IncludeTarget, type Target } from "../../semantics/cursor";
 import { columnHover, nameHover } from "./column";
 import { code, codeBlock, paragraphs } from "./markdown";
 import { starHover, tableHover } from "./table";

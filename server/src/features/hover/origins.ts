@@ -4,8 +4,8 @@ import { columnKey } from "../../graph/column-path";
 import type { ColumnEdge, Source, Subtype } from "../../graph/model";
 import { getOrCreate, groupBy } from "../../text/maps";
 import { counted } from "../../text/plural";
-import { MAX_COLUMNS_WALKED } from "../column-facts";
-import { columnName, originName } from "../names";
+import { MAX_COLUMNS_WALKED } from "../../semantics/column-notes";
+import { columnName, originName } from "../../semantics/display-names";
 import { code, someOf } from "./markdown";
 
 export type Hop = Pick<ColumnEdge, "from" | "possible"> & { readonly job?: string };

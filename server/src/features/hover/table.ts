@@ -1,14 +1,14 @@
 // The hover of an action, an outside table, or a star.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import { isUnresolved } from "../../analysis/job";
-import { reportingOf } from "../../analysis/reporting";
+import { reportingOf } from "../../semantics/reporting";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { LineageSetting } from "../../project/settings";
 import type { SchemaColumn } from "../../resolve/catalog";
 import { counted } from "../../text/plural";
 import { encloses } from "../../text/span";
-import { columnName, kindName, tableName, typeName } from "../names";
-import type { StarTarget, TableTarget } from "../target";
+import { columnName, kindName, tableName, typeName } from "../../semantics/display-names";
+import type { StarTarget, TableTarget } from "../../semantics/cursor";
 import { code, paragraphs, someOf, text } from "./markdown";
 import { jobNames, usersOfTable } from "./users";
 

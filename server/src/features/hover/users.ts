@@ -3,7 +3,7 @@ import type { Snapshot } from "../../analysis/snapshot";
 import type { ColumnRef, Job } from "../../graph/model";
 import { sortedUniqueBy } from "../../text/order";
 import { counted } from "../../text/plural";
-import { originName, tableName } from "../names";
+import { originName, tableName } from "../../semantics/display-names";
 import { code, someOf } from "./markdown";
 
 const MOST_NAMED = 3;

@@ -1,25 +1,26 @@
 // Renames an action, with its refs, its dependencies and the SQL that spells its table's name.
 import { posix } from "node:path";
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate, locateAction } from "../../analysis/locate";
+import { locate, locateAction } from "../../semantics/locate";
 import type { Snapshot } from "../../analysis/snapshot";
 import { matchesWildcard } from "../../graph/wildcards";
 import { targetId } from "../../project/action";
 import type { ConfigSite } from "../../project/config-sites";
 import { editableConfigOf } from "../../rules/support/config-edits";
-import { insert, replace, setEntries } from "../../rules/support/edits";
+import { insert, replace, setEntries } from "../../project/object-edits";
 import { entryOf } from "../../sqlx/values";
 import { lineEndingOf, type TextEdit } from "../../text/edit";
 import { UserError } from "../../text/errors";
 import { encloses } from "../../text/span";
-import { referencesToAction, wildcardReads } from "../action-references";
-import { ownNameOf } from "../action-sites";
-import { actionsByName } from "../ref-names";
+import { referencesToAction } from "../../semantics/action-references";
+import { ownNameOf } from "../../semantics/action-sites";
+import { actionsByName } from "../../semantics/ref-matches";
+import { wildcardReads } from "../../semantics/action-references";
 import { notice, type Notice, type RenamePlan, type Renaming } from "./plan";
 import { inFile } from "./sql-text";
 import { statedTableEdits } from "./stated-lineage";
 import { tablePathEdits } from "./table-paths";
-import { outsideReaders, unreadMentions } from "./unseen";
+import { outsideReaders, unreadMentions } from "./unanalyzed-readers";
 
 const ACTION_NAME = /^(?!.*--)[\p{L}\p{N}\p{M}_-]{1,1024}$/u;
 

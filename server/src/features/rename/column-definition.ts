@@ -1,11 +1,11 @@
 // Which select item or alias a rename of the column under the cursor starts from.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate } from "../../analysis/locate";
+import { locate } from "../../semantics/locate";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { ColumnSymbol, Detail, LocalSymbol } from "../../resolve/detail";
 import { UserError } from "../../text/errors";
-import { columnsOfTarget, nameAncestry, symbolKey, type NamedColumn } from "../name-ancestry";
-import type { ConfigColumnTarget, NameTarget } from "../target";
+import { columnsOfTarget, nameAncestry, symbolKey, type NamedColumn } from "../../semantics/name-origins";
+import type { ConfigColumnTarget, NameTarget } from "../../semantics/cursor";
 import { describePlace } from "./plan";
 import { inFile, insertion } from "./sql-text";
 

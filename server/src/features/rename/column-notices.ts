@@ -1,6 +1,6 @@
 // What a column's rename leaves undone, cannot be sure of, or sets off.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate, locateAction } from "../../analysis/locate";
+import { locate, locateAction } from "../../semantics/locate";
 import { columnNamed, sameName } from "../../graph/column-path";
 import type { ColumnRef } from "../../graph/model";
 import { refCallsIn } from "../../project/ref-sites";
@@ -9,14 +9,14 @@ import { scriptTokens } from "../../sqlx/tokens";
 import type { TextEdit } from "../../text/edit";
 import { groupBy } from "../../text/maps";
 import { encloses, type Location } from "../../text/span";
-import { wildcardReads } from "../action-references";
-import type { SqlPlace } from "../column-references";
-import type { ConfigPlace } from "../config-places";
+import type { SqlPlace } from "../../semantics/column-references";
+import type { ConfigPlace } from "../../semantics/config-references";
+import { wildcardReads } from "../../semantics/action-references";
 import type { ColumnRenaming } from "./column-edits";
 import { rowsAsJson } from "./json-keys";
 import { notice, type Notice } from "./plan";
 import { inFile, syntaxOf, wordsIn, type SqlEdit } from "./sql-text";
-import { outsideReaders, unreadMentions } from "./unseen";
+import { outsideReaders, unreadMentions } from "./unanalyzed-readers";
 
 export interface ColumnChanges {
   readonly sqlPlaces: readonly SqlPlace[];

@@ -1,17 +1,17 @@
 // Renames a column or a struct field wherever its name is carried.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locateAction } from "../../analysis/locate";
+import { locateAction } from "../../semantics/locate";
 import type { Snapshot } from "../../analysis/snapshot";
 import { columnNamed, findColumn, sameName } from "../../graph/column-path";
 import type { ColumnSymbol, Detail } from "../../resolve/detail";
 import { UserError } from "../../text/errors";
-import { NameWalk } from "../column-references";
-import { lastStep, symbolKey } from "../name-ancestry";
+import { NameWalk } from "../../semantics/column-references";
+import { lastStep, symbolKey } from "../../semantics/name-origins";
 import type { Definition } from "./column-definition";
 import { configEdit, sqlEditsOf, type ColumnRenaming } from "./column-edits";
 import { columnNotices } from "./column-notices";
 import { describePlace, type RenamePlan } from "./plan";
-import { rehearse } from "./rehearsal";
+import { rehearse } from "./column-check";
 import { inFile } from "./sql-text";
 import { statedColumnEdits } from "./stated-lineage";
 import { renameInUnitTests } from "./unit-tests";

@@ -1,6 +1,6 @@
 // TO_JSON makes data of a row's column names, so a rename changes its result and any key that is hashed from it.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate } from "../../analysis/locate";
+import { locate } from "../../semantics/locate";
 import type { ColumnRenaming } from "./column-edits";
 import { notice, type Notice } from "./plan";
 

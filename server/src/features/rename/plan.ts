@@ -3,7 +3,7 @@ import type { Snapshot } from "../../analysis/snapshot";
 import type { TextEdit } from "../../text/edit";
 import { sortedUniqueBy } from "../../text/order";
 import type { Location } from "../../text/span";
-import { placeKey } from "../action-references";
+import { placeKey } from "../../semantics/action-references";
 
 export interface RenamePlan {
   readonly edits: readonly TextEdit[];

@@ -2,8 +2,8 @@
 import { UserError } from "../../text/errors";
 import { sortedUniqueBy } from "../../text/order";
 import type { Span } from "../../text/span";
-import { placeKey } from "../action-references";
-import { targetAt, type Cursor } from "../target";
+import { placeKey } from "../../semantics/action-references";
+import { targetAt, type Cursor } from "../../semantics/cursor";
 import { renamableAction, renameAction } from "./action";
 import { renameColumn } from "./column";
 import { definitionsOf, type Reach } from "./column-definition";

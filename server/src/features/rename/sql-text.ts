@@ -1,6 +1,6 @@
 // Edits to an action's compiled SQL, and the parts of its syntax that they need.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate } from "../../analysis/locate";
+import { locate } from "../../semantics/locate";
 import type { SourceFile } from "../../project/files";
 import type { SqlSpan } from "../../resolve/resolution";
 import { parsePieces } from "../../sql/parse";

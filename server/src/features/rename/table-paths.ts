@@ -1,6 +1,6 @@
 // What a table's new name changes in SQL: paths that spell it, and the alias that it has when it is given none.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { sqlTextAt } from "../../analysis/locate";
+import { sqlTextAt } from "../../semantics/locate";
 import { sameName } from "../../graph/column-path";
 import type { SqlSpan } from "../../resolve/resolution";
 import { quoteIdentifier } from "../../sql/keywords";

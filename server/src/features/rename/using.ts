@@ -1,6 +1,6 @@
 // A join with USING of which only one side is renamed. Its rows and columns stay, and the key follows the left side.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { sqlTextAt } from "../../analysis/locate";
+import { sqlTextAt } from "../../semantics/locate";
 import { sameName } from "../../graph/column-path";
 import type { SqlSpan } from "../../resolve/resolution";
 import { quoteIdentifier } from "../../sql/keywords";

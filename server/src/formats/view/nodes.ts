@@ -1,6 +1,6 @@
 // The cards of the graph and the links between them.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { reportingOf } from "../../analysis/reporting";
+import { reportingOf } from "../../semantics/reporting";
 import type { Snapshot } from "../../analysis/snapshot";
 import { targetId } from "../../project/action";
 import type { LinkKind, ViewNode } from "../../protocol/view";

@@ -3,7 +3,7 @@ import type { ViewProblem } from "../../protocol/view";
 import type { Diagnostic } from "../../rules/diagnostic";
 import { addTo } from "../../text/maps";
 import { placeOf } from "./steps";
-import { ownersAt } from "./target";
+import { ownersAt } from "./focus";
 
 /** Shares a file's errors and warnings out among its actions. */
 export function problemsByAction(

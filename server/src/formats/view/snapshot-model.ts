@@ -1,5 +1,5 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locateAction } from "../../analysis/locate";
+import { locateAction } from "../../semantics/locate";
 import type { Snapshot } from "../../analysis/snapshot";
 import { outputsOf } from "../../graph/job-index";
 import type {

@@ -1,8 +1,8 @@
 // The SQL that makes a column, for the details pane.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate, sqlTextAt } from "../../analysis/locate";
+import { locate, sqlTextAt } from "../../semantics/locate";
 import type { Snapshot } from "../../analysis/snapshot";
-import { lastStepsOf } from "../../analysis/operations";
+import { lastStepsOf } from "../../semantics/edge-expressions";
 import type { Job } from "../../graph/model";
 import { ROWS, type Place, type ViewColumnRef, type ViewStep } from "../../protocol/view";
 import type { Step } from "../../resolve/detail";

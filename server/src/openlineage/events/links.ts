@@ -1,5 +1,5 @@
 // Which jobs have events, and the tables that each reads and writes.
-import { reportingOf } from "../../analysis/reporting";
+import { reportingOf } from "../../semantics/reporting";
 import type { Snapshot } from "../../analysis/snapshot";
 import { outputsOf } from "../../graph/job-index";
 import type { Job } from "../../graph/model";

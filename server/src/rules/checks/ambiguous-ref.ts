@@ -6,12 +6,12 @@ import type { TextEdit } from "../../text/edit";
 import type { Fix } from "../diagnostic";
 import type { Rule } from "../rule";
 import { keyFor } from "../support/config-edits";
-import { replace } from "../support/edits";
+import { replace } from "../../project/object-edits";
 import { lacksOutput } from "../support/operations";
 import { askOf, configOf, placesOfRef } from "../support/places";
-import { definitionOf, waitsFor } from "../support/questions";
+import { definitionOf, waitsFor } from "../../semantics/actions";
 import { refArguments, shortestRef } from "../support/ref-text";
-import { listed } from "../support/wording";
+import { listed } from "../../text/wording";
 
 const MAX_OFFERED = 8;
 

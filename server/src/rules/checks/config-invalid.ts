@@ -2,8 +2,8 @@ import { CONFIG_FILE, spanOfKey } from "../../project/config";
 import { yamlOf } from "../../project/settings";
 import type { Fix } from "../diagnostic";
 import type { Rule } from "../rule";
-import { replace } from "../support/edits";
-import { didYouMean, nearest } from "../support/nearest";
+import { replace } from "../../project/object-edits";
+import { didYouMean, nearest } from "../../text/spelling";
 
 const CODE = "config-invalid";
 

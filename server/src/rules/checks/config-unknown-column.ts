@@ -1,6 +1,6 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { columnSitesOf, columnsInExpression, configEntry, type ColumnKey } from "../../analysis/config-columns";
-import { sqlTextAt } from "../../analysis/locate";
+import { columnSitesOf, columnsInExpression, configEntry, type ColumnKey } from "../../semantics/config-columns";
+import { sqlTextAt } from "../../semantics/locate";
 import { schemaColumnNamed } from "../../analysis/schema-columns";
 import type { Snapshot } from "../../analysis/snapshot";
 import { sameName } from "../../graph/column-path";
@@ -9,13 +9,13 @@ import { groupBy } from "../../text/maps";
 import { spanOf } from "../../sqlx/values";
 import type { Fix } from "../diagnostic";
 import type { Ask, Finding, Rule } from "../rule";
-import { replace } from "../support/edits";
-import { didYouMean, MAX_SUGGESTIONS, nearest } from "../support/nearest";
+import { replace } from "../../project/object-edits";
+import { didYouMean, MAX_SUGGESTIONS, nearest } from "../../text/spelling";
 import { configOf, placeOfAction } from "../support/places";
-import { targetOfTable } from "../support/questions";
+import { targetOfTable } from "../../semantics/actions";
 import { mayBeReshaped } from "../support/reshaped-tables";
 import { problemsOf } from "../support/sql-problems";
-import { listed } from "../support/wording";
+import { listed } from "../../text/wording";
 
 interface Missing {
   readonly key: ColumnKey;

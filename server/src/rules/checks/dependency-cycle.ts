@@ -4,11 +4,11 @@ import { sitesOfRef } from "../../project/ref-sites";
 import { counted } from "../../text/plural";
 import type { Fix } from "../diagnostic";
 import type { Finding, Rule } from "../rule";
-import { findCycles, shortestPath } from "../support/cycles";
-import { replace } from "../support/edits";
-import { perOutline } from "../support/memo";
+import { findCycles, shortestPath } from "../../graph/cycles";
+import { replace } from "../../project/object-edits";
+import { perOutline } from "../../semantics/memo";
 import { askOf, configOf, placeOfAction, placesOfRef } from "../support/places";
-import { definitionOf, dependenciesOf } from "../support/questions";
+import { definitionOf, dependenciesOf } from "../../semantics/actions";
 
 /** In a larger tangle, a path for each of its members would be slow to find and too long to read. */
 const MAX_TRACED = 30;

@@ -1,5 +1,5 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { reportingOf } from "../../analysis/reporting";
+import { reportingOf } from "../../semantics/reporting";
 import type { Snapshot } from "../../analysis/snapshot";
 import { targetId } from "../../project/action";
 import { sitesOfRef } from "../../project/ref-sites";
@@ -8,9 +8,9 @@ import { encloses } from "../../text/span";
 import type { Fix } from "../diagnostic";
 import type { Ask, Rule } from "../rule";
 import { editableConfigOf } from "../support/config-edits";
-import { removeItem } from "../support/edits";
+import { removeItem } from "../../project/object-edits";
 import { placesOfRef } from "../support/places";
-import { typeOfAction } from "../support/questions";
+import { typeOfAction } from "../../semantics/actions";
 
 interface Dependency {
   readonly dependent: string;

@@ -6,7 +6,7 @@ import { claimTable } from "../support/claim-table";
 import { setOperationKeys } from "../support/config-edits";
 import { filledTables, unclaimedTables } from "../support/operations";
 import { askOf, configOf, placeOfAction, placeOfSql } from "../support/places";
-import { listed } from "../support/wording";
+import { listed } from "../../text/wording";
 
 export const hasOutputNotWritten: Rule<string> = {
   code: "has-output-not-written",

@@ -1,6 +1,6 @@
 import { entryOf, spanOf } from "../../sqlx/values";
 import type { Rule } from "../rule";
-import { setEntries } from "../support/edits";
+import { setEntries } from "../../project/object-edits";
 import {
   enabledEntry,
   FIRST_LINEAGE_CORE,

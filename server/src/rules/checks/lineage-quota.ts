@@ -1,4 +1,4 @@
-import { reportingOf } from "../../analysis/reporting";
+import { reportingOf } from "../../semantics/reporting";
 import { counted } from "../../text/plural";
 import type { Rule } from "../rule";
 import { placeOfLineage, settingsFileOf } from "../support/settings-file";

@@ -4,8 +4,8 @@ import { entryOf, spanOf, type Entry, type Value } from "../../sqlx/values";
 import type { TextEdit } from "../../text/edit";
 import type { Span } from "../../text/span";
 import type { Finding, Rule } from "../rule";
-import { indented, replace, trimmed } from "../support/edits";
-import { didYouMean, nearest } from "../support/nearest";
+import { indented, replace, trimmed } from "../../project/object-edits";
+import { didYouMean, nearest } from "../../text/spelling";
 import { isCoreOlderThan, lineageFix, lineageValue, settingsFileOf, type SettingsFile } from "../support/settings-file";
 
 interface Repair {

@@ -3,7 +3,7 @@ import type { Rule } from "../rule";
 import { claimTable, type Claim } from "../support/claim-table";
 import { reportsOnlyARun, unclaimedTables } from "../support/operations";
 import { askOf, placeOfAction, placeOfSql } from "../support/places";
-import { listed } from "../support/wording";
+import { listed } from "../../text/wording";
 
 export const missingHasOutput: Rule<string> = {
   code: "missing-has-output",

@@ -1,4 +1,4 @@
-import { columnSitesOf } from "../../analysis/config-columns";
+import { columnSitesOf } from "../../semantics/config-columns";
 import type { Snapshot } from "../../analysis/snapshot";
 import { columnKey, pathsOverlap } from "../../graph/column-path";
 import { LineageGraph } from "../../graph/lineage-graph";
@@ -11,9 +11,9 @@ import type { Fix, Related } from "../diagnostic";
 import type { Finding, Rule } from "../rule";
 import { addPolicyTag, placeOfColumn } from "../support/column-config";
 import { askOf, configOf, placeOfAction } from "../support/places";
-import { perOutline, perSnapshot } from "../support/memo";
-import { actionsTouching, targetOfTable } from "../support/questions";
-import { listed } from "../support/wording";
+import { perOutline, perSnapshot } from "../../semantics/memo";
+import { actionsTouching, targetOfTable } from "../../semantics/actions";
+import { listed } from "../../text/wording";
 
 interface Tagged extends ColumnRef {
   readonly tags: readonly string[];

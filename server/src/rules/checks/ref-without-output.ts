@@ -7,7 +7,7 @@ import { claimTable } from "../support/claim-table";
 import { setOperationKeys } from "../support/config-edits";
 import { lacksOutput, unclaimedTables } from "../support/operations";
 import { askOf, placesOfRef } from "../support/places";
-import { definitionOf } from "../support/questions";
+import { definitionOf } from "../../semantics/actions";
 import { followsSuffix, productionWriteOf } from "../support/suffixes";
 
 export const refWithoutOutput: Rule<string> = {

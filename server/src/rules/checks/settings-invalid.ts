@@ -17,10 +17,10 @@ import { entryOf, type Entry, type ObjectValue } from "../../sqlx/values";
 import { START_OF_FILE, type Span } from "../../text/span";
 import type { Fix } from "../diagnostic";
 import type { Finding, Rule } from "../rule";
-import { replace, trimmed } from "../support/edits";
-import { didYouMean, nearest } from "../support/nearest";
+import { replace, trimmed } from "../../project/object-edits";
+import { didYouMean, nearest } from "../../text/spelling";
 import { isCoreOlderThan, settingsFileOf } from "../support/settings-file";
-import { sentence } from "../support/wording";
+import { sentence } from "../../text/wording";
 
 const NULL = /^(|~|null)$/i;
 const PLAIN_NAME_KEYS = ["assertionSchema", "databaseSuffix", "schemaSuffix", "tablePrefix", "defaultSchema"];

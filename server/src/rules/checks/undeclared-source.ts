@@ -1,7 +1,7 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import { isUnresolved } from "../../analysis/job";
-import { sqlTextAt } from "../../analysis/locate";
-import { reportingOf } from "../../analysis/reporting";
+import { sqlTextAt } from "../../semantics/locate";
+import { reportingOf } from "../../semantics/reporting";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { Target } from "../../project/action";
 import { lineEndingOf } from "../../text/edit";
@@ -10,10 +10,10 @@ import type { Fix } from "../diagnostic";
 import type { Rule } from "../rule";
 import { fileWithRivalRef } from "../support/claim-table";
 import { mayBeLost } from "../support/lost-actions";
-import { aboutOutline, perSnapshot } from "../support/memo";
+import { aboutOutline, perSnapshot } from "../../semantics/memo";
 import { fillersOf } from "../support/operations";
 import { placeOfSql } from "../support/places";
-import { actionBehind, actionsFoundBy, refFinds, targetOfTable } from "../support/questions";
+import { actionBehind, actionsFoundBy, refFinds, targetOfTable } from "../../semantics/actions";
 import { literalReads, readsByTable, refCall, replaceNames, shortestRef, unitTestAdvice } from "../support/ref-text";
 import { chanceOfNamesake, scriptThatMayDefine } from "../support/variables";
 

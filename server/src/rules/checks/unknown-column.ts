@@ -1,12 +1,12 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate, sqlTextAt } from "../../analysis/locate";
+import { locate, sqlTextAt } from "../../semantics/locate";
 import type { SqlProblem } from "../../resolve/resolution";
 import { quoteIdentifier } from "../../sql/keywords";
 import type { Fix } from "../diagnostic";
 import type { Finding, Rule } from "../rule";
-import { replace } from "../support/edits";
-import { didYouMean, MAX_SUGGESTIONS, nearest } from "../support/nearest";
-import { definitionOf } from "../support/questions";
+import { replace } from "../../project/object-edits";
+import { didYouMean, MAX_SUGGESTIONS, nearest } from "../../text/spelling";
+import { definitionOf } from "../../semantics/actions";
 import { mayBeReshaped } from "../support/reshaped-tables";
 import { findingOf, problemsOf, readsReshapedTable } from "../support/sql-problems";
 

@@ -6,11 +6,11 @@ import { getOrCreate } from "../../text/maps";
 import type { Fix } from "../diagnostic";
 import type { Rule } from "../rule";
 import { mayBeLost } from "../support/lost-actions";
-import { perOutline } from "../support/memo";
-import { didYouMean, nearest } from "../support/nearest";
+import { perOutline } from "../../semantics/memo";
+import { didYouMean, nearest } from "../../text/spelling";
 import { lacksOutput } from "../support/operations";
 import { askOf, configOf, placesOfRef } from "../support/places";
-import { actionsFoundBy, idsByName, waitsFor } from "../support/questions";
+import { actionsFoundBy, idsByName, waitsFor } from "../../semantics/actions";
 
 interface Misspelling {
   readonly user: string;

@@ -8,7 +8,7 @@ import type { TextEdit } from "../../text/edit";
 import { getOrCreate } from "../../text/maps";
 import type { Location } from "../../text/span";
 import { editableConfigOf } from "./config-edits";
-import { insert, keyText, setEntries } from "./edits";
+import { insert, keyText, setEntries } from "../../project/object-edits";
 import { placeOfAction, placeOfSql } from "./places";
 
 const places = new WeakMap<AnalyzedAction, Map<string, Location>>();

@@ -5,9 +5,9 @@ import type { ConfigSite } from "../../project/config-sites";
 import { entryOf } from "../../sqlx/values";
 import { lineEndingOf, type TextEdit } from "../../text/edit";
 import { groupBy } from "../../text/maps";
-import { insert, replace, setEntries } from "./edits";
+import { insert, replace, setEntries } from "../../project/object-edits";
 import { askOf, configOf } from "./places";
-import { perSnapshot } from "./memo";
+import { perSnapshot } from "../../semantics/memo";
 
 /** The values to give an operation, under Dataform's older names for them. */
 export interface OperationKeys {

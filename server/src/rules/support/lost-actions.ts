@@ -1,6 +1,6 @@
 import type { Snapshot } from "../../analysis/snapshot";
-import { aboutOutline } from "./memo";
-import { mayLackActions } from "./questions";
+import { aboutOutline } from "../../semantics/memo";
+import { mayLackActions } from "../../semantics/actions";
 
 /** Whether a file that failed to load may define an action of this name. */
 export const mayBeLost = aboutOutline((snapshot: Snapshot, name: string): boolean => {

@@ -5,8 +5,8 @@ import type { Snapshot } from "../../analysis/snapshot";
 import type { TableWrite } from "../../resolve/resolution";
 import { addTo, groupBy } from "../../text/maps";
 import type { Ask } from "../rule";
-import { aboutOutline, perOutline } from "./memo";
-import { actionBehind } from "./questions";
+import { aboutOutline, perOutline } from "../../semantics/memo";
+import { actionBehind } from "../../semantics/actions";
 
 const FILLING: readonly TableWrite["how"][] = ["create", "insert", "merge", "load"];
 

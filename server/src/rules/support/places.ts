@@ -1,6 +1,6 @@
 // The places that findings point at.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate, locateAction, sqlTextAt } from "../../analysis/locate";
+import { locate, locateAction, sqlTextAt } from "../../semantics/locate";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { ActionRef } from "../../project/action";
 import { actionListOf, configSiteOf, type ConfigSite } from "../../project/config-sites";

@@ -1,6 +1,6 @@
 // How to write a ref, and how to put one in place of a table's name.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate, sqlTextAt } from "../../analysis/locate";
+import { locate, sqlTextAt } from "../../semantics/locate";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { Target } from "../../project/action";
 import type { TableRead, TableWrite } from "../../resolve/resolution";
@@ -11,11 +11,11 @@ import { entryOf } from "../../sqlx/values";
 import type { TextEdit } from "../../text/edit";
 import { getOrCreate, groupBy } from "../../text/maps";
 import { lastIndexAtOrBefore } from "../../text/order";
-import { replace } from "./edits";
+import { replace } from "../../project/object-edits";
 import { mayBeLost } from "./lost-actions";
-import { aboutOutline, perSnapshot } from "./memo";
+import { aboutOutline, perSnapshot } from "../../semantics/memo";
 import { askOf, configOf } from "./places";
-import { actionsFoundBy, refFinds, targetOfTable } from "./questions";
+import { actionsFoundBy, refFinds, targetOfTable } from "../../semantics/actions";
 import { chanceOfNamesake } from "./variables";
 
 const BEFORE_FROM_ITEM = ["FROM", "JOIN", ",", "(", "USING", "UPDATE", "DELETE"];

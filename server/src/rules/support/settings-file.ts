@@ -9,7 +9,7 @@ import { entryOf, valueOfYaml, type Entry, type ObjectValue } from "../../sqlx/v
 import type { TextEdit } from "../../text/edit";
 import type { Location } from "../../text/span";
 import type { Fix } from "../diagnostic";
-import { isFlow, replace, setEntries } from "./edits";
+import { isFlow, replace, setEntries } from "../../project/object-edits";
 
 export const FIRST_LINEAGE_CORE = "3.0.64";
 

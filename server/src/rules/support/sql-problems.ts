@@ -1,14 +1,14 @@
 // The resolver's problems as findings.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate, sqlTextAt } from "../../analysis/locate";
-import { configEntry } from "../../analysis/config-columns";
+import { locate, sqlTextAt } from "../../semantics/locate";
+import { configEntry } from "../../semantics/config-columns";
 import type { SqlProblem } from "../../resolve/resolution";
 import { spanOf } from "../../sqlx/values";
 import type { Location } from "../../text/span";
 import type { Ask, Finding } from "../rule";
 import { configOf, placeOfAction, placeOfSql } from "./places";
 import { mayBeReshaped } from "./reshaped-tables";
-import { sentence } from "./wording";
+import { sentence } from "../../text/wording";
 
 const MAX_QUOTED = 40;
 

@@ -2,13 +2,13 @@
 // declarations, and leaves a written-out name where it is: in production.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import { isUnresolved } from "../../analysis/job";
-import { locate } from "../../analysis/locate";
+import { locate } from "../../semantics/locate";
 import type { Snapshot } from "../../analysis/snapshot";
 import { targetId } from "../../project/action";
 import type { TableRead, TableWrite } from "../../resolve/resolution";
 import type { Ask } from "../rule";
 import { askOf } from "./places";
-import { typeOfAction } from "./questions";
+import { typeOfAction } from "../../semantics/actions";
 
 const EXPORTS = /\bEXPORT\s+(DATA|MODEL)\b/i;
 

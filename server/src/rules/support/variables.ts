@@ -6,7 +6,7 @@ import type { SourceFile } from "../../project/files";
 import { possibleNamesOf } from "../../project/possible-names";
 import { configBlockOf } from "../../sqlx/script";
 import { entryOf } from "../../sqlx/values";
-import { perOutline, perSnapshot } from "./memo";
+import { perOutline, perSnapshot } from "../../semantics/memo";
 import { askOf, configOf } from "./places";
 
 const READS_VARIABLES = /\b(vars|projectConfig)\b/;

@@ -1,0 +1,200 @@
+// The differences between two versions of a project, action by action.
+import { isDeepStrictEqual } from "node:util";
+import { columnKey } from "../graph/column-path";
+import { outputsOf } from "../graph/job-index";
+import type { Output } from "../graph/model";
+import type { AnalyzedAction } from "../analysis/analyzed-action";
+import type { Snapshot } from "../analysis/snapshot";
+import type { Difference, Finding } from "./change";
+import { compareColumns, isReordered, type ColumnDifference, type Version } from "./compare-columns";
+import { compareSchemas } from "./compare-schemas";
+import { compareCode, compareSettings } from "./compare-settings";
+import { Meaning, repeatsTable } from "./meaning";
+import { Prints } from "./fingerprints";
+import { Renames } from "./renames";
+import { hasSameSql } from "./same-sql";
+
+export class Comparison {
+  /** What the author changed. */
+  readonly differences: Difference[] = [];
+  /** By the newer id. They include what an unchanged query gets through a star. */
+  readonly columnDifferences = new Map<string, ColumnDifference[]>();
+  readonly renames = new Renames();
+  private readonly edited = new Set<string>();
+  private readonly reordered = new Set<string>();
+  private readonly addedColumns = new Set<string>();
+  private readonly lostColumns = new Set<string>();
+  private readonly prints = new Prints();
+
+  constructor(
+    readonly before: Snapshot,
+    readonly after: Snapshot,
+  ) {
+    const gone = new Set(before.actions.filter(({ id }) => !after.action(id)));
+    // Sources come first, so that a reader that follows a rename is seen to mean what it did.
+    for (const now of after.actionsInOrder) {
+      const old = before.action(now.id) ?? this.formerSelf(now, gone);
+      if (!old) {
+        this.differences.push({ action: now.id, ...(doubtOfAbsence(now, before) ?? { kind: "added" }) });
+        continue;
+      }
+      if (gone.delete(old)) {
+        this.renames.addAction(old.id, now.id);
+        this.differences.push({ action: old.id, kind: "renamed", to: now.id });
+      }
+      this.compare(old, now);
+    }
+    for (const old of gone)
+      this.differences.push({ action: old.id, ...(doubtOfAbsence(old, after) ?? { kind: "removed" }) });
+  }
+
+  /** Whether the action's SQL is as it was. */
+  isUnedited(id: string): boolean {
+    return !this.edited.has(id);
+  }
+
+  /** The one action that went and that had this one's SQL, its file and name, or its SQLX file to itself. */
+  private formerSelf(now: AnalyzedAction, gone: ReadonlySet<AnalyzedAction>): AnalyzedAction | undefined {
+    const { type, parent, sql, definedAt, target } = now.compiled;
+    const alike = [...gone].filter(
+      ({ compiled }) => compiled.type === type && this.renames.newIdOf(compiled.parent ?? "") === (parent ?? ""),
+    );
+    const inSameFile = alike.filter(
+      ({ file, compiled }) =>
+        file.path === now.file.path && (compiled.target.name === target.name || (!definedAt && !parent)),
+    );
+    const candidates =
+      inSameFile.length > 0 ? inSameFile : alike.filter((old) => sql.length > 0 && hasSameSql(old, now, this.renames));
+    return candidates.length === 1 ? candidates[0] : undefined;
+  }
+
+  private compare(old: AnalyzedAction, now: AnalyzedAction): void {
+    if (old === now) return;
+    const report = (difference: Finding): void => void this.differences.push({ action: now.id, ...difference });
+    const isEdited = !hasSameSql(old, now, this.renames);
+    if (isEdited) this.edited.add(now.id);
+    const fault = faultOf(now) ?? faultOf(old);
+    if (fault !== undefined) {
+      if (isEdited || faultOf(old) !== faultOf(now))
+        report({ kind: "unknown", note: `It cannot be compared: ${fault}` });
+      return;
+    }
+    compareSettings(old.compiled, now.compiled, this.renames).forEach(report);
+    if (now.compiled.sql.length === 0)
+      return [...compareSchemas(old.schema, now.schema), ...compareCode(old, now)].forEach(report);
+    if (!isEdited && isDeepStrictEqual(outputsOf(old.job), outputsOf(now.job))) return;
+    const inSql = this.compareSql(old, now);
+    if (isEdited) inSql.forEach(report);
+    // A union of stars pairs columns by position, so a new order in a source gives them other values.
+    else if (now.job.reads.some((table) => this.reordered.has(table)))
+      inSql.filter(({ kind, column }) => kind === "modified" && column !== undefined).forEach(report);
+  }
+
+  private compareSql(old: AnalyzedAction, now: AnalyzedAction): Finding[] {
+    const [oldDetail, newDetail] = [this.before.detailOf(old), this.after.detailOf(now)];
+    // Both versions are described alike, or a second reading of a table would seem to change every qualified column.
+    const byAlias = repeatsTable(old, oldDetail) && repeatsTable(now, newDetail);
+    const oldMeaning = new Meaning(old, oldDetail, this.prints, (ref) => this.renames.newRefOf(ref), byAlias);
+    const newMeaning = new Meaning(now, newDetail, this.prints, (ref) => ref, byAlias);
+    const oldOutputs = new Map(outputsOf(old.job).map((output) => [this.renames.newIdOf(output.table), output]));
+    const differences = outputsOf(now.job).flatMap((output) => {
+      const earlier = oldOutputs.get(output.table);
+      const where = output === now.job.own ? {} : { table: output.table };
+      const found: Finding[] = earlier
+        ? this.compareOutput(
+            version(this.before, earlier, oldMeaning, this.addedColumns),
+            version(this.after, output, newMeaning, this.lostColumns),
+            now,
+          )
+        : [{ kind: "added" }];
+      oldOutputs.delete(output.table);
+      return found.map((finding) => ({ ...where, ...finding }));
+    });
+    const unwritten = [...oldOutputs.keys()].map((table) => ({
+      table,
+      kind: "removed" as const,
+      note: "It is no longer written.",
+    }));
+    const findings = [...differences, ...unwritten];
+    return [...findings, ...compareRest(oldMeaning, newMeaning, findings, now)];
+  }
+
+  private compareOutput(old: Version, now: Version, writer: AnalyzedAction): Finding[] {
+    const { table } = now.output;
+    const isOwn = now.output === writer.job.own;
+    const compared = compareColumns(old, now);
+    const columns = isOwn || shapes(writer, table) ? compared : compared.flatMap(asFilling);
+    const findings: Finding[] = [...columns];
+    this.record(table, columns);
+    if (old.meaning.ofRows(old.output.table) !== now.meaning.ofRows(table)) findings.push({ kind: "rows" });
+    if (isOwn) this.columnDifferences.set(table, columns);
+    if (isReordered(old.output, now.output)) {
+      this.reordered.add(table);
+      // An INSERT without a column list fills its table by position.
+      findings.push({ kind: "modified", note: "Its columns are in a new order.", reach: isOwn ? "none" : "possible" });
+    }
+    return findings;
+  }
+
+  private record(table: string, columns: readonly ColumnDifference[]): void {
+    for (const { kind, column, to } of columns) {
+      if (column === undefined) continue;
+      const key = columnKey({ table, column });
+      if (to !== undefined) this.renames.addColumn({ table, column }, to);
+      if (kind === "added" || kind === "renamed") this.addedColumns.add(columnKey({ table, column: to ?? column }));
+      if (kind === "removed" || kind === "renamed") this.lostColumns.add(key);
+    }
+  }
+}
+
+/** Why the action's SQL could not be read. */
+function faultOf({ compiled, resolution }: AnalyzedAction): string | undefined {
+  return (compiled.failure ?? resolution.gaps.find(({ reason }) => reason === "syntax" || reason === "limit"))?.message;
+}
+
+/** An action is not known to be absent from a version in which its file does not compile. */
+function doubtOfAbsence({ file, compiled: { nested } }: AnalyzedAction, { compiled }: Snapshot): Finding | undefined {
+  const problem = compiled.problems.find((each) => each.file === file.path && each.kind !== "ignored_key");
+  return (compiled.mayLackActions || nested) && problem
+    ? { kind: "unknown", note: `It cannot be compared: ${problem.message}` }
+    : undefined;
+}
+
+/** Whether the script decides which columns the table has, as opposed to only filling them. */
+function shapes({ resolution }: AnalyzedAction, table: string): boolean {
+  return resolution.writes.some((write) => write.table === table && (write.how === "create" || write.how === "alter"));
+}
+
+/** A column that an INSERT or an UPDATE starts or stops naming is in the table all along. */
+function asFilling(difference: ColumnDifference): ColumnDifference[] {
+  const { kind, column, to } = difference;
+  if (kind === "modified" || kind === "unknown") return [difference];
+  return [column, to].flatMap((name) => (name === undefined ? [] : { kind: "modified" as const, column: name }));
+}
+
+/** What the columns and rows of the written tables do not show. */
+function compareRest(old: Meaning, now: Meaning, findings: readonly Finding[], { job }: AnalyzedAction): Finding[] {
+  const reported = namesOfColumns(findings);
+  if (old.ofRest(reported) !== now.ofRest(reported))
+    return [{ kind: "modified", note: "Its statements changed.", reach: "possible" }];
+  if (findings.length > 0) return [];
+  if (job.gaps[0]) return [{ kind: "unknown", note: job.gaps[0].message }];
+  const note = "Other columns of a table of unknown schema may now take part in a DISTINCT or a union.";
+  return old.ofExcepted() === now.ofExcepted() ? [] : [{ kind: "unknown", note }];
+}
+
+function namesOfColumns(findings: readonly Finding[]): Set<string> {
+  const names = findings.flatMap(({ column = "", to = "" }) => [column, to]);
+  return new Set(names.map((name) => name.toLowerCase()));
+}
+
+function version(snapshot: Snapshot, output: Output, meaning: Meaning, lacking: ReadonlySet<string>): Version {
+  const unlisted = output.stars.length > 0 ? snapshot.graph.columnsOf(output.table).map(({ name }) => name) : [];
+  return {
+    output,
+    meaning,
+    schema: snapshot.schemaOf(output.table),
+    unlisted,
+    lacks: (ref) => lacking.has(columnKey(ref)),
+  };
+}

@@ -1,0 +1,38 @@
+// The differences between two versions of a table's schema.
+import { joinPath } from "../graph/column-path";
+import type { SchemaColumn, TableSchema } from "../resolve/catalog";
+import type { Finding } from "./change";
+
+/** A declaration has only its saved schema to compare. The recursion is as deep as the nesting. */
+export function compareSchemas(old: TableSchema, now: TableSchema, parent = ""): Finding[] {
+  if (old.open || now.open) return [];
+  const unmatched = new Map(now.columns.map((column) => [column.name.toLowerCase(), column]));
+  const ofOld = old.columns.flatMap((was): Finding[] => {
+    const column = joinPath(parent, was.name);
+    const is = unmatched.get(was.name.toLowerCase());
+    unmatched.delete(was.name.toLowerCase());
+    if (!is) return [{ kind: "removed", column }];
+    if (isRetyped(was, is)) {
+      const lost = isScalar(is) ? (was.fields?.columns ?? []) : [];
+      return [
+        { kind: "modified", column, note: "Its type changed." },
+        ...lost.map(({ name }): Finding => ({ kind: "removed", column: joinPath(column, name) })),
+      ];
+    }
+    return was.fields && is.fields ? compareSchemas(was.fields, is.fields, column) : [];
+  });
+  const added = [...unmatched.values()].map(({ name }): Finding => ({ kind: "added", column: joinPath(parent, name) }));
+  return [...ofOld, ...added];
+}
+
+/** Only where both types are known. */
+export function isRetyped(old: SchemaColumn, now: SchemaColumn): boolean {
+  if (old.type === undefined || now.type === undefined) return false;
+  return old.type !== now.type || Boolean(old.repeated) !== Boolean(now.repeated);
+}
+
+/** It surely has no fields to name. */
+export function isScalar(column: SchemaColumn | undefined): boolean {
+  const type = column?.type;
+  return type !== undefined && type !== "STRUCT" && type !== "JSON";
+}

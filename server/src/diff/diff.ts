@@ -1,0 +1,106 @@
+// What changed between two versions of a project, and what each change reaches.
+import type { Link, Node } from "../graph/links";
+import { nodeKey, trace, type Trace } from "../semantics/trace";
+import { definesTable } from "../project/action";
+import type { Routine } from "../resolve/catalog";
+import { sortedUniqueBy } from "../text/order";
+import type { Snapshot } from "../analysis/snapshot";
+import { brokenByLossOf, brokenByLossOfColumn, brokenByLossOfRoutines } from "./breakage";
+import { canonicalTokens, sameTokens } from "./canonical-tokens";
+import type { Affected, Change, Difference, ProjectDiff } from "./change";
+import { Comparison } from "./compare-actions";
+import { fullRefreshes } from "./full-refresh";
+
+const NO_TRACE: Trace = { sure: [], possible: [], links: [] };
+
+export function diffProjects(before: Snapshot, after: Snapshot): ProjectDiff {
+  const comparison = new Comparison(before, after);
+  const differences = sortedUniqueBy(comparison.differences, ({ action, table, column, kind, note }) =>
+    [action, table, column, kind, note].join("\0"),
+  );
+  const followed = differences.map((difference) => follow(difference, comparison));
+  const changes = followed.map(({ change }) => change);
+  const links = followed.flatMap((each) => each.links).map(({ from, to, job }) => ({ from, to, job }));
+  return {
+    changes,
+    fullRefresh: fullRefreshes(comparison, changes),
+    links: sortedUniqueBy(links, ({ from, to, job }) => `${nodeKey(from)}\n${nodeKey(to)}\n${job}`),
+  };
+}
+
+function follow(difference: Difference, comparison: Comparison): { change: Change; links: readonly Link[] } {
+  const { before, after } = comparison;
+  const { reach = difference.kind === "unknown" ? "possible" : "sure", ...shown } = difference;
+  const { action, column, kind, table = action } = difference;
+  // What is gone can be followed only in the version that had it.
+  const isGone = kind === "removed" || kind === "renamed";
+  const start: Node = { table: isGone ? comparison.renames.oldIdOf(table) : table, ...(column && { column }) };
+  const version = isGone || !after.action(action) ? before : after;
+  const own = reach === "none" ? NO_TRACE : trace(version.graph, [start], "downstream");
+  const callers = reach === "none" || column !== undefined ? [] : callersOf(action, comparison);
+  const throughCalls = trace(after.graph, callers, "downstream");
+
+  const sure = [...callers, ...nodesOf(throughCalls), ...(reach === "sure" ? nodesOf(own) : [])];
+  const possible = [...throughCalls.possible, ...own.possible, ...(reach === "sure" ? [] : nodesOf(own))];
+  const placed = (nodes: readonly Node[]): Affected[] => placesOf(nodes, comparison);
+  const others = (nodes: readonly Node[]): Affected[] =>
+    placed(nodes).filter((place) => place.column ?? place.action !== action);
+  const breaks = placed(brokenBy(difference, comparison).map((id) => ({ table: id })));
+  const reached = new Set(others(sure).map((place) => place.action));
+  const unreached = breaks.filter((place) => !reached.has(place.action));
+  const affects = sortedUniqueBy([...others(sure), ...unreached], placeKey);
+  const affectedKeys = new Set(affects.map(placeKey));
+  return {
+    change: {
+      ...shown,
+      file: (after.action(comparison.renames.newIdOf(action)) ?? before.action(action))?.file.path ?? "",
+      breaking: breaks.length > 0,
+      breaks,
+      affects,
+      possiblyAffects: others(possible).filter((place) => !affectedKeys.has(placeKey(place))),
+    },
+    links: [...own.links, ...throughCalls.links],
+  };
+}
+
+/** A table that no action defines is stood for by the job that writes it. */
+function nodesOf({ sure, links }: Trace): Node[] {
+  return [...sure, ...links.filter(({ job, to }) => job !== to.table).map(({ job }) => ({ table: job }))];
+}
+
+function placesOf(nodes: readonly Node[], comparison: Comparison): Affected[] {
+  const places = nodes.flatMap(({ table, column }) => {
+    const action = comparison.renames.newIdOf(table);
+    const file = comparison.after.graph.jobs.get(action)?.file;
+    return file === undefined ? [] : { action, ...(column && { column }), file };
+  });
+  return sortedUniqueBy(places, placeKey);
+}
+
+function placeKey({ action, column }: Affected): string {
+  return nodeKey({ table: action, column });
+}
+
+/** The actions that call a routine which this action now defines differently. */
+function callersOf(action: string, { before, after }: Comparison): Node[] {
+  const routinesIn = (version: Snapshot): readonly Routine[] => version.action(action)?.resolution.routines ?? [];
+  const kept = new Map(routinesIn(after).map(({ id, definition }) => [id, canonicalTokens(definition)]));
+  const changed = routinesIn(before)
+    .filter(({ id, definition }) => !sameTokens(canonicalTokens(definition), kept.get(id) ?? []))
+    .map(({ id }) => id);
+  if (changed.length === 0) return [];
+  return after.actions
+    .filter(({ resolution }) => resolution.calls.some((id) => changed.includes(id)))
+    .map(({ id }) => ({ table: id }));
+}
+
+function brokenBy({ action, table = action, column, kind }: Difference, comparison: Comparison): string[] {
+  const old = comparison.before.action(action);
+  const now = comparison.after.action(action);
+  const isGone = kind === "removed" || kind === "renamed";
+  if (column !== undefined) return isGone ? brokenByLossOfColumn({ table, column }, comparison) : [];
+  if (!old || table !== action) return [];
+  const hasLostOutput = kind === "modified" && now && definesTable(old.compiled) && !definesTable(now.compiled);
+  const callers = isGone || kind === "modified" ? brokenByLossOfRoutines(old, comparison) : [];
+  return [...callers, ...(isGone || hasLostOutput ? brokenByLossOf(old, comparison) : [])];
+}

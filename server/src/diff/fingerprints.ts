@@ -1,0 +1,15 @@
+import { getOrCreate } from "../text/maps";
+
+/** Equal where the meaning is. It is valid within one `Prints`. */
+export type Print = string;
+
+/** Gives short names to long descriptions, so that a chain of expressions does not grow with each link. */
+export class Prints {
+  private readonly byDescription = new Map<string, Print>();
+
+  of(parts: readonly string[]): Print {
+    const [only] = parts;
+    if (only !== undefined && parts.length === 1) return only;
+    return getOrCreate(this.byDescription, JSON.stringify(parts), () => `#${this.byDescription.size}`);
+  }
+}

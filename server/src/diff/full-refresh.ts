@@ -1,0 +1,83 @@
+// Which incremental tables a change leaves out of step with their query.
+import { isDeepStrictEqual } from "node:util";
+import type { AnalyzedAction } from "../analysis/analyzed-action";
+import type { Change, FullRefresh } from "./change";
+import type { Comparison } from "./compare-actions";
+import { isRetyped } from "./compare-schemas";
+
+type Verdict = Pick<FullRefresh, "need" | "reason">;
+
+export function fullRefreshes(comparison: Comparison, changes: readonly Change[]): FullRefresh[] {
+  const recomputed = new Set(
+    changes
+      .filter(({ kind }) => kind === "modified" || kind === "rows" || kind === "unknown")
+      .flatMap(({ action, kind, column, affects }) => [
+        ...(kind !== "modified" || column !== undefined ? [action] : []),
+        ...affects.map((affected) => affected.action),
+      ]),
+  );
+  return comparison.after.actions.flatMap((now) => {
+    // A table under a new name is built from nothing anyway.
+    const old = comparison.before.action(now.id);
+    if (now.compiled.type !== "incremental" || !old || old.compiled.type === "view") return [];
+    const verdicts = [
+      ...schemaVerdicts(now, comparison),
+      ...typeVerdicts(old, now),
+      ...layoutVerdicts(old, now),
+      ...(recomputed.has(now.id)
+        ? [advised("Its values or rows are now computed differently, and old rows keep the old ones.")]
+        : []),
+    ];
+    if (verdicts.length === 0) return [];
+    const need = verdicts.some((verdict) => verdict.need === "required") ? "required" : "advised";
+    const reason = verdicts.map((verdict) => verdict.reason).join(" ");
+    return { action: now.id, need, reason, protected: now.compiled.config.protected === true };
+  });
+}
+
+function schemaVerdicts({ id, compiled }: AnalyzedAction, comparison: Comparison): Verdict[] {
+  const differences = comparison.columnDifferences.get(id) ?? [];
+  const added = differences.flatMap(({ kind, column, to }) => to ?? (kind === "added" ? (column ?? []) : []));
+  const lost = differences.flatMap(({ kind, column }) =>
+    kind === "removed" || kind === "renamed" ? (column ?? []) : [],
+  );
+  const policy = compiled.config.onSchemaChange ?? "IGNORE";
+  const under = `With onSchemaChange ${policy}`;
+  // `onSchemaChange` adds and drops whole columns. A changed field changes its column's type.
+  const fields = [...added, ...lost].filter((path) => path.includes("."));
+  const [gains, losses] = [added, lost].map((paths) => paths.filter((path) => !path.includes(".")).join(", "));
+  const isRename = differences.some(({ kind }) => kind === "renamed");
+
+  const ofGains = {
+    IGNORE: required(`${under}, incremental runs never add ${gains}.`),
+    FAIL: required(`${under}, incremental runs fail on the new ${gains}.`),
+    EXTEND: advised(`${under}, old rows get NULL in ${gains}.`),
+    SYNCHRONIZE: (isRename ? required : advised)(`${under}, old rows get NULL in ${gains}.`),
+  };
+  return [
+    ...(gains ? [ofGains[policy]] : []),
+    ...(losses && policy !== "SYNCHRONIZE" ? [required(`${under}, incremental runs fail without ${losses}.`)] : []),
+    ...(fields.length > 0
+      ? [required(`A struct's fields changed (${fields.join(", ")}), and with them its type.`)]
+      : []),
+  ];
+}
+
+function typeVerdicts(old: AnalyzedAction, now: AnalyzedAction): Verdict[] {
+  const earlier = new Map(old.schema.columns.map((column) => [column.name.toLowerCase(), column]));
+  const names = now.schema.columns.flatMap((column) => {
+    const was = earlier.get(column.name.toLowerCase());
+    return was && isRetyped(was, column) ? column.name : [];
+  });
+  return names.length > 0 ? [required(`Incremental runs do not change the type of ${names.join(", ")}.`)] : [];
+}
+
+function layoutVerdicts(old: AnalyzedAction, now: AnalyzedAction): Verdict[] {
+  const keys = (["partitionBy", "clusterBy"] as const).filter(
+    (key) => !isDeepStrictEqual(old.compiled.config[key], now.compiled.config[key]),
+  );
+  return keys.length > 0 ? [required(`Incremental runs do not apply a new ${keys.join(" or ")}.`)] : [];
+}
+
+const required = (reason: string): Verdict => ({ need: "required", reason });
+const advised = (reason: string): Verdict => ({ need: "advised", reason });

@@ -1,0 +1,105 @@
+// Edits to objects and lists, in JavaScript or YAML, that keep the comments and the layout round them.
+import type { SourceFile } from "./files";
+import { scriptTokens } from "../sqlx/tokens";
+import { entryOf, spanOf, type ObjectValue } from "../sqlx/values";
+import { lineEndingOf, type TextEdit } from "../text/edit";
+import type { Span } from "../text/span";
+
+export function replace(file: SourceFile, span: Span, text: string): TextEdit {
+  return { file: file.path, span: spanOf(span), text };
+}
+
+export function insert(file: SourceFile, offset: number, text: string): TextEdit {
+  return replace(file, { start: offset, end: offset }, text);
+}
+
+/** Sets keys to values, which are source text. A value that starts with a line break is a block of YAML. */
+export function setEntries(
+  file: SourceFile,
+  object: ObjectValue,
+  values: Readonly<Record<string, string>>,
+): TextEdit[] {
+  const edits: TextEdit[] = [];
+  const added: string[] = [];
+  for (const [key, value] of Object.entries(values)) {
+    const entry = entryOf(object, key);
+    if (!entry) added.push(entryText(key, value));
+    else if (entry.value.start > entry.key.end && entry.value.end > entry.value.start && !value.startsWith("\n")) {
+      edits.push(replace(file, trimmed(file, entry.value), value));
+    } else edits.push(replace(file, trimmed(file, entry), indented(file, entry.start, entryText(key, value))));
+  }
+  if (added.length === 0) return edits;
+  return [...edits, ...(isFlow(file, object) ? addToFlow : addToBlock)(file, object, added)];
+}
+
+export function isFlow(file: SourceFile, object: ObjectValue): boolean {
+  return file.text[object.start] === "{";
+}
+
+/** Removes an item or entry with its comma, and its line if nothing else is on it. */
+export function removeItem(file: SourceFile, item: Span): TextEdit {
+  const { start } = item;
+  const comma = /^\s*,[ \t]*/.exec(file.text.slice(item.end))?.[0] ?? "";
+  const end = trimmed(file, item).end + comma.length;
+  const [before, after] = [lineBefore(file, start), lineAfter(file, end)];
+  if (!/\S/.test(before + after)) {
+    const nextLine = file.lines.lineSpan(file.lines.positionAt(end).line + 1);
+    return replace(file, { start: start - before.length, end: nextLine.start }, "");
+  }
+  const separator = comma ? "" : (/,[ \t]*$/.exec(before)?.[0] ?? "");
+  return replace(file, { start: start - separator.length, end }, "");
+}
+
+/** A block of YAML ends after its line break. */
+export function trimmed({ text }: SourceFile, { start, end }: Span): Span {
+  return { start, end: start + text.slice(start, end).trimEnd().length };
+}
+
+/** Gives the later lines of a text the file's line ending, and the column of `offset` as their margin. */
+export function indented(file: SourceFile, offset: number, text: string): string {
+  return text.replaceAll("\n", lineEndingOf(file.text) + lineBefore(file, offset).replace(/\S/g, " "));
+}
+
+export function keyText(key: string): string {
+  return /^[A-Za-z_]\w*$/.test(key) ? key : JSON.stringify(key);
+}
+
+function entryText(key: string, value: string): string {
+  return `${keyText(key)}:${value.startsWith("\n") ? "" : " "}${value}`;
+}
+
+function addToBlock(file: SourceFile, object: ObjectValue, added: string[]): TextEdit[] {
+  const { end } = trimmed(file, object.entries.at(-1) ?? object);
+  return [insert(file, end + lineAfter(file, end).length, indented(file, object.start, `\n${added.join("\n")}`))];
+}
+
+function addToFlow(file: SourceFile, object: ObjectValue, added: string[]): TextEdit[] {
+  const last = object.entries.at(-1);
+  const end = object.open ? endOfLastToken(file, object) : last?.end;
+  if (end === undefined) {
+    const isBlank = !/\S/.test(file.text.slice(object.start + 1, object.end - 1));
+    const text = added.join(", ");
+    return [isBlank ? replace(file, object, `{ ${text} }`) : insert(file, object.start + 1, ` ${text}`)];
+  }
+  const rest = lineAfter(file, end);
+  const ending = /^\s*(,?)\s*(\/\/.*|#.*)?$/.exec(rest);
+  const hasOwnLine = last && !/\S/.test(lineBefore(file, last.start));
+  if (!ending || !hasOwnLine || (!ending[1] && /^\s*,/.test(file.text.slice(end)))) {
+    return [insert(file, end, `, ${added.join(", ")}`)];
+  }
+  const lines = indented(file, last.start, `\n${added.join(",\n")}${ending[1]}`);
+  return [...(ending[1] ? [] : [insert(file, end, ",")]), insert(file, end + rest.length, lines)];
+}
+
+/** What follows a spread overrides it. */
+function endOfLastToken(file: SourceFile, { start, end }: Span): number | undefined {
+  return [...scriptTokens(file.text, { start: start + 1, end: end - 1 })].findLast(({ kind }) => kind !== ",")?.end;
+}
+
+function lineBefore({ text, lines }: SourceFile, offset: number): string {
+  return text.slice(offset - lines.positionAt(offset).character, offset);
+}
+
+function lineAfter({ text, lines }: SourceFile, offset: number): string {
+  return text.slice(offset, lines.lineSpan(lines.positionAt(offset).line).end);
+}

@@ -1,0 +1,63 @@
+// Where the config of a table names one of its columns, in plain text or through JavaScript.
+import type { AnalyzedAction } from "../analysis/analyzed-action";
+import { columnSitesOf, columnsInExpression, configEntry, type ColumnKey } from "./config-columns";
+import { locateAction } from "./locate";
+import type { Snapshot } from "../analysis/snapshot";
+import { pathBelow, sameName } from "../graph/column-path";
+import type { ColumnRef } from "../graph/model";
+import { editableConfigOf } from "../rules/support/config-edits";
+import { spanOf, type Value } from "../sqlx/values";
+import { configOf } from "./action-sites";
+import type { ColumnPlace } from "./column-references";
+
+export interface ConfigPlace extends ColumnPlace {
+  readonly key: ColumnKey;
+}
+
+export function configPlacesOf(snapshot: Snapshot, { table, column }: ColumnRef): ConfigPlace[] {
+  const action = snapshot.definerOf(table);
+  if (!action) return [];
+  const config = configOf(snapshot, action);
+  const sites = columnSitesOf(config).filter(({ path }) => sameName(path.join("."), column));
+  const shared = config.form === "call" && !editableConfigOf(action, snapshot);
+  const written = sites.map(({ file, span, key, inexact }): ConfigPlace => {
+    return { file, span, key, action, generated: shared || inexact === true, uncertain: false };
+  });
+  const computed = keysNaming(snapshot, action, column).flatMap((key): ConfigPlace[] => {
+    const entry = configEntry(config, key);
+    const isWritten = sites.some((site) => site.key === key);
+    if (isWritten && (key === "columns" || !entry || !hidesNames(entry.value))) return [];
+    const location = entry ? { file: config.file.path, span: spanOf(entry.value) } : locateAction(action);
+    return [{ ...location, key, action, generated: true, uncertain: isWritten }];
+  });
+  return [...written, ...computed];
+}
+
+/** The keys that name the column once they are compiled. */
+function keysNaming(snapshot: Snapshot, { id, compiled }: AnalyzedAction, column: string): ColumnKey[] {
+  const { config } = compiled;
+  const inSql = (texts: readonly (string | undefined)[] = []): string[] =>
+    texts
+      .flatMap((text) => (text ? columnsInExpression(text) : []))
+      .map((parts) => parts.map(({ name }) => name).join("."));
+  const asserted = snapshot.graph.jobs
+    .readersOf(id)
+    .filter((job) => snapshot.action(job.id)?.compiled.parent === id)
+    .flatMap(({ uses }) => uses.filter(({ table }) => table === id).map((use) => use.column));
+  const paths: [ColumnKey, string[]][] = [
+    ["columns", config.columns.map(({ path }) => path.join("."))],
+    ["uniqueKey", inSql(config.uniqueKey)],
+    ["partitionBy", inSql([config.partitionBy])],
+    ["updatePartitionFilter", inSql([config.updatePartitionFilter])],
+    ["clusterBy", inSql(config.clusterBy)],
+    ["assertions", asserted],
+  ];
+  return paths.filter(([, named]) => named.some((path) => pathBelow(column, path) !== undefined)).map(([key]) => key);
+}
+
+/** Whether part of the value is computed, or is SQL with a subquery, whose names have no sites. */
+function hidesNames(value: Value): boolean {
+  if (value.kind === "array") return value.items.some(hidesNames);
+  if (value.kind === "object") return value.open || value.entries.some((entry) => hidesNames(entry.value));
+  return value.kind === "computed" || (value.kind === "string" && /\bselect\b/i.test(value.value));
+}

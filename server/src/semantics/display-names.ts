@@ -1,0 +1,41 @@
+// How tables, columns and jobs are called in the editor.
+import type { Snapshot } from "../analysis/snapshot";
+import { joinPath } from "../graph/column-path";
+import type { ColumnRef, Job } from "../graph/model";
+import type { CompiledAction } from "../project/action";
+import type { SchemaColumn } from "../resolve/catalog";
+import { actionsByName } from "./ref-matches";
+
+const ORIGINS: Record<Job["origin"], string> = {
+  dataform: "Dataform",
+  openlineage: "imported from OpenLineage",
+  cdap: "imported from CDAP",
+  stated: "stated by hand",
+};
+
+/** The name that `ref()` takes where that is unique. A source keeps its dataset, which says where it is from. */
+export function tableName(snapshot: Snapshot, id: string): string {
+  const { refTarget, type } = snapshot.action(id)?.compiled ?? {};
+  const isUnique = refTarget && actionsByName(snapshot).get(refTarget.name)?.length === 1;
+  if (isUnique && type !== "declaration") return refTarget.name;
+  const project = `${snapshot.compiled.defaults.database}.`;
+  return id.startsWith(project) ? id.slice(project.length) : id;
+}
+
+export function columnName(snapshot: Snapshot, { table, column }: ColumnRef): string {
+  return joinPath(tableName(snapshot, table), column);
+}
+
+export function kindName({ type }: CompiledAction): string {
+  if (type === "incremental") return "incremental table";
+  return type === "operations" ? "operation" : type.replace("_", " ");
+}
+
+export function typeName({ type, repeated, fields }: SchemaColumn): string | undefined {
+  const element = type ?? (fields && "STRUCT");
+  return repeated ? (element ? `ARRAY<${element}>` : "ARRAY") : element;
+}
+
+export function originName({ origin }: Job): string {
+  return ORIGINS[origin];
+}

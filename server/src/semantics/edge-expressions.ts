@@ -1,0 +1,97 @@
+// The expressions behind an edge of the graph.
+import { columnKey, pathsOverlap, topLevelKey } from "../graph/column-path";
+import type { ColumnEdge, ColumnRef } from "../graph/model";
+import type { ColumnDerivation, Detail, Step } from "../resolve/detail";
+import { addTo, getOrCreate, groupBy } from "../text/maps";
+import { locate, sqlTextAt, type MappedLocation } from "./locate";
+import type { Snapshot } from "../analysis/snapshot";
+
+export interface Operation {
+  /** As compiled, and cut short if it is very long. */
+  readonly sql: string;
+  readonly name?: string;
+  readonly at: MappedLocation;
+}
+
+const MAX_SQL_LENGTH = 2000;
+
+const chains = new WeakMap<readonly Step[], Chain>();
+
+/** Nearest to the output first. An edge from outside the project has none. */
+export function operationsOf(snapshot: Snapshot, edge: ColumnEdge): Operation[] {
+  const action = snapshot.action(edge.job);
+  if (!action) return [];
+  const last = lastStepsOf(snapshot.detailOf(action), edge.to);
+  const stepsTo = (ends: readonly Step[]): Step[] =>
+    getOrCreate(chains, ends, () => new Chain(ends)).stepsFrom(edge.from);
+  // A key may both join and group, and each of its edges shows only its own clause.
+  const toClause = edge.to.column === undefined ? stepsTo(clausesAmong(last).get(edge.from.subtype) ?? []) : [];
+  const leading = toClause.length > 0 ? toClause : stepsTo(last);
+  // A star or an unknown column reads nothing by name.
+  const steps = leading.length === 0 && edge.to.column !== undefined ? last : leading;
+
+  // The full and the incremental run repeat the same text.
+  const operations = new Map<string, Operation>();
+  for (const { at, name } of steps) {
+    const operation = { sql: shortened(sqlTextAt(action, at)), name, at: locate(action, at) };
+    getOrCreate(operations, `${operation.at.span.start}:${operation.sql}`, () => operation);
+  }
+  return [...operations.values()];
+}
+
+const clauses = new WeakMap<readonly Step[], Map<Step["clause"], Step[]>>();
+
+/** The clauses nearest to these steps, by kind. Those of a CTE lie behind the step that names it. */
+function clausesAmong(last: readonly Step[]): Map<Step["clause"], Step[]> {
+  return getOrCreate(clauses, last, () => {
+    const reached = new Set(last);
+    for (const { clause, inputs } of reached) if (!clause) for (const input of inputs) reached.add(input);
+    return groupBy([...reached], ({ clause }) => clause);
+  });
+}
+
+const derivations = new WeakMap<Detail, Map<string, ColumnDerivation>>();
+
+/** The last expressions of a column, or of the stars that it is behind. Without a column, those that choose the rows. */
+export function lastStepsOf(detail: Detail, { table, column }: ColumnEdge["to"]): readonly Step[] {
+  const rows = detail.rows.find((derivation) => derivation.table === table);
+  if (column === undefined) return rows?.steps ?? [];
+  const byKey = getOrCreate(derivations, detail, () => new Map(detail.columns.map((made) => [columnKey(made), made])));
+  for (const parts = column.split("."); parts.length > 0; parts.pop()) {
+    const derivation = byKey.get(columnKey({ table, column: parts.join(".") }));
+    if (derivation) return derivation.steps;
+  }
+  return rows?.stars.map((at) => ({ at, reads: [], inputs: [] })) ?? [];
+}
+
+/** All the steps behind some last ones. It is made once, since one expression can have thousands of edges. */
+class Chain {
+  private readonly places = new Map<Step, number>();
+  private readonly consumers = new Map<Step, Step[]>();
+  private readonly readers = new Map<string, { step: Step; column: string }[]>();
+
+  constructor(last: readonly Step[]) {
+    const reached = new Set(last);
+    for (const step of reached) {
+      this.places.set(step, this.places.size);
+      for (const read of step.reads) addTo(this.readers, topLevelKey(read), { step, column: read.column });
+      for (const input of step.inputs) {
+        reached.add(input);
+        addTo(this.consumers, input, step);
+      }
+    }
+  }
+
+  stepsFrom(source: ColumnRef): Step[] {
+    const readers = this.readers.get(topLevelKey(source)) ?? [];
+    const leading = new Set(
+      readers.filter(({ column }) => pathsOverlap(column, source.column)).map(({ step }) => step),
+    );
+    for (const step of leading) for (const consumer of this.consumers.get(step) ?? []) leading.add(consumer);
+    return [...leading].sort((a, b) => (this.places.get(a) ?? 0) - (this.places.get(b) ?? 0));
+  }
+}
+
+function shortened(sql: string): string {
+  return sql.length > MAX_SQL_LENGTH ? `${sql.slice(0, MAX_SQL_LENGTH - 1)}…` : sql;
+}

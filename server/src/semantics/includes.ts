@@ -1,0 +1,96 @@
+// The project's JavaScript modules: the globals of includes/, and what `require` binds.
+import { posix } from "node:path";
+import type { ProjectFiles, SourceFile } from "../project/files";
+import { sqlxOf } from "../sqlx/blocks";
+import { scriptTokens, type ScriptToken } from "../sqlx/tokens";
+import { spanOf } from "../sqlx/values";
+import { getOrCreate } from "../text/maps";
+import { lastIndexAtOrBefore } from "../text/order";
+import { touches, type Span } from "../text/span";
+import { bindingsOf } from "./bindings";
+import type { Cursor, IncludeTarget } from "./cursor";
+
+export type ModuleMember = Pick<IncludeTarget, "module" | "members">;
+
+const tokenLists = new WeakMap<SourceFile, readonly ScriptToken[]>();
+
+export function includeAt({ snapshot: { files }, file, offset }: Cursor): IncludeTarget | undefined {
+  const tokens = tokensOf(file);
+  const last = lastIndexAtOrBefore(tokens, offset, ({ start }) => start);
+  const index = [last, last - 1].find((at) => {
+    const token = tokens[at];
+    return token && touches(token, offset) && (token.kind === "name" || token.kind === "string");
+  });
+  const token = tokens[index ?? -1];
+  if (!token || index === undefined) return undefined;
+  const isRequired =
+    token.kind === "string" && tokens[index - 1]?.kind === "(" && tokens[index - 2]?.value === "require";
+  const module = isRequired ? requiredFile(files, file, token.value) : undefined;
+  const found = module ? { module, members: [] } : memberAt(files, file, tokens, index);
+  return found && { kind: "include", span: spanOf(token), ...found };
+}
+
+/** As Dataform resolves it: from the file or, without a leading dot, from the project's root. */
+export function requiredFile(files: ProjectFiles, from: SourceFile, specifier: string): SourceFile | undefined {
+  const path = posix.join(specifier.startsWith(".") ? posix.dirname(from.path) : "", specifier);
+  return ["", ".js", ".json", "/index.js"].map((ending) => files.get(path + ending)).find(Boolean);
+}
+
+/** What a dotted path of names means in a file, where that is in a module of the project. */
+function memberNamed(
+  files: ProjectFiles,
+  file: SourceFile,
+  [head = "", ...members]: readonly string[],
+): ModuleMember | undefined {
+  const bindings = bindingsOf(file, codeOf(file));
+  const binding = bindings.get(head);
+  if (binding === "local") return undefined;
+  const module = binding ? requiredFile(files, file, binding.specifier) : files.get(`includes/${head}.js`);
+  return module && { module, members: [...(binding?.members ?? []), ...members] };
+}
+
+function memberAt(
+  files: ProjectFiles,
+  file: SourceFile,
+  tokens: readonly ScriptToken[],
+  index: number,
+): ModuleMember | undefined {
+  const path: string[] = [];
+  let at = index;
+  for (; tokens[at]?.kind === "name"; at -= 2) {
+    path.unshift(tokens[at]?.value ?? "");
+    if (!isDot(tokens[at - 1])) return isKey(tokens, at) ? undefined : memberNamed(files, file, path);
+  }
+  const [callee, , specifier, closer] = tokens.slice(Math.max(at - 3, 0), at + 1);
+  const isRequire =
+    path.length > 0 && callee?.value === "require" && specifier?.kind === "string" && closer?.kind === ")";
+  const module = isRequire ? requiredFile(files, file, specifier.value) : undefined;
+  return module && { module, members: path };
+}
+
+function isDot(token: ScriptToken | undefined): boolean {
+  return token?.kind === "." || token?.kind === "?.";
+}
+
+function isKey(tokens: readonly ScriptToken[], at: number): boolean {
+  return tokens[at + 1]?.kind === ":" && ["{", ","].includes(tokens[at - 1]?.kind ?? "{");
+}
+
+function tokensOf(file: SourceFile): readonly ScriptToken[] {
+  return getOrCreate(tokenLists, file, () =>
+    codeOf(file)
+      .flatMap((region) => [...scriptTokens(file.text, region)])
+      .sort((a, b) => a.start - b.start),
+  );
+}
+
+/** Each stretch is a script or an expression of its own. */
+function codeOf(file: SourceFile): Span[] {
+  if (file.path.endsWith(".js")) return [{ start: 0, end: file.text.length }];
+  if (!file.path.endsWith(".sqlx")) return [];
+  const { blocks, placeholders } = sqlxOf(file);
+  return [
+    ...blocks.flatMap(({ kind, body }) => (kind === "js" || kind === "config" ? body : [])),
+    ...placeholders.map(({ start, end }) => ({ start: start + 2, end: end - Number(file.text[end - 1] === "}") })),
+  ];
+}
