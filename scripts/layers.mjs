@@ -6,21 +6,33 @@ const DIRECT_IMPORTS = {
   sql: [],
   sqlx: [],
   project: ["sqlx"],
-  resolve: ["sql"],
   graph: [],
-  sources: ["graph", "resolve"],
+  resolve: ["sql", "graph"],
+  sources: ["resolve"],
   analysis: ["project", "sources"],
-  rules: ["analysis"],
+  semantics: ["analysis"],
+  rules: ["semantics"],
   protocol: [],
-  features: ["rules", "protocol"],
-  formats: ["rules", "protocol"],
+  features: ["semantics", "protocol"],
+  diff: ["rules"],
+  formats: ["diff", "protocol"],
   openlineage: ["rules"],
   host: ["project"],
-  lsp: ["features", "formats", "openlineage", "host"],
-  cli: ["lsp"],
+  workspace: ["features", "formats", "openlineage", "host"],
+  lsp: ["workspace"],
+  cli: ["workspace"],
 };
 
-const WITHOUT_IO = ["text", "sql", "sqlx", "project", "resolve", "graph", "rules", "features"];
+/** The insides of a folder, each with the only other folders that may import them. */
+const INSIDES = {
+  "graph/edges$": ["semantics"],
+  "analysis/(engine|analysis-pass)$": ["workspace"],
+  "rules/(checks|support)/": [],
+  "diff/(?!change$|diff$)": [],
+  "host/compiler/": ["workspace"],
+};
+
+const WITHOUT_IO = ["text", "sql", "sqlx", "project", "graph", "resolve", "semantics", "rules", "features", "diff"];
 const IO_MODULES = "^(node:)?(fs|child_process|net|https?|os|process|vm|worker_threads)(/|$)";
 
 const allowedFor = (folder) => [folder, "text", ...DIRECT_IMPORTS[folder].flatMap(allowedFor)];
@@ -32,6 +44,9 @@ function serverFolder(folder) {
   const others = [...Object.keys(DIRECT_IMPORTS).filter((other) => !allowed.includes(other)), "client", "webview"];
   return forbid(`server/src/${folder}/**`, [
     { regex: `^(\\.\\./)+(${others.join("|")})/`, message: `${folder}/ may not import this folder.` },
+    ...Object.entries(INSIDES)
+      .filter(([, users]) => !users.includes(folder))
+      .map(([inside]) => ({ regex: `^(\\.\\./)+${inside}`, message: "This is private to its folder." })),
     { regex: "^vscode$", message: "The server runs outside VS Code." },
     ...(WITHOUT_IO.includes(folder) ? [{ regex: IO_MODULES, message: `${folder}/ does no I/O.` }] : []),
   ]);

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { coverageOf } from "../../server/src/semantics/coverage";
-import { findTarget } from "../../server/src/semantics/impact";
-import { select } from "../../server/src/semantics/selectors";
 import { ProjectFiles } from "../../server/src/project/files";
-import { analyze, createEngine, declaration, projectTexts, sqlx, view } from "../support/projects";
+import { coverageOf } from "../../server/src/semantics/coverage";
+import { nodeNamed } from "../../server/src/semantics/impact";
+import { select } from "../../server/src/semantics/selectors";
+import { analyze, createProject, declaration, projectTexts, sqlx, view } from "../support/projects";
 
 const names = (snapshot, name) => snapshot.schemaOf(`demo.shop.${name}`).columns.map((column) => column.name);
 const jobOf = (snapshot, name) => snapshot.action(`demo.shop.${name}`).job;
@@ -85,7 +85,7 @@ describe("tables", () => {
 });
 
 test("an edit ripples only as far as schemas change", async () => {
-  const engine = createEngine();
+  const engine = createProject();
   const files = ProjectFiles.of(
     projectTexts({
       "a.sqlx": view("SELECT 1 AS id"),
@@ -103,7 +103,7 @@ test("flags override the compile options of sqlx-lineage.yaml, variable by varia
     "sqlx-lineage.yaml": "compile: { schemaSuffix: dev, tablePrefix: old, vars: { a: one, b: two } }",
     "t.sqlx": view("SELECT 1 AS ${dataform.projectConfig.vars.a}, 2 AS ${dataform.projectConfig.vars.b}"),
   });
-  const snapshot = await createEngine({ tablePrefix: "new", vars: { b: "three" } }).analyze(ProjectFiles.of(texts));
+  const snapshot = await createProject({ tablePrefix: "new", vars: { b: "three" } }).analyze(ProjectFiles.of(texts));
   expect(snapshot.schemaOf("demo.shop_dev.new_t").columns.map(({ name }) => name)).toEqual(["one", "three"]);
 });
 
@@ -139,7 +139,7 @@ describe("selectors", () => {
 
   test("a column without its table is no target, and the tables that have it are named", async () => {
     const snapshot = await analyze({ "a.sqlx": view("SELECT 1 AS total"), "b.sqlx": view("SELECT * FROM {a}") });
-    expect(() => findTarget(snapshot, "total")).toThrow("Name a column with its table: a.total, b.total.");
+    expect(() => nodeNamed(snapshot, "total")).toThrow("Name a column with its table: a.total, b.total.");
   });
 });
 

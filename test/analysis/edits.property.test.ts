@@ -10,7 +10,7 @@ import { ProjectFiles } from "../../server/src/project/files";
 import { Linter } from "../../server/src/rules/linter";
 import {
   analyze,
-  createEngine,
+  createProject,
   declaration,
   projectTexts,
   SETTINGS,
@@ -70,7 +70,7 @@ async function outcome(engine, linter, files) {
 }
 
 test("after any series of edits, the graph and the diagnostics are those of a fresh start", async () => {
-  const engine = createEngine();
+  const engine = createProject();
   const linter = new Linter();
   let files = ProjectFiles.of(projectTexts({ "includes/lib.js": 'exports.column = "x";' }));
   await fc.assert(
@@ -100,7 +100,7 @@ const layout = fc.record({
 });
 
 test("edits to select lists mostly keep the outline, and give what a fresh start does, even after cancelled runs", async () => {
-  const engine = createEngine();
+  const engine = createProject();
   const linter = new Linter();
   const retype = fc.tuple(fc.nat(NAMES.length - 1), selectList, fc.boolean());
   const layouts = fc.array(layout, { minLength: NAMES.length, maxLength: NAMES.length });
@@ -143,7 +143,7 @@ test.each([
     view("SELECT 1 AS n"),
   ],
 ])("an unedited action waits for a table that it comes to read through %s", async (_, sql, before, after) => {
-  const engine = createEngine();
+  const engine = createProject();
   const files = ProjectFiles.of(
     projectTexts({ "a.sqlx": view(sql), "b.sqlx": before, "z.sqlx": view("SELECT 1 AS y") }),
   );
@@ -154,7 +154,7 @@ test.each([
 });
 
 test("an edit to a routine reaches its callers even where its definition runs into a limit", async () => {
-  const engine = createEngine();
+  const engine = createProject();
   const routine = (column) => `CREATE TABLE FUNCTION shop.f() AS SELECT ${column} FROM shop.f()`;
   const files = ProjectFiles.of(projectTexts({ "a.sqlx": view("SELECT * FROM shop.f()"), "b.sqlx": routine("x") }));
   await engine.analyze(files);
@@ -165,7 +165,7 @@ test("an edit to a routine reaches its callers even where its definition runs in
 test.each(["definitions/a.sqlx", "definitions/b.js"])(
   "an edit to %s that is undone before it is analysed leaves its action with the snapshot's own file",
   async (path) => {
-    const engine = createEngine();
+    const engine = createProject();
     const files = ProjectFiles.of(
       projectTexts({ "a.sqlx": view("SELECT 1 AS x"), "definitions/b.js": 'publish("b").query("SELECT 1 AS x");' }),
     );

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { expressionsOfEdge } from "../../server/src/semantics/edge-expressions";
 import { impactOf } from "../../server/src/semantics/impact";
-import { operationsOf } from "../../server/src/semantics/edge-expressions";
 import { printImport } from "../../server/src/sources/import-file";
 import { analyze, declaration, view } from "../support/projects";
 
@@ -35,6 +35,6 @@ test("a very long expression is cut short", async () => {
     "raw.sqlx": declaration(),
     "q.sqlx": view(`SELECT k${" + 1".repeat(600)} AS n FROM {raw}`),
   });
-  const [{ sql }] = operationsOf(snapshot, snapshot.graph.edgesInto("demo.shop.q", "n")[0]);
+  const [{ sql }] = expressionsOfEdge(snapshot, snapshot.graph.edgesInto("demo.shop.q", "n")[0]);
   expect([sql.length, sql.at(-1)]).toEqual([2000, "…"]);
 });

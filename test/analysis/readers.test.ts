@@ -1,13 +1,13 @@
 // Readers that name no action with `ref()` in a query of their own, as trace, diff, references and rename see them.
 import { describe, expect, it } from "vitest";
-import { diffProjects } from "../../server/src/analysis/diff/diff";
-import { findTarget, impactOf } from "../../server/src/analysis/impact";
 import { referencesAt } from "../../server/src/features/references";
 import { ProjectFiles } from "../../server/src/project/files";
+import { impactOf, nodeNamed } from "../../server/src/semantics/impact";
+import { compareVersions } from "../../server/src/workspace/diff";
 import { diagnosticsOf } from "../features/rename/outcome";
 import { rename } from "../features/rename/support";
 import { expectPlaces } from "../features/support";
-import { analyze, createEngine, projectTexts, sqlx, view } from "../support/projects";
+import { analyze, createProject, projectTexts, sharedProject, sqlx, view } from "../support/projects";
 
 const table = (sql, config) => sqlx("table", sql, config);
 const operation = (sql, config) => sqlx("operations", sql, config);
@@ -17,11 +17,15 @@ const atConfig = (text) => text.replace("config", "con$0fig");
 
 async function traced(files, target, direction = "downstream") {
   const snapshot = await analyze(files);
-  return impactOf(snapshot, findTarget(snapshot, target), direction).sure.map((hop) => short(hop.table, hop.column));
+  return impactOf(snapshot, nodeNamed(snapshot, target), direction).sure.map((hop) => short(hop.table, hop.column));
 }
 
 async function broken(files, edits) {
-  const { changes } = diffProjects(await analyze(files), await analyze({ ...files, ...edits }));
+  const { changes } = await compareVersions(
+    sharedProject(),
+    await analyze(files),
+    await analyze({ ...files, ...edits }),
+  );
   return changes.flatMap(({ breaks }) => breaks.map(({ action }) => short(action)));
 }
 
@@ -40,7 +44,11 @@ describe("an action that a table's code defines", () => {
   });
 
   it("is not taken for removed while its file does not compile", async () => {
-    const { changes } = diffProjects(await analyze(files), await analyze({ "a.sqlx": table(`${check}SELECT \${`) }));
+    const { changes } = await compareVersions(
+      sharedProject(),
+      await analyze(files),
+      await analyze({ "a.sqlx": table(`${check}SELECT \${`) }),
+    );
     expect(changes.map(({ kind }) => kind)).toEqual(["unknown", "unknown"]);
   });
 
@@ -209,7 +217,7 @@ describe("a column that an operation adds", () => {
   });
 
   it("follows each edit, as do columns that are renamed or dropped", async () => {
-    const engine = createEngine();
+    const engine = createProject();
     for (const [edit, expected] of [
       [{}, "id,old,extra"],
       [{ "t.sqlx": table("SELECT 1 AS id") }, "id,extra"],

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { graphJson } from "../../server/src/formats/graph-json";
 import { graphText } from "../../server/src/formats/graph-text";
-import { trace } from "../../server/src/semantics/trace";
 import { ProjectFiles } from "../../server/src/project/files";
-import { analyze, createEngine, declaration, projectTexts, sqlx, view } from "../support/projects";
+import { trace } from "../../server/src/semantics/trace";
+import { analyze, createProject, declaration, projectTexts, sqlx, view } from "../support/projects";
 
 const PROJECT = {
   "orders.sqlx": declaration('schema: "raw"'),
@@ -12,8 +12,8 @@ const PROJECT = {
   "export.sqlx": sqlx("operations", "CALL tools.send()"),
 };
 const stating = (yaml, more = {}) => analyze({ ...PROJECT, ...more, "sqlx-lineage.yaml": `lineage:\n  ${yaml}` });
-const reached = ({ graph }, table, column, direction = "downstream") => {
-  const { sure, possible } = trace(graph, [{ table, column }], direction);
+const reached = (snapshot, table, column, direction = "downstream") => {
+  const { sure, possible } = trace(snapshot, [{ table, column }], direction);
   const names = (hops) => hops.map((hop) => [hop.table, hop.column].filter(Boolean).join("."));
   return { sure: names(sure), possible: names(possible) };
 };
@@ -87,7 +87,7 @@ test.each([
 });
 
 test("names hold under a suffix, and jobs keep their identity across an edit", async () => {
-  const engine = createEngine({ schemaSuffix: "dev", tablePrefix: "my" });
+  const engine = createProject({ schemaSuffix: "dev", tablePrefix: "my" });
   const yaml = "lineage: { consumers: { Board: { columns: [shop.sales.total] } } }";
   const files = ProjectFiles.of(projectTexts({ ...PROJECT, "sqlx-lineage.yaml": yaml }));
   const [before] = (await engine.analyze(files)).outsideJobs;

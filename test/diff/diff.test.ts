@@ -1,14 +1,18 @@
 import { describe, expect, test } from "vitest";
-import { diffProjects } from "../../server/src/diff/diff";
 import { diffOverlay } from "../../server/src/formats/diff-overlay";
-import { analyze, declaration, SETTINGS, sqlx, view } from "../support/projects";
+import { compareVersions } from "../../server/src/workspace/diff";
+import { analyze, declaration, SETTINGS, sharedProject, sqlx, view } from "../support/projects";
 
 const short = (id) => id.replace("demo.shop.", "");
 const place = ({ action, column }) => [short(action), column].filter(Boolean).join(".");
 const BASE = { "t.sqlx": view("SELECT 1 AS a, 2 AS b, 3 AS c"), "raw.sqlx": declaration() };
 
 async function diff(before, edits) {
-  return diffProjects(await analyze({ ...BASE, ...before }), await analyze({ ...BASE, ...before, ...edits }));
+  return compareVersions(
+    sharedProject(),
+    await analyze({ ...BASE, ...before }),
+    await analyze({ ...BASE, ...before, ...edits }),
+  );
 }
 
 /** What changes in one query, as `kind column to`. */

@@ -1,13 +1,13 @@
 import { expect, it } from "vitest";
 import { placeKey } from "../../server/src/semantics/action-references";
 import { referencesToColumn } from "../../server/src/semantics/column-references";
-import { targetAt } from "../../server/src/semantics/cursor";
+import { mentionAt } from "../../server/src/semantics/cursor";
 import { declaration, view } from "../support/projects";
 import { cursorIn } from "./rename/support";
 
 async function check(files) {
   const cursor = await cursorIn(files);
-  const places = referencesToColumn(cursor.snapshot, targetAt(cursor));
+  const places = referencesToColumn(cursor.snapshot, mentionAt(cursor));
   expect(places.map(placeKey).sort()).toEqual(cursor.ranges.map(placeKey).sort());
   return places;
 }

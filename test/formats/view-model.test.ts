@@ -1,11 +1,11 @@
 import { describe, expect, it } from "vitest";
 import { Pacer } from "../../server/src/analysis/pacer";
 import { embed } from "../../server/src/formats/view/embed";
+import { focusAt } from "../../server/src/formats/view/focus";
 import { SnapshotModel } from "../../server/src/formats/view/snapshot-model";
-import { targetAt } from "../../server/src/formats/view/focus";
+import { readProjectFiles } from "../../server/src/host/disk";
 import { answer } from "../../server/src/protocol/view-model/answer";
 import { EmbeddedModel } from "../../server/src/protocol/view-model/embedded";
-import { readProjectFiles } from "../../server/src/host/disk";
 import { Linter } from "../../server/src/rules/linter";
 import { unmark } from "../support/markup";
 import { analyze, declaration, sqlx, view } from "../support/projects";
@@ -137,7 +137,7 @@ describe("the column at the cursor", () => {
     ["SEL$0ECT x FROM {a}", undefined],
   ])("in %s is %s", async (sql, expected) => {
     const { files, cursor } = unmark({ "a.sqlx": view("SELECT 1 AS x, 2 AS y"), "b.sqlx": view(sql) });
-    const { action, column } = targetAt(await analyze(files), cursor.file, cursor.offset);
+    const { action, column } = focusAt(await analyze(files), cursor.file, cursor.offset);
     expect(action).toBe("demo.shop.b");
     expect(column && `${short(column.table)}.${column.column}`).toBe(expected);
   });
@@ -147,6 +147,6 @@ describe("the column at the cursor", () => {
       "definitions/all.js":
         'publish("z").query("SELECT 1");\npublish("a").query("$0SELECT 2");\npublish("m").query("SELECT 3");',
     });
-    expect(targetAt(await analyze(files), cursor.file, cursor.offset).action).toBe("demo.shop.a");
+    expect(focusAt(await analyze(files), cursor.file, cursor.offset).action).toBe("demo.shop.a");
   });
 });

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { Pacer } from "../../server/src/analysis/pacer";
 import { ProjectFiles } from "../../server/src/project/files";
 import { Linter } from "../../server/src/rules/linter";
-import { createEngine, projectTexts, SETTINGS } from "../support/projects";
+import { createProject, projectTexts, SETTINGS } from "../support/projects";
 import { check, lint, operation, table } from "./support";
 
 test("an ignore comment covers its rules on its own line and the next", async () => {
@@ -28,7 +28,7 @@ test("sqlx-lineage.yaml sets severities", async () => {
 });
 
 test("a file whose diagnostics are unchanged keeps its array", async () => {
-  const [engine, linter] = [createEngine(), new Linter()];
+  const [engine, linter] = [createProject(), new Linter()];
   const files = ProjectFiles.of(
     projectTexts({ "a.sqlx": table("SELECT x FROM raw.a"), "b.sqlx": table("SELECT 1 AS x") }),
   );
@@ -86,7 +86,7 @@ const edit = fc.oneof(
 );
 
 test("after any series of edits a linter agrees with a new one", async () => {
-  const engine = createEngine();
+  const engine = createProject();
   const property = fc.asyncProperty(fc.array(edit, { minLength: 20, maxLength: 30 }), async (edits) => {
     const linter = new Linter();
     let files = ProjectFiles.of(projectTexts({}));

@@ -1,6 +1,5 @@
 import { expect } from "vitest";
 import { Pacer } from "../../server/src/analysis/pacer";
-import { withFixes } from "../../server/src/workspace/fix";
 import { fixesFor, Linter } from "../../server/src/rules/linter";
 import { unmark } from "../support/markup";
 import { analyze, pathInProject } from "../support/projects";
@@ -29,7 +28,7 @@ export async function check(rule, marked) {
   for (const diagnostic of found) {
     const fixes = [];
     for (const fix of fixesFor(diagnostic, before.snapshot)) {
-      const after = await lint(withFixes(before.snapshot.files, [fix]));
+      const after = await lint(before.snapshot.files.edited(fix));
       const alike = ({ all }) => all.filter((other) => other.rule === rule && other.file === diagnostic.file).length;
       expect(alike(after), fix.title).toBeLessThan(alike(before));
       expect(errorsOf(before), fix.title).toEqual(expect.arrayContaining(errorsOf(after)));

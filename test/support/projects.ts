@@ -12,9 +12,8 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll } from "vitest";
-import { Engine } from "../../server/src/analysis/engine";
-import { createCompiler } from "../../server/src/host/compiler/process";
 import { ProjectFiles } from "../../server/src/project/files";
+import { Project } from "../../server/src/workspace/project";
 
 export const SETTINGS =
   "defaultProject: demo\ndefaultDataset: shop\ndefaultLocation: EU\ndataformCoreVersion: 3.0.62\n";
@@ -56,19 +55,20 @@ export function contentsOf(root) {
   );
 }
 
-/** An engine with a compiler process of its own, which ends with the test file. */
-export function createEngine(flags = {}) {
-  const engine = new Engine(createCompiler(temporaryFolder()), flags);
-  cleanUps.unshift(() => engine.dispose());
-  return engine;
+/** A project with a compiler process of its own, which ends with the test file. */
+export function createProject(flags = {}) {
+  const project = new Project(temporaryFolder(), { flags });
+  cleanUps.unshift(() => project.dispose());
+  return project;
 }
 
-let sharedEngine;
+let shared;
+
+export const sharedProject = () => (shared ??= createProject());
 
 /** The snapshot of a project, from Dataform's real compiler. */
 export function analyze(files) {
-  sharedEngine ??= createEngine();
-  return sharedEngine.analyze(files instanceof ProjectFiles ? files : ProjectFiles.of(projectTexts(files)), {
+  return sharedProject().analyze(files instanceof ProjectFiles ? files : ProjectFiles.of(projectTexts(files)), {
     full: true,
   });
 }

@@ -1,4 +1,4 @@
-import type { ExportFormat, Focus, Overview, SearchHit, ViewTarget } from "../../server/src/protocol/view";
+import type { ExportFormat, Focus, Overview, SearchHit, ViewFocus } from "../../server/src/protocol/view";
 import { splitId } from "../../server/src/protocol/view-model/model";
 import { failureNotice, LOADING } from "./controls/notice";
 import { Screen } from "./controls/screen";
@@ -79,7 +79,7 @@ export class App {
     else this.pause = setTimeout(() => this.redraw({ kind: "steady" }), OVERVIEW_PAUSE_MS);
   }
 
-  private show({ project, action, column }: ViewTarget, asked: boolean): void {
+  private show({ project, action, column }: ViewFocus, asked: boolean): void {
     const { mode, pinned, center } = this.state;
     const isOther = project !== this.state.project;
     if (!asked && (pinned || mode === "changes" || (action === undefined && !isOther))) return;

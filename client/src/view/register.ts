@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { ViewTarget } from "../../../server/src/protocol/view";
+import type { ViewFocus } from "../../../server/src/protocol/view";
 import type { Extension } from "../context";
 import { EditorFollower } from "./follower";
 import { GraphPanel, PANEL_TYPE } from "./panel";
@@ -22,7 +22,7 @@ export function registerView(extension: Extension): void {
     const project = await extension.projects.pick(file ?? follower.editor?.document.uri);
     if (!project) return;
     panel.reveal();
-    const named: ViewTarget = {
+    const named: ViewFocus = {
       project: project.rootUri,
       action,
       column: action !== undefined && column !== undefined ? { table: action, column } : undefined,

@@ -3,6 +3,7 @@ import { sameName } from "../graph/column-path";
 import type { CompiledAction } from "../project/action";
 import type { TableSchema } from "../resolve/catalog";
 import type { ColumnChange } from "../resolve/resolution";
+import { breadthFirstIds } from "../text/breadth-first";
 import { addTo, getOrCreate } from "../text/maps";
 import type { AnalyzedAction } from "./analyzed-action";
 
@@ -43,9 +44,8 @@ export class Alterations {
   private waitsFor(id: string, awaited: string): boolean {
     const waiting = getOrCreate(this.waiting, awaited, () => {
       const dependents = (this.dependents ??= dependentsById(this.actions));
-      const found = new Set(dependents.get(awaited));
-      for (const each of found) for (const next of dependents.get(each) ?? []) found.add(next);
-      return found;
+      const visits = breadthFirstIds(dependents.get(awaited) ?? [], (each) => dependents.get(each) ?? []);
+      return new Set([...visits].map(({ node }) => node));
     });
     return waiting.has(id);
   }

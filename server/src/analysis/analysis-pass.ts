@@ -32,7 +32,7 @@ export class AnalysisPass implements Catalog {
   readonly known: KnownTables;
   readonly written: WrittenNames;
   readonly imported: ImportedLineage;
-  private readonly names: TableNames;
+  readonly names: TableNames;
   private readonly routines: Routines;
   private readonly alterations: Alterations;
   private readonly entered = new Set<number>();

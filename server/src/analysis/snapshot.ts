@@ -2,6 +2,7 @@ import type { JobIndex } from "../graph/job-index";
 import { LineageGraph } from "../graph/lineage-graph";
 import type { Job, KnownColumns } from "../graph/model";
 import { withShards } from "../graph/wildcards";
+import type { CompiledAction, Target } from "../project/action";
 import { definesTable, type ActionType } from "../project/action";
 import type { CompiledProject } from "../project/compiler";
 import { CONFIG_FILE, readConfig, type ProjectConfig } from "../project/config";
@@ -11,17 +12,18 @@ import type { Catalog, TableSchema } from "../resolve/catalog";
 import type { Detail, VisibleName } from "../resolve/detail";
 import type { ActionSql } from "../resolve/resolution";
 import { namesAt, resolveDetail } from "../resolve/resolve-action";
+import type { SqlPosition } from "../semantics/locate";
 import type { ColumnNote } from "../sources/known-table";
 import type { FileProblem } from "../text/errors";
 import { getOrCreate, groupBy } from "../text/maps";
 import { compareText, sortedUnique } from "../text/order";
 import { START_OF_FILE } from "../text/span";
 import { sqlOf } from "./action-sql";
-import type { AnalysisPass } from "./analysis-pass";
+import { AnalysisPass } from "./analysis-pass";
 import type { AnalyzedAction } from "./analyzed-action";
 import type { ImportedLineage } from "./imported-lineage";
-import type { SqlPosition } from "../semantics/locate";
 import type { Outline } from "./outline";
+import { Pacer } from "./pacer";
 import { statedJobs } from "./stated-lineage";
 
 const MAX_KEPT_DETAILS = 200;
@@ -105,6 +107,22 @@ export class Snapshot {
 
   action(id: string): AnalyzedAction | undefined {
     return this.pass.action(id);
+  }
+
+  /** What `ref()` finds. */
+  actionsMatching(written: Target): AnalyzedAction[] {
+    return this.pass.names.matching(written).flatMap(({ id }) => this.action(id) ?? []);
+  }
+
+  /** For a name as people type it, with or without dataset and project. */
+  actionsNamed(typed: string): AnalyzedAction[] {
+    return this.pass.names.named(typed).flatMap(({ id }) => this.action(id) ?? []);
+  }
+
+  /** What this project would be if its actions compiled to these. Only what that reaches is resolved again. */
+  async withCompiled(actions: readonly CompiledAction[]): Promise<Snapshot> {
+    const cache = new Map(this.actions.map((action) => [action.id, action]));
+    return new Snapshot(await AnalysisPass.run(this.files, { ...this.compiled, actions }, cache, new Pacer()), true);
   }
 
   /** The action whose table this is. An operation without `hasOutput` has a name but no table. */

@@ -1,14 +1,14 @@
 // Names as people write them in sqlx-lineage.yaml: an action's name, dataset.table, a full id or NAMESPACE/NAME.
-import { definesTable, targetId, type CompiledAction } from "../project/action";
-import { spanOfKey, CONFIG_FILE } from "../project/config";
+import type { ColumnRef } from "../graph/model";
+import { definesTable, type CompiledAction } from "../project/action";
 import type { CompiledProject } from "../project/compiler";
+import { CONFIG_FILE, spanOfKey } from "../project/config";
 import type { ProjectFiles } from "../project/files";
 import { yamlOf } from "../project/settings";
-import type { ColumnRef } from "../graph/model";
 import { asTableId, bigQueryId } from "../sources/ids";
 import type { FileProblem } from "../text/errors";
-import { addTo } from "../text/maps";
 import { START_OF_FILE } from "../text/span";
+import { didYouMean, nearest } from "../text/spelling";
 import type { TableNames } from "./table-names";
 
 /** The path of a key in the file. */
@@ -17,7 +17,6 @@ export type Key = readonly (string | number)[];
 /** A name that cannot be settled gives nothing, and a problem at its key. */
 export class WrittenNames {
   readonly problems: FileProblem[] = [];
-  private byName: Map<string, CompiledAction[]> | undefined;
 
   constructor(
     private readonly files: ProjectFiles,
@@ -26,10 +25,10 @@ export class WrittenNames {
   ) {}
 
   action(written: string, key: Key): CompiledAction | undefined {
-    const matches = this.actionsNamed(written);
+    const matches = this.names.named(written);
     if (matches.length === 1) return matches[0];
     if (matches.length > 1) this.reportAmbiguous(written, matches, key);
-    else this.reportAbsent(key, `No action is named "${written}".`);
+    else this.reportAbsent(key, `No action is named "${written}".${this.suggestion(written)}`);
     return undefined;
   }
 
@@ -37,7 +36,11 @@ export class WrittenNames {
     const ids = this.tablesNamed(written);
     if (ids.length === 1) return ids[0];
     if (ids.length > 1) this.reportAmbiguous(written, this.definersNamed(written), key);
-    else this.reportAbsent(key, `No action has a table named "${written}". Write another table as dataset.table.`);
+    else
+      this.reportAbsent(
+        key,
+        `No action has a table named "${written}".${this.suggestion(written) || " Write another table as dataset.table."}`,
+      );
     return undefined;
   }
 
@@ -68,6 +71,15 @@ export class WrittenNames {
     if (!this.project.mayLackActions) this.report(key, cause);
   }
 
+  private suggestion(written: string): string {
+    return didYouMean(
+      nearest(
+        written,
+        this.project.actions.map(({ refTarget }) => refTarget.name),
+      ),
+    );
+  }
+
   private reportAmbiguous(written: string, matches: readonly CompiledAction[], key: Key): void {
     this.report(key, `"${written}" may be any of ${matches.map(({ id }) => id).join(", ")}. Name one.`);
   }
@@ -81,24 +93,6 @@ export class WrittenNames {
   }
 
   private definersNamed(written: string): CompiledAction[] {
-    return this.actionsNamed(written).filter(definesTable);
+    return this.names.named(written).filter(definesTable);
   }
-
-  /** By the compiled name, or by the one that `ref()` takes, so that a suffix or a prefix changes nothing. */
-  private actionsNamed(written: string): CompiledAction[] {
-    const exact = this.names.action(written);
-    if (exact) return [exact];
-    const isNamed = (id: string): boolean => id === written || id.endsWith(`.${written}`);
-    const candidates = (this.byName ??= indexByName(this.project)).get(written.slice(written.lastIndexOf(".") + 1));
-    return (candidates ?? []).filter(({ id, refTarget }) => isNamed(id) || isNamed(targetId(refTarget)));
-  }
-}
-
-function indexByName({ actions }: CompiledProject): Map<string, CompiledAction[]> {
-  const byName = new Map<string, CompiledAction[]>();
-  for (const action of actions) {
-    addTo(byName, action.target.name, action);
-    if (action.refTarget.name !== action.target.name) addTo(byName, action.refTarget.name, action);
-  }
-  return byName;
 }

@@ -1,14 +1,13 @@
 import type { Command } from "commander";
 import type { ProjectDiff } from "../diff/change";
-import { diffProjects } from "../diff/diff";
 import { diffMarkdown } from "../formats/diff-markdown";
 import { assertionsLast, diffText } from "../formats/diff-text";
 import { shortNames } from "../formats/terminal";
-import { readProjectFiles } from "../host/disk";
-import { readRevision, resolveCommit } from "../host/git-revision";
+import { resolveCommit } from "../host/git-revision";
 import type { CompileOptions } from "../project/compiler";
+import { compareVersions } from "../workspace/diff";
 import { EXIT_FINDINGS } from "./exit-codes";
-import { reportProblems, withEngine } from "./open-project";
+import { reportProblems, withProject } from "./open-project";
 import { DIR_HELP, formatOption, withCompileFlags } from "./options";
 import { writeResult } from "./output";
 
@@ -33,14 +32,12 @@ export function addDiffCommand(program: Command): void {
     .option("--merge-base", "compare with the commit where this branch left that ref")
     .addOption(formatOption(Object.keys(FORMATS)));
   withCompileFlags(command).action((dir: string, options: DiffOptions) =>
-    withEngine(dir, options, async (engine, root) => {
-      const commit = await resolveCommit(root, options.base, options.mergeBase);
-      const files = readProjectFiles(root);
-      const after = await engine.analyze(files);
+    withProject(dir, options, async (project) => {
+      const commit = await resolveCommit(project.root, options.base, options.mergeBase);
+      const after = await project.analyze();
       reportProblems(after);
-      const baseFiles = (await readRevision(root, commit, files)).reusing(files);
-      const before = await engine.analyze(baseFiles, { full: true });
-      const diff = diffProjects(before, after);
+      const before = await project.atCommit(commit, after.files);
+      const diff = await compareVersions(project, before, after);
 
       const isAssertion = (id: string): boolean =>
         (after.action(id) ?? before.action(id))?.compiled.type === "assertion";

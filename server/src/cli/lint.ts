@@ -1,23 +1,20 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { existsSync } from "node:fs";
-import { isAbsolute, join, relative, sep } from "node:path";
-import type { Engine } from "../analysis/engine";
-import { Pacer } from "../analysis/pacer";
+import { isAbsolute, relative, sep } from "node:path";
 import { lintGithub } from "../formats/lint-github";
 import { lintJson } from "../formats/lint-json";
 import { reportedDiagnostics } from "../formats/lint-report";
 import { lintSarif } from "../formats/lint-sarif";
 import { lintText } from "../formats/lint-text";
 import { printable } from "../formats/terminal";
-import { readProjectFile, readProjectFiles, reasonNotToRewrite, writeProjectFiles } from "../host/disk";
 import type { CompileOptions } from "../project/compiler";
 import { isAtLeast, type Severity } from "../rules/diagnostic";
-import { fixAll, type Linted } from "../workspace/fix";
-import { Linter, safeFixFor } from "../rules/linter";
-import { UserError } from "../text/errors";
+import { safeFixFor } from "../rules/linter";
 import { counted } from "../text/plural";
+import { fixProject } from "../workspace/fix";
+import type { Analysis } from "../workspace/project";
+import { Project } from "../workspace/project";
 import { EXIT_FINDINGS } from "./exit-codes";
-import { withEngine } from "./open-project";
+import { withProject } from "./open-project";
 import { DIR_HELP, formatOption, withCompileFlags } from "./options";
 import { writeResult } from "./output";
 
@@ -50,43 +47,23 @@ export function addLintCommand(program: Command): void {
     )
     .option("--output <file>", "write to a file");
   withCompileFlags(command).action((dir: string, options: LintOptions) =>
-    withEngine(dir, options, async (engine, root) => {
-      report(await (options.fix ? fix : lint)(engine, root), root, options);
+    withProject(dir, options, async (project) => {
+      report(await (options.fix ? fix(project) : project.lint(await project.analyze())), project.root, options);
     }),
   );
 }
 
-async function lint(engine: Engine, root: string): Promise<Linted> {
-  const snapshot = await engine.analyze(readProjectFiles(root));
-  return { snapshot, diagnostics: await new Linter().lint(snapshot, new Pacer()) };
-}
-
-async function fix(engine: Engine, root: string): Promise<Linted> {
-  const before = readProjectFiles(root);
-  const refusals = new Set<string>();
-  const fixed = await fixAll(engine, before, (file) => {
-    const reason = reasonNotToRewrite(root, file);
-    if (reason) refusals.add(reason);
-    return !reason;
-  });
-  const changed = fixed.snapshot.files.all().filter((file) => file !== before.get(file.path));
-  for (const { path } of changed) {
-    const original = before.get(path)?.text;
-    const isAsRead = original === undefined ? !existsSync(join(root, path)) : readProjectFile(root, path) === original;
-    if (!isAsRead) throw new UserError(`${path} changed while the fixes were worked out, so nothing was written.`);
-  }
-  writeProjectFiles(
-    root,
-    changed.map(({ path, text }) => [path, text]),
-  );
+async function fix(project: Project): Promise<Analysis> {
+  const fixed = await fixProject(project);
+  const { applied, written, refusals } = fixed;
   for (const reason of refusals) console.error(printable(`Not fixed: ${reason}`));
-  for (const { title, edits, newFiles } of fixed.applied)
+  for (const { title, edits, newFiles } of applied)
     console.error(printable(`${(edits[0] ?? newFiles?.[0])?.file}: ${title}`));
-  console.error(`Applied ${counted(fixed.applied.length, "fix", "fixes")} to ${counted(changed.length, "file")}.`);
+  console.error(`Applied ${counted(applied.length, "fix", "fixes")} to ${counted(written.length, "file")}.`);
   return fixed;
 }
 
-function report({ snapshot, diagnostics }: Linted, root: string, options: LintOptions): void {
+function report({ snapshot, diagnostics }: Analysis, root: string, options: LintOptions): void {
   const all = [...diagnostics.values()].flat();
   const text = FORMATS[options.format]({
     diagnostics: reportedDiagnostics(snapshot, diagnostics),

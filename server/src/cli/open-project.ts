@@ -1,11 +1,9 @@
-import { Engine } from "../analysis/engine";
 import type { Snapshot } from "../analysis/snapshot";
-import { createCompiler } from "../host/compiler/process";
 import { findProject } from "../host/discover";
-import { readProjectFiles } from "../host/disk";
 import type { CompileOptions } from "../project/compiler";
-import { settingsInvalid } from "../rules/checks/settings-invalid";
+import { faultsInSettings } from "../rules/linter";
 import { UserError, type FileProblem } from "../text/errors";
+import { Project } from "../workspace/project";
 import { compileFlagsOf } from "./options";
 
 export interface OpenProject {
@@ -13,28 +11,26 @@ export interface OpenProject {
   readonly snapshot: Snapshot;
 }
 
-/** For commands that analyse more than once. The engine ends with `work`. */
-export async function withEngine<T>(
+/** The compiler ends with `work`. */
+export async function withProject<T>(
   dir: string,
   options: CompileOptions,
-  work: (engine: Engine, root: string) => Promise<T>,
+  work: (project: Project) => Promise<T>,
 ): Promise<T> {
-  const root = findProject(dir);
-  const engine = new Engine(createCompiler(root), compileFlagsOf(options));
+  const project = new Project(findProject(dir), { flags: compileFlagsOf(options) });
   try {
-    return await work(engine, root);
+    return await work(project);
   } finally {
-    engine.dispose();
+    project.dispose();
   }
 }
 
 export async function openProject(dir: string, options: CompileOptions): Promise<OpenProject> {
-  const project = await withEngine(dir, options, async (engine, root) => ({
-    root,
-    snapshot: await engine.analyze(readProjectFiles(root)),
-  }));
-  reportProblems(project.snapshot);
-  return project;
+  return withProject(dir, options, async (project) => {
+    const snapshot = await project.analyze();
+    reportProblems(snapshot);
+    return { root: project.root, snapshot };
+  });
 }
 
 /** Says what did not compile or load. A faulty sqlx-lineage.yaml stops the command: it may hold compile options. */
@@ -44,8 +40,7 @@ export function reportProblems(snapshot: Snapshot): void {
     return `${file}:${line + 1}:${character + 1}: ${message}`;
   };
   if (snapshot.config.problems.length > 0) throw new UserError(snapshot.config.problems.map(describe).join("\n"));
-  // The analysis goes on without the settings that it cannot read, so the names of tables may be wrong.
-  const settings = (settingsInvalid.checkProject?.(snapshot) ?? []).filter(({ atMost }) => atMost === undefined);
+  const settings = faultsInSettings(snapshot);
   if (snapshot.compiled.warning) console.error(describe(snapshot.compiled.warning));
   for (const problem of [...settings, ...snapshot.fileProblems, ...snapshot.compiled.problems])
     console.error(describe(problem));

@@ -1,9 +1,9 @@
 import { InvalidArgumentError, type Command } from "commander";
-import { findTarget, impactOf, type Impact } from "../semantics/impact";
 import { traceReport } from "../formats/trace-report";
 import { traceText } from "../formats/trace-text";
-import type { Direction } from "../semantics/trace";
 import type { CompileOptions } from "../project/compiler";
+import type { Direction } from "../semantics/flow";
+import { impactOf, nodeNamed, type Impact } from "../semantics/impact";
 import { openProject } from "./open-project";
 import { DIR_HELP, formatOption, withCompileFlags } from "./options";
 import { writeResult } from "./output";
@@ -27,7 +27,7 @@ export function addTraceCommand(program: Command): void {
     .addOption(formatOption(["text", "json"]));
   withCompileFlags(command).action(async (written: string, dir: string, options: TraceOptions) => {
     const { snapshot } = await openProject(dir, options);
-    const target = findTarget(snapshot, written);
+    const target = nodeNamed(snapshot, written);
     const both = options.upstream === options.downstream;
     const impact = (direction: Direction): Impact | undefined =>
       both || options[direction] ? impactOf(snapshot, target, direction, options.depth) : undefined;

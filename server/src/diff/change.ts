@@ -17,7 +17,7 @@ export interface Difference {
 }
 
 /** A difference, where it is clear which action is meant. */
-export type Finding = Omit<Difference, "action">;
+export type LocalDifference = Omit<Difference, "action">;
 
 export interface Affected {
   readonly action: string;
@@ -48,4 +48,8 @@ export interface ProjectDiff {
   readonly fullRefresh: readonly FullRefresh[];
   /** How the changes travel, for drawing. */
   readonly links: readonly Pick<Link, "from" | "to" | "job">[];
+}
+
+export function isGone({ kind }: Difference): boolean {
+  return kind === "removed" || kind === "renamed";
 }

@@ -1,16 +1,16 @@
 // The differences between two versions of a project, action by action.
 import { isDeepStrictEqual } from "node:util";
+import type { AnalyzedAction } from "../analysis/analyzed-action";
+import type { Snapshot } from "../analysis/snapshot";
 import { columnKey } from "../graph/column-path";
 import { outputsOf } from "../graph/job-index";
 import type { Output } from "../graph/model";
-import type { AnalyzedAction } from "../analysis/analyzed-action";
-import type { Snapshot } from "../analysis/snapshot";
-import type { Difference, Finding } from "./change";
+import type { Difference, LocalDifference } from "./change";
 import { compareColumns, isReordered, type ColumnDifference, type Version } from "./compare-columns";
 import { compareSchemas } from "./compare-schemas";
 import { compareCode, compareSettings } from "./compare-settings";
+import { Fingerprints } from "./fingerprints";
 import { Meaning, repeatsTable } from "./meaning";
-import { Prints } from "./fingerprints";
 import { Renames } from "./renames";
 import { hasSameSql } from "./same-sql";
 
@@ -24,7 +24,7 @@ export class Comparison {
   private readonly reordered = new Set<string>();
   private readonly addedColumns = new Set<string>();
   private readonly lostColumns = new Set<string>();
-  private readonly prints = new Prints();
+  private readonly fingerprints = new Fingerprints();
 
   constructor(
     readonly before: Snapshot,
@@ -53,6 +53,19 @@ export class Comparison {
     return !this.edited.has(id);
   }
 
+  /** Whether the action was there before, and is written as it was or differs only in layout. */
+  isUntouched(id: string): boolean {
+    const [old, now] = [this.before.action(this.renames.oldIdOf(id)), this.after.action(id)];
+    if (!old || !now) return false;
+    const settingsOf = ({ compiled }: AnalyzedAction): unknown => [
+      compiled.config,
+      compiled.refs.map(({ written }) => written),
+    ];
+    return (
+      old.file.text === now.file.text || (this.isUnedited(id) && isDeepStrictEqual(settingsOf(old), settingsOf(now)))
+    );
+  }
+
   /** The one action that went and that had this one's SQL, its file and name, or its SQLX file to itself. */
   private formerSelf(now: AnalyzedAction, gone: ReadonlySet<AnalyzedAction>): AnalyzedAction | undefined {
     const { type, parent, sql, definedAt, target } = now.compiled;
@@ -70,7 +83,7 @@ export class Comparison {
 
   private compare(old: AnalyzedAction, now: AnalyzedAction): void {
     if (old === now) return;
-    const report = (difference: Finding): void => void this.differences.push({ action: now.id, ...difference });
+    const report = (difference: LocalDifference): void => void this.differences.push({ action: now.id, ...difference });
     const isEdited = !hasSameSql(old, now, this.renames);
     if (isEdited) this.edited.add(now.id);
     const fault = faultOf(now) ?? faultOf(old);
@@ -90,17 +103,17 @@ export class Comparison {
       inSql.filter(({ kind, column }) => kind === "modified" && column !== undefined).forEach(report);
   }
 
-  private compareSql(old: AnalyzedAction, now: AnalyzedAction): Finding[] {
+  private compareSql(old: AnalyzedAction, now: AnalyzedAction): LocalDifference[] {
     const [oldDetail, newDetail] = [this.before.detailOf(old), this.after.detailOf(now)];
     // Both versions are described alike, or a second reading of a table would seem to change every qualified column.
     const byAlias = repeatsTable(old, oldDetail) && repeatsTable(now, newDetail);
-    const oldMeaning = new Meaning(old, oldDetail, this.prints, (ref) => this.renames.newRefOf(ref), byAlias);
-    const newMeaning = new Meaning(now, newDetail, this.prints, (ref) => ref, byAlias);
+    const oldMeaning = new Meaning(old, oldDetail, this.fingerprints, (ref) => this.renames.newRefOf(ref), byAlias);
+    const newMeaning = new Meaning(now, newDetail, this.fingerprints, (ref) => ref, byAlias);
     const oldOutputs = new Map(outputsOf(old.job).map((output) => [this.renames.newIdOf(output.table), output]));
     const differences = outputsOf(now.job).flatMap((output) => {
       const earlier = oldOutputs.get(output.table);
       const where = output === now.job.own ? {} : { table: output.table };
-      const found: Finding[] = earlier
+      const found: LocalDifference[] = earlier
         ? this.compareOutput(
             version(this.before, earlier, oldMeaning, this.addedColumns),
             version(this.after, output, newMeaning, this.lostColumns),
@@ -119,12 +132,12 @@ export class Comparison {
     return [...findings, ...compareRest(oldMeaning, newMeaning, findings, now)];
   }
 
-  private compareOutput(old: Version, now: Version, writer: AnalyzedAction): Finding[] {
+  private compareOutput(old: Version, now: Version, writer: AnalyzedAction): LocalDifference[] {
     const { table } = now.output;
     const isOwn = now.output === writer.job.own;
     const compared = compareColumns(old, now);
     const columns = isOwn || shapes(writer, table) ? compared : compared.flatMap(asFilling);
-    const findings: Finding[] = [...columns];
+    const findings: LocalDifference[] = [...columns];
     this.record(table, columns);
     if (old.meaning.ofRows(old.output.table) !== now.meaning.ofRows(table)) findings.push({ kind: "rows" });
     if (isOwn) this.columnDifferences.set(table, columns);
@@ -153,7 +166,10 @@ function faultOf({ compiled, resolution }: AnalyzedAction): string | undefined {
 }
 
 /** An action is not known to be absent from a version in which its file does not compile. */
-function doubtOfAbsence({ file, compiled: { nested } }: AnalyzedAction, { compiled }: Snapshot): Finding | undefined {
+function doubtOfAbsence(
+  { file, compiled: { nested } }: AnalyzedAction,
+  { compiled }: Snapshot,
+): LocalDifference | undefined {
   const problem = compiled.problems.find((each) => each.file === file.path && each.kind !== "ignored_key");
   return (compiled.mayLackActions || nested) && problem
     ? { kind: "unknown", note: `It cannot be compared: ${problem.message}` }
@@ -173,7 +189,12 @@ function asFilling(difference: ColumnDifference): ColumnDifference[] {
 }
 
 /** What the columns and rows of the written tables do not show. */
-function compareRest(old: Meaning, now: Meaning, findings: readonly Finding[], { job }: AnalyzedAction): Finding[] {
+function compareRest(
+  old: Meaning,
+  now: Meaning,
+  findings: readonly LocalDifference[],
+  { job }: AnalyzedAction,
+): LocalDifference[] {
   const reported = namesOfColumns(findings);
   if (old.ofRest(reported) !== now.ofRest(reported))
     return [{ kind: "modified", note: "Its statements changed.", reach: "possible" }];
@@ -183,7 +204,7 @@ function compareRest(old: Meaning, now: Meaning, findings: readonly Finding[], {
   return old.ofExcepted() === now.ofExcepted() ? [] : [{ kind: "unknown", note }];
 }
 
-function namesOfColumns(findings: readonly Finding[]): Set<string> {
+function namesOfColumns(findings: readonly LocalDifference[]): Set<string> {
   const names = findings.flatMap(({ column = "", to = "" }) => [column, to]);
   return new Set(names.map((name) => name.toLowerCase()));
 }

@@ -1,15 +1,15 @@
 // The differences between two versions of what one action writes to one table.
+import { schemaColumnAt } from "../analysis/schema-columns";
 import { columnNamed, joinPath, sameName } from "../graph/column-path";
 import type { Column, ColumnRef, OpenStar, Output } from "../graph/model";
 import { starsAdmitting } from "../graph/stars";
 import type { TableSchema } from "../resolve/catalog";
 import { groupBy } from "../text/maps";
 import { sortedUniqueBy } from "../text/order";
-import { schemaColumnAt } from "../analysis/schema-columns";
 import type { Difference } from "./change";
 import { isScalar } from "./compare-schemas";
+import type { Fingerprint } from "./fingerprints";
 import type { Meaning } from "./meaning";
-import type { Print } from "./fingerprints";
 
 export interface Version {
   readonly output: Output;
@@ -25,7 +25,7 @@ export type ColumnDifference = Pick<Difference, "kind" | "column" | "to" | "note
 
 interface Named {
   readonly path: string;
-  readonly print: Print;
+  readonly fingerprint: Fingerprint;
 }
 
 export function compareColumns(before: Version, after: Version): ColumnDifference[] {
@@ -38,14 +38,14 @@ export function compareColumns(before: Version, after: Version): ColumnDifferenc
       differences.push(...compareListed(before, old, after, now, ""));
       continue;
     }
-    const [oldPrint, newPrint] = [printOf(before, after, name), printOf(after, before, name)];
-    if (oldPrint === newPrint) continue;
-    if (newPrint === undefined) gone.push({ path: name, print: oldPrint ?? "" });
-    else if (oldPrint === undefined) fresh.push({ path: name, print: newPrint });
+    const [oldFingerprint, newFingerprint] = [fingerprintOf(before, after, name), fingerprintOf(after, before, name)];
+    if (oldFingerprint === newFingerprint) continue;
+    if (newFingerprint === undefined) gone.push({ path: name, fingerprint: oldFingerprint ?? "" });
+    else if (oldFingerprint === undefined) fresh.push({ path: name, fingerprint: newFingerprint });
     else if (old && !isKnownSource(after, name))
       differences.push({ kind: "unknown", column: name, note: NOW_BEHIND_STAR });
     else if (now && !isKnownSource(before, name) && !isExcepted(after, name))
-      fresh.push({ path: name, print: newPrint });
+      fresh.push({ path: name, fingerprint: newFingerprint });
     else differences.push({ kind: "modified", column: name });
   }
   return [...differences, ...pairRenames(gone, fresh), ...compareStars(before, after)];
@@ -75,13 +75,13 @@ function namesOf(...versions: Version[]): string[] {
 }
 
 /** Undefined where this version surely lacks the column. */
-function printOf(version: Version, other: Version, name: string): Print | undefined {
+function fingerprintOf(version: Version, other: Version, name: string): Fingerprint | undefined {
   const { output, meaning } = version;
   if (columnNamed(output.columns, name)) return meaning.ofColumn({ table: output.table, column: name });
   // Where the other version lists the name beside the same star, the star does not have it: that would be twice.
   const beside = columnNamed(other.output.columns, name) ? starsAdmitting(other.output, name) : [];
-  const taken = new Set(beside.map((star) => starPrint(other, star)));
-  const stars = starsAdmitting(output, name).filter((star) => !taken.has(starPrint(version, star)));
+  const taken = new Set(beside.map((star) => starFingerprint(other, star)));
+  const stars = starsAdmitting(output, name).filter((star) => !taken.has(starFingerprint(version, star)));
   const sources = stars
     .flatMap(({ from }) => from)
     .map(({ table, column }) => ({ table, column: joinPath(column, name) }));
@@ -100,7 +100,7 @@ function isExcepted({ output }: Version, name: string): boolean {
 function compareListed(before: Version, old: Column, after: Version, now: Column, parent: string): ColumnDifference[] {
   const named = ({ output, meaning }: Version, path: string): Named => ({
     path,
-    print: meaning.ofColumn({ table: output.table, column: path }),
+    fingerprint: meaning.ofColumn({ table: output.table, column: path }),
   });
   const path = joinPath(parent, now.name);
   const isScalarIn = ({ schema }: Version): boolean => isScalar(schemaColumnAt(schema, path));
@@ -109,7 +109,7 @@ function compareListed(before: Version, old: Column, after: Version, now: Column
     const lost = old.fields.map(({ name }): ColumnDifference => ({ kind: "removed", column: joinPath(path, name) }));
     return [{ kind: "modified", column: path }, ...lost];
   }
-  // A row that is taken as a struct has the same print under any names, so its fields are compared in any case.
+  // A row that is taken as a struct has the same fingerprint under any names, so its fields are compared in any case.
   const [oldFields, newFields] = old.fields && now.fields ? [old.fields, now.fields] : [[], []];
   const lacking = (version: Version, fields: readonly Column[], others: readonly Column[]): Named[] =>
     fields.filter(({ name }) => !columnNamed(others, name)).map(({ name }) => named(version, joinPath(path, name)));
@@ -121,38 +121,38 @@ function compareListed(before: Version, old: Column, after: Version, now: Column
     ...pairRenames(lacking(before, oldFields, newFields), lacking(after, newFields, oldFields)),
   ];
   if (inFields.length > 0) return inFields;
-  return named(before, path).print === named(after, path).print ? [] : [{ kind: "modified", column: path }];
+  return named(before, path).fingerprint === named(after, path).fingerprint ? [] : [{ kind: "modified", column: path }];
 }
 
 /** A column is renamed when exactly one that went and one that came have the same meaning. */
 function pairRenames(gone: readonly Named[], fresh: readonly Named[]): ColumnDifference[] {
-  const goneByPrint = groupBy(gone, ({ print }) => print);
-  const freshByPrint = groupBy(fresh, ({ print }) => print);
-  const isPair = (print: Print): boolean =>
-    goneByPrint.get(print)?.length === 1 && freshByPrint.get(print)?.length === 1;
+  const goneByMeaning = groupBy(gone, ({ fingerprint }) => fingerprint);
+  const freshByMeaning = groupBy(fresh, ({ fingerprint }) => fingerprint);
+  const isPair = (fingerprint: Fingerprint): boolean =>
+    goneByMeaning.get(fingerprint)?.length === 1 && freshByMeaning.get(fingerprint)?.length === 1;
   return [
-    ...gone.map(({ path, print }): ColumnDifference => {
-      const to = isPair(print) ? freshByPrint.get(print)?.[0]?.path : undefined;
+    ...gone.map(({ path, fingerprint }): ColumnDifference => {
+      const to = isPair(fingerprint) ? freshByMeaning.get(fingerprint)?.[0]?.path : undefined;
       return to === undefined ? { kind: "removed", column: path } : { kind: "renamed", column: path, to };
     }),
     ...fresh
-      .filter(({ print }) => !isPair(print))
+      .filter(({ fingerprint }) => !isPair(fingerprint))
       .map(({ path }): ColumnDifference => ({ kind: "added", column: path })),
   ];
 }
 
 function compareStars(before: Version, after: Version): ColumnDifference[] {
-  const print = (version: Version): string =>
+  const fingerprint = (version: Version): string =>
     [
-      ...version.output.stars.map((star) => starPrint(version, star)),
+      ...version.output.stars.map((star) => starFingerprint(version, star)),
       ...version.meaning.ofStars(version.output.table),
     ].join();
-  if (print(before) === print(after)) return [];
+  if (fingerprint(before) === fingerprint(after)) return [];
   return [
     { kind: "unknown", note: "A star over a table of unknown schema changed, so not all columns can be compared." },
   ];
 }
 
-function starPrint({ meaning }: Version, { from, pairedWith = [] }: OpenStar): Print {
+function starFingerprint({ meaning }: Version, { from, pairedWith = [] }: OpenStar): Fingerprint {
   return [...from, ...pairedWith].map((source) => meaning.ofSource(source)).join();
 }

@@ -1,13 +1,13 @@
 // The differences between two versions of a table's schema.
 import { joinPath } from "../graph/column-path";
 import type { SchemaColumn, TableSchema } from "../resolve/catalog";
-import type { Finding } from "./change";
+import type { LocalDifference } from "./change";
 
 /** A declaration has only its saved schema to compare. The recursion is as deep as the nesting. */
-export function compareSchemas(old: TableSchema, now: TableSchema, parent = ""): Finding[] {
+export function compareSchemas(old: TableSchema, now: TableSchema, parent = ""): LocalDifference[] {
   if (old.open || now.open) return [];
   const unmatched = new Map(now.columns.map((column) => [column.name.toLowerCase(), column]));
-  const ofOld = old.columns.flatMap((was): Finding[] => {
+  const ofOld = old.columns.flatMap((was): LocalDifference[] => {
     const column = joinPath(parent, was.name);
     const is = unmatched.get(was.name.toLowerCase());
     unmatched.delete(was.name.toLowerCase());
@@ -16,12 +16,15 @@ export function compareSchemas(old: TableSchema, now: TableSchema, parent = ""):
       const lost = isScalar(is) ? (was.fields?.columns ?? []) : [];
       return [
         { kind: "modified", column, note: "Its type changed." },
-        ...lost.map(({ name }): Finding => ({ kind: "removed", column: joinPath(column, name) })),
+        ...lost.map(({ name }): LocalDifference => ({ kind: "removed", column: joinPath(column, name) })),
       ];
     }
     return was.fields && is.fields ? compareSchemas(was.fields, is.fields, column) : [];
   });
-  const added = [...unmatched.values()].map(({ name }): Finding => ({ kind: "added", column: joinPath(parent, name) }));
+  const added = [...unmatched.values()].map(({ name }): LocalDifference => ({
+    kind: "added",
+    column: joinPath(parent, name),
+  }));
   return [...ofOld, ...added];
 }
 

@@ -1,16 +1,16 @@
 // The differences between two versions of an action that lie outside its SQL.
 import { isDeepStrictEqual } from "node:util";
+import type { AnalyzedAction } from "../analysis/analyzed-action";
 import type { ActionRef, CompiledAction } from "../project/action";
 import { sortedUnique } from "../text/order";
-import type { AnalyzedAction } from "../analysis/analyzed-action";
-import type { Finding } from "./change";
+import type { LocalDifference } from "./change";
 import type { Renames } from "./renames";
 
 /** Settings that decide which rows a table ends up with, and those that only decide how it is run or stored. */
 const ROW_SETTINGS = ["disabled", "uniqueKey", "updatePartitionFilter"] as const;
 const OTHER_SETTINGS = ["hasOutput", "partitionBy", "clusterBy", "protected", "onSchemaChange"] as const;
 
-export function compareSettings(old: CompiledAction, now: CompiledAction, renames: Renames): Finding[] {
+export function compareSettings(old: CompiledAction, now: CompiledAction, renames: Renames): LocalDifference[] {
   const changed = <K extends keyof CompiledAction["config"]>(keys: readonly K[]): K[] =>
     keys.filter((key) => !isDeepStrictEqual(old.config[key], now.config[key]));
   const ofRows = changed(ROW_SETTINGS);
@@ -35,7 +35,7 @@ function hasOtherDependencies(old: CompiledAction, now: CompiledAction, renames:
 }
 
 /** The code of a notebook or a data preparation is not understood, so any edit to it counts. */
-export function compareCode(old: AnalyzedAction, now: AnalyzedAction): Finding[] {
+export function compareCode(old: AnalyzedAction, now: AnalyzedAction): LocalDifference[] {
   const { type, definedAt } = now.compiled;
   if ((type !== "notebook" && type !== "data_preparation") || definedAt) return [];
   const codeOf = ({ file }: AnalyzedAction): string => file.text.replace(/\r\n?/g, "\n").trimEnd();

@@ -1,24 +1,37 @@
 // What changed between two versions of a project, and what each change reaches.
+import type { Snapshot } from "../analysis/snapshot";
 import type { Link, Node } from "../graph/links";
-import { nodeKey, trace, type Trace } from "../semantics/trace";
+import { nodeKey } from "../graph/links";
 import { definesTable } from "../project/action";
 import type { Routine } from "../resolve/catalog";
+import type { Diagnostic } from "../rules/diagnostic";
+import { trace, type Trace } from "../semantics/trace";
+import { memoize } from "../text/memoize";
 import { sortedUniqueBy } from "../text/order";
-import type { Snapshot } from "../analysis/snapshot";
+import { assignBlame } from "./blame";
 import { brokenByLossOf, brokenByLossOfColumn, brokenByLossOfRoutines } from "./breakage";
 import { canonicalTokens, sameTokens } from "./canonical-tokens";
 import type { Affected, Change, Difference, ProjectDiff } from "./change";
+import { isGone } from "./change";
 import { Comparison } from "./compare-actions";
 import { fullRefreshes } from "./full-refresh";
 
 const NO_TRACE: Trace = { sure: [], possible: [], links: [] };
 
-export function diffProjects(before: Snapshot, after: Snapshot): ProjectDiff {
+/** `gained` are the findings of `after` that `before` lacks. */
+export function diffProjects(before: Snapshot, after: Snapshot, gained: readonly Diagnostic[]): ProjectDiff {
   const comparison = new Comparison(before, after);
-  const differences = sortedUniqueBy(comparison.differences, ({ action, table, column, kind, note }) =>
-    [action, table, column, kind, note].join("\0"),
+  const inOrder = (all: readonly Difference[]): Difference[] =>
+    sortedUniqueBy(all, ({ action, table, column, kind, note }) => [action, table, column, kind, note].join("\0"));
+  const differences = inOrder(comparison.differences);
+  const traceOf = memoize((difference: Difference) => traceDownstream(difference, comparison));
+  const { broken, unexplained } = assignBlame(gained, differences, comparison, (difference) => {
+    const { sure, possible } = traceOf(difference);
+    return [startOf(difference, comparison), ...sure, ...possible];
+  });
+  const followed = inOrder([...differences, ...unexplained]).map((difference) =>
+    follow(difference, traceOf(difference), broken.get(difference) ?? [], comparison),
   );
-  const followed = differences.map((difference) => follow(difference, comparison));
   const changes = followed.map(({ change }) => change);
   const links = followed.flatMap((each) => each.links).map(({ from, to, job }) => ({ from, to, job }));
   return {
@@ -28,24 +41,36 @@ export function diffProjects(before: Snapshot, after: Snapshot): ProjectDiff {
   };
 }
 
-function follow(difference: Difference, comparison: Comparison): { change: Change; links: readonly Link[] } {
+function startOf(difference: Difference, { renames }: Comparison): Node {
+  const { action, column, table = action } = difference;
+  return { table: isGone(difference) ? renames.oldIdOf(table) : table, ...(column && { column }) };
+}
+
+/** What is gone can be followed only in the version that had it. */
+function traceDownstream(difference: Difference, comparison: Comparison): Trace {
+  const { before, after } = comparison;
+  const version = isGone(difference) || !after.action(difference.action) ? before : after;
+  return difference.reach === "none" ? NO_TRACE : trace(version, [startOf(difference, comparison)], "downstream");
+}
+
+function follow(
+  difference: Difference,
+  own: Trace,
+  withFindings: readonly string[],
+  comparison: Comparison,
+): { change: Change; links: readonly Link[] } {
   const { before, after } = comparison;
   const { reach = difference.kind === "unknown" ? "possible" : "sure", ...shown } = difference;
-  const { action, column, kind, table = action } = difference;
-  // What is gone can be followed only in the version that had it.
-  const isGone = kind === "removed" || kind === "renamed";
-  const start: Node = { table: isGone ? comparison.renames.oldIdOf(table) : table, ...(column && { column }) };
-  const version = isGone || !after.action(action) ? before : after;
-  const own = reach === "none" ? NO_TRACE : trace(version.graph, [start], "downstream");
+  const { action, column } = difference;
   const callers = reach === "none" || column !== undefined ? [] : callersOf(action, comparison);
-  const throughCalls = trace(after.graph, callers, "downstream");
+  const throughCalls = trace(after, callers, "downstream");
 
   const sure = [...callers, ...nodesOf(throughCalls), ...(reach === "sure" ? nodesOf(own) : [])];
   const possible = [...throughCalls.possible, ...own.possible, ...(reach === "sure" ? [] : nodesOf(own))];
   const placed = (nodes: readonly Node[]): Affected[] => placesOf(nodes, comparison);
   const others = (nodes: readonly Node[]): Affected[] =>
     placed(nodes).filter((place) => place.column ?? place.action !== action);
-  const breaks = placed(brokenBy(difference, comparison).map((id) => ({ table: id })));
+  const breaks = placed([...withFindings, ...brokenBy(difference, comparison)].map((id) => ({ table: id })));
   const reached = new Set(others(sure).map((place) => place.action));
   const unreached = breaks.filter((place) => !reached.has(place.action));
   const affects = sortedUniqueBy([...others(sure), ...unreached], placeKey);
@@ -94,13 +119,13 @@ function callersOf(action: string, { before, after }: Comparison): Node[] {
     .map(({ id }) => ({ table: id }));
 }
 
-function brokenBy({ action, table = action, column, kind }: Difference, comparison: Comparison): string[] {
+function brokenBy(difference: Difference, comparison: Comparison): string[] {
+  const { action, table = action, column, kind } = difference;
   const old = comparison.before.action(action);
   const now = comparison.after.action(action);
-  const isGone = kind === "removed" || kind === "renamed";
-  if (column !== undefined) return isGone ? brokenByLossOfColumn({ table, column }, comparison) : [];
+  if (column !== undefined) return isGone(difference) ? brokenByLossOfColumn({ table, column }, comparison) : [];
   if (!old || table !== action) return [];
   const hasLostOutput = kind === "modified" && now && definesTable(old.compiled) && !definesTable(now.compiled);
-  const callers = isGone || kind === "modified" ? brokenByLossOfRoutines(old, comparison) : [];
-  return [...callers, ...(isGone || hasLostOutput ? brokenByLossOf(old, comparison) : [])];
+  const callers = isGone(difference) || kind === "modified" ? brokenByLossOfRoutines(old, comparison) : [];
+  return [...callers, ...(isGone(difference) || hasLostOutput ? brokenByLossOf(old, comparison) : [])];
 }

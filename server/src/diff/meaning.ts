@@ -1,14 +1,14 @@
 // What an action's SQL means, in a form that two versions can be compared by.
+import type { AnalyzedAction } from "../analysis/analyzed-action";
 import { columnKey } from "../graph/column-path";
 import type { ColumnRef } from "../graph/model";
 import type { ColumnSymbol, Detail, NameUse, Step } from "../resolve/detail";
 import type { SqlSpan } from "../resolve/resolution";
+import { lastStepsOf } from "../semantics/edge-expressions";
 import { groupBy } from "../text/maps";
 import { lastIndexAtOrBefore } from "../text/order";
-import type { AnalyzedAction } from "../analysis/analyzed-action";
-import { lastStepsOf } from "../semantics/edge-expressions";
 import { canonicalTokens, type CanonicalToken } from "./canonical-tokens";
-import type { Print, Prints } from "./fingerprints";
+import type { Fingerprint, Fingerprints } from "./fingerprints";
 
 /** Functions whose result spells out the names of a row's fields. */
 const NAME_WRITERS = new Set(["TO_JSON", "TO_JSON_STRING"]);
@@ -27,13 +27,13 @@ export class Meaning {
   private readonly tables = new Map<string, { id?: string; end: number }>();
   /** The number of each CTE or temporary table, wherever its name stands. */
   private readonly localNumbers = new Map<string, number>();
-  private readonly printsBySpan = new Map<string, Print>();
-  private readonly printsByStep = new Map<Step, Print>();
+  private readonly bySpan = new Map<string, Fingerprint>();
+  private readonly byStep = new Map<Step, Fingerprint>();
 
   constructor(
     private readonly action: AnalyzedAction,
     private readonly detail: Detail,
-    private readonly prints: Prints,
+    private readonly fingerprints: Fingerprints,
     private readonly renaming: Renaming,
     /** In a join of a table with itself, the alias before a column is all that tells the two sides apart. */
     private readonly qualifiersMatter: boolean,
@@ -51,22 +51,22 @@ export class Meaning {
     }
   }
 
-  ofColumn(ref: ColumnRef): Print {
+  ofColumn(ref: ColumnRef): Fingerprint {
     return this.ofSteps(lastStepsOf(this.detail, ref));
   }
 
-  ofRows(table: string): Print {
-    return this.prints.of(lastStepsOf(this.detail, { table }).map((step) => this.ofStep(step)));
+  ofRows(table: string): Fingerprint {
+    return this.fingerprints.of(lastStepsOf(this.detail, { table }).map((step) => this.ofStep(step)));
   }
 
   /** Of what is done to the columns that pass through each open star. */
-  ofStars(table: string): Print[] {
+  ofStars(table: string): Fingerprint[] {
     const { starSteps = [] } = this.detail.rows.find((derivation) => derivation.table === table) ?? {};
     return starSteps.map((steps) => this.ofSteps(steps));
   }
 
   /** Of the EXCEPT lists of open stars, where a DISTINCT or a union may count columns that reach no output. */
-  ofExcepted(): Print {
+  ofExcepted(): Fingerprint {
     const lists = this.detail.stars.flatMap(({ at, isOpen }) => {
       const tokens = this.tokens[at.piece] ?? [];
       const [, next] = this.indexesOf(at);
@@ -75,11 +75,11 @@ export class Meaning {
       const words = tokens.slice(next).map(({ text }) => text);
       return words.slice(0, words.indexOf(")")).sort();
     });
-    return this.prints.of(lists);
+    return this.fingerprints.of(lists);
   }
 
   /** Of a column that is read and left as it is. */
-  ofSource(ref: ColumnRef): Print {
+  ofSource(ref: ColumnRef): Fingerprint {
     return columnKey(this.renaming(ref));
   }
 
@@ -87,7 +87,7 @@ export class Meaning {
    * Of the scripts' text that is no part of any column or choice of rows: conditions, loops, grants, options.
    * The names in `leftOut`, in lower case, do not count: a column list that follows a reported change is no news.
    */
-  ofRest(leftOut: ReadonlySet<string>): Print {
+  ofRest(leftOut: ReadonlySet<string>): Fingerprint {
     const covered = this.coveredTokens();
     const rest = this.action.compiled.sql.flatMap(({ role }, piece) => {
       if (role === "query") return [];
@@ -96,7 +96,7 @@ export class Meaning {
       const tokens = this.tokens[piece]?.filter((token, index) => !covered[piece]?.[index] && !isLeftOut(token));
       return this.words(piece, tokens ?? [], "spelling");
     });
-    return this.prints.of(rest);
+    return this.fingerprints.of(rest);
   }
 
   private coveredTokens(): boolean[][] {
@@ -111,35 +111,37 @@ export class Meaning {
   }
 
   /** Every branch of a union counts, even if two are alike. The incremental run may merely repeat the full one. */
-  private ofSteps(steps: readonly Step[]): Print {
+  private ofSteps(steps: readonly Step[]): Fingerprint {
     const pieces = [...groupBy(steps, ({ at }) => at.piece).values()];
-    return this.prints.of([...new Set(pieces.map((piece) => this.prints.of(piece.map((step) => this.ofStep(step)))))]);
+    return this.fingerprints.of([
+      ...new Set(pieces.map((piece) => this.fingerprints.of(piece.map((step) => this.ofStep(step))))),
+    ]);
   }
 
   /** Inputs first, with a stack of our own, since a chain of CTEs can be long. */
-  private ofStep(last: Step): Print {
+  private ofStep(last: Step): Fingerprint {
     const pending = [last];
     for (let step = pending.at(-1); step; step = pending.at(-1)) {
-      const waiting = step.inputs.filter((input) => !this.printsByStep.has(input));
+      const waiting = step.inputs.filter((input) => !this.byStep.has(input));
       for (const input of waiting) pending.push(input);
       if (waiting.length > 0) continue;
-      if (!this.printsByStep.has(step)) this.describe(step);
+      if (!this.byStep.has(step)) this.describe(step);
       pending.pop();
     }
-    return this.printsByStep.get(last) ?? "";
+    return this.byStep.get(last) ?? "";
   }
 
   private describe(step: Step): void {
     const tokens = this.tokens[step.at.piece]?.slice(...this.indexesOf(step.at)) ?? [];
     const reads = new Set(step.reads.map((ref) => this.ofSource(ref)));
-    const behind = [...reads, ...step.inputs.map((input) => this.printsByStep.get(input) ?? "")];
+    const behind = [...reads, ...step.inputs.map((input) => this.byStep.get(input) ?? "")];
     const parts = isPlainGrouping(tokens) ? this.keysOf(step, tokens, behind) : this.partsOf(step, tokens, behind);
-    const print = this.prints.of(parts);
-    this.printsByStep.set(step, print);
-    this.printsBySpan.set(startKey(step.at), print);
+    const fingerprint = this.fingerprints.of(parts);
+    this.byStep.set(step, fingerprint);
+    this.bySpan.set(startKey(step.at), fingerprint);
   }
 
-  private keysOf({ at }: Step, tokens: readonly CanonicalToken[], behind: readonly Print[]): string[] {
+  private keysOf({ at }: Step, tokens: readonly CanonicalToken[], behind: readonly Fingerprint[]): string[] {
     const named = this.words(
       at.piece,
       tokens.filter(({ isName }) => isName),
@@ -149,7 +151,7 @@ export class Meaning {
   }
 
   /** The step's words, then whatever else lies behind it. */
-  private partsOf({ at: { piece }, inputs }: Step, tokens: CanonicalToken[], behind: readonly Print[]): string[] {
+  private partsOf({ at: { piece }, inputs }: Step, tokens: CanonicalToken[], behind: readonly Fingerprint[]): string[] {
     const words = this.wordsOfStar(tokens) ?? this.words(piece, this.withoutAlias(piece, tokens), "meaning");
     const unnamed = without(behind, words);
     const writesNames = unnamed.length > 0 && words.some((word) => NAME_WRITERS.has(word));
@@ -196,11 +198,11 @@ export class Meaning {
     return words;
   }
 
-  private ofSymbols(symbols: readonly ColumnSymbol[], spelling: string): Print {
-    const prints = symbols.map((symbol) =>
-      symbol.kind === "table" ? this.ofSource(symbol) : (this.printsBySpan.get(startKey(symbol.item)) ?? spelling),
+  private ofSymbols(symbols: readonly ColumnSymbol[], spelling: string): Fingerprint {
+    const fingerprints = symbols.map((symbol) =>
+      symbol.kind === "table" ? this.ofSource(symbol) : (this.bySpan.get(startKey(symbol.item)) ?? spelling),
     );
-    return prints.length > 0 ? this.prints.of(prints) : spelling;
+    return fingerprints.length > 0 ? this.fingerprints.of(fingerprints) : spelling;
   }
 
   /** The tokens that overlap the span, so that a span inside a string, as in EXECUTE IMMEDIATE, gets the string. */
@@ -232,8 +234,8 @@ function startKey({ piece, start }: Pick<SqlSpan, "piece" | "start">): string {
   return `${piece}:${start}`;
 }
 
-/** Each of `taken` takes away one print that is equal to it. */
-function without(prints: readonly Print[], taken: readonly Print[]): Print[] {
-  const left = groupBy(taken, (print) => print);
-  return prints.filter((print) => left.get(print)?.pop() === undefined);
+/** Each of `taken` takes away one fingerprint that is equal to it. */
+function without(fingerprints: readonly Fingerprint[], taken: readonly Fingerprint[]): Fingerprint[] {
+  const left = groupBy(taken, (fingerprint) => fingerprint);
+  return fingerprints.filter((fingerprint) => left.get(fingerprint)?.pop() === undefined);
 }

@@ -1,5 +1,6 @@
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import { isUnresolved } from "../analysis/job";
+import { lastPart } from "../graph/column-path";
 import { canonicalTokens, sameTokens } from "./canonical-tokens";
 import type { Renames } from "./renames";
 
@@ -30,8 +31,4 @@ function hasRecasedTable(old: AnalyzedAction, now: AnalyzedAction, renames: Rena
   return [...old.job.reads, ...old.job.writes]
     .map((table) => renames.newIdOf(table))
     .some((table) => !tables.has(table) && inLowerCase.has(table.toLowerCase()));
-}
-
-function lastPart(id: string): string {
-  return id.slice(id.lastIndexOf(".") + 1);
 }

@@ -1,38 +1,38 @@
-import { locate } from "../semantics/locate";
 import type { Snapshot } from "../analysis/snapshot";
+import { placeKey } from "../semantics/action-references";
+import { definitionsOfColumn, definitionsOfSymbol } from "../semantics/column-definitions";
+import { mentionAt, type Cursor, type IncludeMention, type Mention } from "../semantics/cursor";
+import { locate } from "../semantics/locate";
+import { exportOf } from "../semantics/module-exports";
+import { definitionOfTable } from "../semantics/table-definitions";
 import { sortedUniqueBy } from "../text/order";
 import { START_OF_FILE, type Location } from "../text/span";
-import { placeKey } from "../semantics/action-references";
-import { exportOf } from "../semantics/module-exports";
-import { targetAt, type Cursor, type IncludeTarget, type Target } from "../semantics/cursor";
-import { definitionsOfColumn, definitionsOfSymbol } from "../semantics/column-definitions";
-import { definitionOfTable } from "../semantics/table-definitions";
 
 export function definitionsAt(cursor: Cursor): Location[] {
-  const target = targetAt(cursor);
-  const places = target ? definitionsOf(cursor.snapshot, target) : [];
+  const mention = mentionAt(cursor);
+  const places = mention ? definitionsOf(cursor.snapshot, mention) : [];
   return sortedUniqueBy(places, placeKey).map(({ file, span }) => ({ file, span }));
 }
 
-export function definitionsOf(snapshot: Snapshot, target: Target): Location[] {
-  switch (target.kind) {
+export function definitionsOf(snapshot: Snapshot, mention: Mention): Location[] {
+  switch (mention.kind) {
     case "name":
-      return target.uses[0].symbols.flatMap((symbol) => definitionsOfSymbol(snapshot, target.action, symbol));
+      return mention.uses[0].symbols.flatMap((symbol) => definitionsOfSymbol(snapshot, mention.action, symbol));
     case "config_column":
-      return definitionsOfColumn(snapshot, target.column);
+      return definitionsOfColumn(snapshot, mention.column);
     case "table":
-      return target.ids.flatMap((id) => definitionOfTable(snapshot, id));
+      return mention.ids.flatMap((id) => definitionOfTable(snapshot, id));
     case "relation":
-      return [locate(target.action, target.relation.at)];
+      return [locate(mention.action, mention.relation.at)];
     case "include":
-      return [definitionOfInclude(snapshot, target)];
+      return [definitionOfInclude(snapshot, mention)];
     case "star":
       return [];
   }
 }
 
 /** Where code builds the exports, the nearest member that is written out, or else the module. */
-function definitionOfInclude({ files }: Snapshot, { module, members }: IncludeTarget): Location {
+function definitionOfInclude({ files }: Snapshot, { module, members }: IncludeMention): Location {
   for (let depth = members.length; depth > 0; depth--) {
     const found = exportOf(files, { module, members: members.slice(0, depth) });
     if (found) return { file: found.file.path, span: found.name };

@@ -1,7 +1,7 @@
 // A diff as the graph view draws it.
 import type { Affected, Change, ProjectDiff } from "../diff/change";
 import type { Node } from "../graph/links";
-import { nodeKey } from "../semantics/trace";
+import { nodeKey } from "../graph/links";
 import type { ChangeOverlay, ViewChange } from "../protocol/view";
 import { groupBy } from "../text/maps";
 import { describeChange, refreshText } from "./diff-text";

@@ -1,11 +1,12 @@
 // A trace as plain data. It is the JSON of `trace`, so add to it but rename and remove nothing.
-import type { Impact } from "../semantics/impact";
-import { operationsOf } from "../semantics/edge-expressions";
 import type { Snapshot } from "../analysis/snapshot";
 import type { Link, Node } from "../graph/links";
 import type { Job, Source } from "../graph/model";
-import type { Direction, Trace } from "../semantics/trace";
-import { describedOperations } from "../sources/outside-job";
+import { expressionsOfEdge } from "../semantics/edge-expressions";
+import type { Direction } from "../semantics/flow";
+import type { Impact } from "../semantics/impact";
+import type { Trace } from "../semantics/trace";
+import { importedExpressions } from "../sources/outside-job";
 import { sortedUnique } from "../text/order";
 
 export interface TraceReport {
@@ -68,13 +69,13 @@ function directionReport(snapshot: Snapshot, { possible, namedBy, unseen, links,
 }
 
 function linkReport(snapshot: Snapshot, { from, to, job, edge }: Link): LinkReport {
-  const inSql = (edge ? operationsOf(snapshot, edge) : []).map(({ sql, at }) => ({
+  const inSql = (edge ? expressionsOfEdge(snapshot, edge) : []).map(({ sql, at }) => ({
     expression: sql,
     file: at.file,
     line: (snapshot.files.get(at.file)?.lines.positionAt(at.span.start).line ?? 0) + 1,
   }));
   const maker = snapshot.graph.jobs.get(job);
-  const described = (edge ? describedOperations(maker, edge) : []).map((expression) => ({ expression }));
+  const described = (edge ? importedExpressions(maker, edge) : []).map((expression) => ({ expression }));
   const operations = [...inSql, ...described];
   const origin = maker?.origin ?? "dataform";
   return { from, to, action: job, origin, type: edge?.from.type, subtype: edge?.from.subtype, operations };

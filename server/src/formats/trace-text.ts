@@ -1,7 +1,9 @@
 import type { Snapshot } from "../analysis/snapshot";
 import { joinPath } from "../graph/column-path";
 import type { Node } from "../graph/links";
-import { nodeKey, type Direction, type Hop } from "../semantics/trace";
+import { nodeKey } from "../graph/links";
+import type { Direction } from "../semantics/flow";
+import { type Hop } from "../semantics/trace";
 import { groupBy } from "../text/maps";
 import { counted } from "../text/plural";
 import { printable, shortNames } from "./terminal";

@@ -6,6 +6,11 @@ export function topLevelName(path: string): string {
   return dot < 0 ? path : path.slice(0, dot);
 }
 
+/** Of a column's path or a table's id. */
+export function lastPart(path: string): string {
+  return path.slice(path.lastIndexOf(".") + 1);
+}
+
 export function joinPath(parent: string, child: string): string {
   return parent && child ? `${parent}.${child}` : parent || child;
 }

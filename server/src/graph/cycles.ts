@@ -1,8 +1,9 @@
 // Cycles in a directed graph, found without recursion: a chain of actions can be thousands long.
+import { breadthFirstIds } from "../text/breadth-first";
 
 export type Successors = (node: string) => readonly string[];
 
-interface Visit {
+interface Frame {
   readonly node: string;
   readonly successors: readonly string[];
   readonly order: number;
@@ -15,16 +16,16 @@ interface Visit {
 /** For each node on a cycle, the nodes that it reaches and that reach it (Tarjan's algorithm). */
 export function findCycles(starts: Iterable<string>, successorsOf: Successors): Map<string, ReadonlySet<string>> {
   const groups = new Map<string, ReadonlySet<string>>();
-  const visits = new Map<string, Visit>();
-  const open: Visit[] = [];
-  const path: Visit[] = [];
+  const visits = new Map<string, Frame>();
+  const open: Frame[] = [];
+  const path: Frame[] = [];
   const enter = (node: string): void => {
     const visit = { node, successors: successorsOf(node), order: visits.size, low: visits.size, next: 0, open: true };
     visits.set(node, visit);
     open.push(visit);
     path.push(visit);
   };
-  const close = (root: Visit): void => {
+  const close = (root: Frame): void => {
     const members = open.splice(open.lastIndexOf(root));
     for (const member of members) member.open = false;
     if (members.length === 1 && !root.successors.includes(root.node)) return;
@@ -53,12 +54,8 @@ export function findCycles(starts: Iterable<string>, successorsOf: Successors): 
 
 /** The nodes on a shortest way from one to another, both included. Empty when there is none. */
 export function shortestPath(from: string, to: string, successorsOf: Successors): string[] {
-  const cameFrom = new Map<string, string | undefined>([[from, undefined]]);
-  for (const node of cameFrom.keys()) {
-    if (node === to) break;
-    for (const next of successorsOf(node)) if (!cameFrom.has(next)) cameFrom.set(next, node);
+  for (const visit of breadthFirstIds([from], successorsOf)) {
+    if (visit.node === to) return visit.path.map(({ node }) => node);
   }
-  const path: string[] = [];
-  for (let node = cameFrom.has(to) ? to : undefined; node !== undefined; node = cameFrom.get(node)) path.push(node);
-  return path.reverse();
+  return [];
 }

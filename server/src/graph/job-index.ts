@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { breadthFirstIds } from "../text/breadth-first";
 import { addTo } from "../text/maps";
 import { sortedUnique } from "../text/order";
 import type { Job, Output } from "./model";
@@ -91,16 +92,11 @@ export class JobIndex {
     return others(id, [...ids(this.dependentsOf(id)), ...ids(this.readersOf(id)), ...(this.get(id)?.writes ?? [])]);
   }
 
-  /** Every node within `maxDepth` hops, with its distance. The starts are at 0. */
-  reach(starts: Iterable<string>, direction: "upstream" | "downstream", maxDepth = Infinity): Map<string, number> {
-    const depths = new Map([...starts].map((id) => [id, 0]));
-    for (const [id, depth] of depths) {
-      if (depth >= maxDepth) break;
-      for (const next of direction === "upstream" ? this.upstreamOf(id) : this.downstreamOf(id)) {
-        if (!depths.has(next)) depths.set(next, depth + 1);
-      }
-    }
-    return depths;
+  /** The starts, and every node at any distance from them. */
+  reach(starts: readonly string[], direction: "upstream" | "downstream"): string[] {
+    const neighbours = (id: string): string[] =>
+      direction === "upstream" ? this.upstreamOf(id) : this.downstreamOf(id);
+    return [...breadthFirstIds(starts, neighbours)].map(({ node }) => node);
   }
 
   private jobsAt(positions: readonly number[] = []): Job[] {

@@ -1,9 +1,9 @@
 // One hop of a trace: the column edges, and what holds where columns are not known or not meant.
 import { getOrCreate } from "../text/maps";
-import { columnNamed, findColumn, pathsOverlap, withFields } from "./column-path";
+import { columnKey, columnNamed, findColumn, pathsOverlap, withFields } from "./column-path";
 import { outputsOf } from "./job-index";
 import type { LineageGraph } from "./lineage-graph";
-import type { ColumnEdge, Job, Output } from "./model";
+import type { ColumnEdge, ColumnRef, Job, Output } from "./model";
 import { namesColumn } from "./uses";
 
 /** A column or, without one, a whole table or job. */
@@ -22,6 +22,16 @@ export interface Link {
   readonly doubt?: string;
   /** A dependency that no data is seen to flow along. */
   readonly declaredOnly?: true;
+}
+
+export interface ColumnLink extends Link {
+  readonly from: ColumnRef;
+  readonly to: ColumnRef;
+  readonly edge: ColumnEdge;
+}
+
+export function nodeKey({ table, column = "" }: Node): string {
+  return columnKey({ table, column });
 }
 
 export function linksOutOf(graph: LineageGraph, node: Node): Link[] {
@@ -57,7 +67,7 @@ export function linksInto(graph: LineageGraph, node: Node): Link[] {
 
 const NO_COLUMNS = "Its columns are not known.";
 
-function linkOfEdge(edge: ColumnEdge): Link {
+export function linkOfEdge(edge: ColumnEdge): Link & Omit<ColumnLink, "to"> {
   const from = { table: edge.from.table, column: edge.from.column };
   const link = { from, to: edge.to, job: edge.job, edge };
   return edge.possible ? { ...link, doubt: "A table of unknown schema leaves open where the name belongs." } : link;

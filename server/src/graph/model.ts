@@ -79,7 +79,7 @@ export interface Job {
   readonly shards?: ReadonlyMap<string, Shard>;
   /** The columns that it adds to tables which it does not make. */
   readonly addedColumns?: readonly ColumnRef[];
-  /** What an import says of each edge: see `describedOperations`. */
+  /** What an import says of each edge: see `importedExpressions`. */
   readonly operations?: ReadonlyMap<string, readonly string[]>;
 }
 

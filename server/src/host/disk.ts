@@ -3,9 +3,11 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { CONFIG_FILE } from "../project/config";
-import { ProjectFiles, type SourceFile } from "../project/files";
+import { ProjectFiles } from "../project/files";
 import { decodeText } from "../text/decode";
+import type { TextEdit } from "../text/edit";
 import { messageOf, UserError } from "../text/errors";
+import { sortedUnique } from "../text/order";
 import { walkFiles } from "./walk-files";
 import { writeFiles } from "./write-files";
 
@@ -70,11 +72,13 @@ export function writeProjectFiles(root: string, texts: Iterable<readonly [path: 
   writeFiles(files);
 }
 
-/** Why a file must not be edited, if its text stands for bytes that saving it would lose. */
-export function reasonNotToRewrite(root: string, { path, text }: SourceFile): string | undefined {
-  const file = join(root, path);
-  if (!text.includes(REPLACEMENT_CHARACTER) || !existsSync(file) || isUtf8(readFileSync(file))) return undefined;
-  return `${path} has bytes that are not UTF-8, which an edit would lose. Save it as UTF-8 first.`;
+/** Why some edits must not be made, if the text of one of their files stands for bytes that saving it would lose. */
+export function reasonNotToRewrite(root: string, files: ProjectFiles, edits: readonly TextEdit[]): string | undefined {
+  const lossy = sortedUnique(edits.map(({ file }) => file)).find((path) => {
+    const file = join(root, path);
+    return files.get(path)?.text.includes(REPLACEMENT_CHARACTER) && existsSync(file) && !isUtf8(readFileSync(file));
+  });
+  return lossy && `${lossy} has bytes that are not UTF-8, which an edit would lose. Save it as UTF-8 first.`;
 }
 
 /** As Dataform reads its files: as UTF-8, in which a stray byte becomes U+FFFD. Throws for one in UTF-16. */

@@ -1,4 +1,5 @@
 import { CodeActionKind, type CodeAction } from "vscode-languageserver/node";
+import { reasonNotToRewrite } from "../host/disk";
 import { fixesFor } from "../rules/linter";
 import type { Registration } from "./context";
 import { toWorkspaceEdit } from "./convert";
@@ -18,7 +19,7 @@ export const registerCodeActions: Registration = ({ connection, workspace }) => 
     const inRange = (diagnostics.get(path) ?? []).filter(({ span }) => span.start <= end && start <= span.end);
     return inRange.flatMap((diagnostic) =>
       fixesFor(diagnostic, snapshot)
-        .filter(({ edits }) => !project.files.reasonNotToApply(edits))
+        .filter(({ edits }) => !reasonNotToRewrite(project.root, snapshot.files, edits))
         .map((fix, index) => ({
           title: fix.title,
           kind: CodeActionKind.QuickFix,

@@ -2,10 +2,11 @@ import * as lsp from "vscode-languageserver/node";
 import { assetPath } from "../host/assets";
 import type { SourceFile } from "../project/files";
 import type { Diagnostic } from "../rules/diagnostic";
+import type { Analysis } from "../workspace/project";
 import type { Registration } from "./context";
 import { toLocation, toRange, type Place } from "./convert";
 import type { OpenDocument } from "./edited-files";
-import type { Analysis, LiveProject } from "./live-project";
+import type { LiveProject } from "./live-project";
 import { uriOfPath } from "./paths";
 
 const SEVERITIES = {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isProjectFile, readProjectFile, readProjectFiles, reasonNotToRewrite } from "../host/disk";
+import { isProjectFile, readProjectFile, readProjectFiles } from "../host/disk";
 import type { ProjectFiles } from "../project/files";
 
 export interface OpenDocument {
@@ -49,13 +49,6 @@ export class EditedFiles {
   rereadAll(): void {
     const open = [...this.open.keys()].map((path) => [path, this.read(path)] as const);
     this.current = readProjectFiles(this.root).with(open).reusing(this.current);
-  }
-
-  /** Why these edits must not be made, if one of their files would lose bytes. */
-  reasonNotToApply(edits: readonly { file: string }[]): string | undefined {
-    return [...new Set(edits.flatMap(({ file }) => this.current.get(file) ?? []))]
-      .map((file) => reasonNotToRewrite(this.root, file))
-      .find(Boolean);
   }
 
   private read(path: string): string | undefined {

@@ -139,7 +139,7 @@ export class EditorEmit {
     if (scope === "project" || scope === "kept") return undefined;
     const starts = action === undefined ? this.snapshot.actionsIn(this.path).map(({ id }) => id) : [action];
     if (starts.length === 0) throw new UserError(`${this.path || "The open file"} defines no action.`);
-    return new Set(scope === "action" ? starts : this.snapshot.graph.jobs.reach(starts, scope).keys());
+    return new Set(scope === "action" ? starts : this.snapshot.graph.jobs.reach(starts, scope));
   }
 }
 

@@ -1,14 +1,10 @@
 import { EventEmitter } from "node:events";
 import { basename } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { Engine } from "../analysis/engine";
-import { Pacer } from "../analysis/pacer";
-import type { Snapshot } from "../analysis/snapshot";
-import { createCompiler } from "../host/compiler/process";
 import type { ProjectFiles } from "../project/files";
-import type { DiagnosticsByFile } from "../rules/diagnostic";
-import { Linter } from "../rules/linter";
 import { messageOf } from "../text/errors";
+import type { Analysis } from "../workspace/project";
+import { Project } from "../workspace/project";
 import { EditedFiles } from "./edited-files";
 import { uriOfPath } from "./paths";
 
@@ -16,11 +12,6 @@ import { uriOfPath } from "./paths";
 const FULL_COMPILE_DEBOUNCE_MS = 200;
 /** An edit must wait for a compile under way, so the idle one is kept to a small share of the time. */
 const IDLE_COMPILE = { afterAtLeastMs: 3000, afterCompileTimes: 10 };
-
-export interface Analysis {
-  readonly snapshot: Snapshot;
-  readonly diagnostics: DiagnosticsByFile;
-}
 
 interface Events {
   /** A long analysis has begun. */
@@ -36,8 +27,7 @@ export class LiveProject extends EventEmitter<Events> {
   readonly files: EditedFiles;
   /** The last analysis that finished. It may be behind the text. */
   latest: Analysis | undefined;
-  private engine: Engine;
-  private readonly linter = new Linter();
+  source: Project;
   private newestRun: Promise<unknown> = Promise.resolve();
   private abort = new AbortController();
   private analyzing: ProjectFiles | undefined;
@@ -52,7 +42,7 @@ export class LiveProject extends EventEmitter<Events> {
     super();
     this.name = basename(root);
     this.rootUri = uriOfPath(root);
-    this.engine = this.createEngine();
+    this.source = new Project(root, { trusted });
     this.files = new EditedFiles(root);
   }
 
@@ -82,20 +72,16 @@ export class LiveProject extends EventEmitter<Events> {
 
   /** Installed packages are read by the compiler itself, so a change to them needs a new one. */
   restartCompiler(): void {
-    this.engine.dispose();
-    this.engine = this.createEngine();
+    this.source.dispose();
+    this.source = new Project(this.root, { trusted: this.trusted });
     this.start({ debounceMs: FULL_COMPILE_DEBOUNCE_MS, announce: true });
   }
 
   dispose(): void {
     this.abort.abort();
     clearTimeout(this.idleTimer);
-    this.engine.dispose();
+    this.source.dispose();
     this.removeAllListeners();
-  }
-
-  private createEngine(): Engine {
-    return new Engine(this.trusted ? createCompiler(this.root) : undefined);
   }
 
   private start({ debounceMs = 0, announce = false, full = false }): void {
@@ -117,8 +103,8 @@ export class LiveProject extends EventEmitter<Events> {
   private async run(files: ProjectFiles, signal: AbortSignal, full: boolean): Promise<void> {
     signal.throwIfAborted();
     const started = performance.now();
-    const snapshot = await this.engine.analyze(files, { signal, full });
-    const diagnostics = await this.linter.lint(snapshot, new Pacer(signal));
+    const snapshot = await this.source.analyze(files, { signal, full });
+    const analysis = await this.source.lint(snapshot, signal);
     signal.throwIfAborted();
 
     if (snapshot.compiled.partial) {
@@ -128,7 +114,7 @@ export class LiveProject extends EventEmitter<Events> {
       this.fullCompileMs = performance.now() - started;
     }
     this.failure = undefined;
-    this.latest = { snapshot, diagnostics };
+    this.latest = analysis;
     this.emit("analyzed", this.latest);
   }
 }

@@ -1,10 +1,11 @@
 import * as lsp from "vscode-languageserver/node";
 import { describePlace, notice, type Notice, type RenamePlan } from "../features/rename/plan";
-import { planRename, renamableAt } from "../features/rename/rename";
-import type { Cursor } from "../semantics/cursor";
+import { renamableAt } from "../features/rename/rename";
 import * as protocol from "../protocol/rename";
+import type { Cursor } from "../semantics/cursor";
 import { UserError } from "../text/errors";
 import { groupBy } from "../text/maps";
+import { checkedRename } from "../workspace/rename";
 import type { Registration, ServerContext } from "./context";
 import { toRange, toWorkspaceEdit, type Place } from "./convert";
 import { answering, trustedProjectAt } from "./requests";
@@ -24,7 +25,7 @@ export const registerRename: Registration = (context) => {
   const mayMove = documentChanges === true && resourceOperations?.includes("rename");
 
   const rename = async (place: Place, cursor: Cursor, { newName }: lsp.RenameParams): Promise<lsp.WorkspaceEdit> => {
-    const plan = applicable(place, await planRename(cursor, newName, { mayMove }));
+    const plan = await checkedRename(place.project.source, cursor, newName, { mayMove });
     announce(context, place, plan.notices);
     if (annotates && plan.notices.length > 0) return toPreview(place, plan, newName);
     return plan.move ? { documentChanges: toChanges(place, plan) } : toWorkspaceEdit(place, plan);
@@ -34,7 +35,7 @@ export const registerRename: Registration = (context) => {
     cursor: Cursor,
     params: protocol.RenamePreviewParams,
   ): Promise<lsp.WorkspaceEdit> => {
-    const plan = applicable(place, await planRename(cursor, params.newName, { mayMove, reach: params.reach }));
+    const plan = await checkedRename(place.project.source, cursor, params.newName, { mayMove, reach: params.reach });
     announce(context, place, plan.notices);
     return toPreview(
       place,
@@ -50,12 +51,6 @@ export const registerRename: Registration = (context) => {
   connection.onRequest(protocol.RENAME_PREVIEW_REQUEST, atCursor(workspace, preview));
   return { renameProvider: client.textDocument?.rename?.prepareSupport ? { prepareProvider: true } : true };
 };
-
-function applicable({ project }: Place, plan: RenamePlan): RenamePlan {
-  const reason = project.files.reasonNotToApply(plan.edits);
-  if (reason) throw new UserError(reason);
-  return plan;
-}
 
 function prepare(place: Place, cursor: Cursor): lsp.PrepareRenameResult | undefined {
   const found = renamableAt(cursor);

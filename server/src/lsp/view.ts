@@ -1,22 +1,22 @@
+import { focusAt } from "../formats/view/focus";
 import { SnapshotModel } from "../formats/view/snapshot-model";
-import { targetAt } from "../formats/view/focus";
 import {
   VIEW_CHANGED,
   VIEW_EXPORT,
+  VIEW_FOCUS,
   VIEW_QUERY,
-  VIEW_TARGET,
   type ViewExportParams,
+  type ViewFocus,
+  type ViewFocusParams,
   type ViewQueryParams,
-  type ViewTarget,
-  type ViewTargetParams,
 } from "../protocol/view";
 import { answer } from "../protocol/view-model/answer";
 import { UserError } from "../text/errors";
 import { getOrCreate } from "../text/maps";
-import type { Registration } from "./context";
-import type { Analysis } from "./live-project";
-import { answering } from "./requests";
 import { VIEW_WRITERS } from "../workspace/graph-export";
+import type { Analysis } from "../workspace/project";
+import type { Registration } from "./context";
+import { answering } from "./requests";
 
 /** Answers the graph page and the lineage tree. */
 export const registerView: Registration = ({ connection, workspace, extended }) => {
@@ -45,11 +45,11 @@ export const registerView: Registration = ({ connection, workspace, extended }) 
     ),
   );
 
-  connection.onRequest(VIEW_TARGET, async ({ uri, position }: ViewTargetParams): Promise<ViewTarget | null> => {
+  connection.onRequest(VIEW_FOCUS, async ({ uri, position }: ViewFocusParams): Promise<ViewFocus | null> => {
     const document = await workspace.documentAt(uri);
     if (!document) return null;
     const { project, snapshot, file } = document;
-    return { project: project.rootUri, ...targetAt(snapshot, file.path, position && file.lines.offsetAt(position)) };
+    return { project: project.rootUri, ...focusAt(snapshot, file.path, position && file.lines.offsetAt(position)) };
   });
 
   workspace.on("added", (project) => {

@@ -1,8 +1,9 @@
 import { EventEmitter } from "node:events";
 import { findProjects, projectAtOrAbove } from "../host/discover";
 import type { SourceFile } from "../project/files";
+import type { Analysis } from "../workspace/project";
 import type { OpenDocument } from "./edited-files";
-import { LiveProject, type Analysis } from "./live-project";
+import { LiveProject } from "./live-project";
 import { diskPathOf, pathWithin } from "./paths";
 
 /** Each project has a compiler process. Beyond this many, one is loaded when a file of it is opened. */

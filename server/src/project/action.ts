@@ -113,6 +113,21 @@ export function targetId({ database, schema, name }: Target): string {
   return [database, schema, name].filter(Boolean).join(".");
 }
 
+/** Whether a `ref()` with these parts finds the target. */
+export function refMatches(written: Target, target: Target): boolean {
+  return (
+    written.name === target.name &&
+    (!written.schema || written.schema === target.schema) &&
+    (!written.database || written.database === target.database)
+  );
+}
+
+/** The id of a project can itself hold a dot. */
+export function targetOfTable(table: string): Target {
+  const [name = "", schema, ...database] = table.split(".").reverse();
+  return { database: database.reverse().join(".") || undefined, schema, name };
+}
+
 /** Whether SQL can read the action by its name. */
 export function definesTable({ type, config }: CompiledAction): boolean {
   return type === "operations" ? config.hasOutput === true : type !== "notebook" && type !== "test";

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import type { TextEdit } from "../text/edit";
+import { applyEdits } from "../text/edit";
 import { LineIndex } from "../text/line-index";
-import { getOrCreate } from "../text/maps";
+import { getOrCreate, groupBy } from "../text/maps";
 
 /** One version of one file. Facts derived from its text can be cached in a WeakMap under it. */
 export class SourceFile {
@@ -15,6 +17,14 @@ export class SourceFile {
   get lines(): LineIndex {
     return (this.lineIndex ??= new LineIndex(this.text));
   }
+}
+
+/** What a fix or a rename does to a project. */
+export interface FileChanges {
+  readonly edits: readonly TextEdit[];
+  readonly newFiles?: readonly { readonly file: string; readonly text: string }[];
+  /** Happens after the edits, which use the old path. */
+  readonly move?: { readonly from: string; readonly to: string };
 }
 
 /** Where each path is in a list of files. Versions with the same paths share one, so an edit does not rebuild it. */
@@ -70,6 +80,14 @@ export class ProjectFiles {
     const kept = deleted.size > 0 ? list.filter(({ path }) => !deleted.has(path)) : list;
     const hasSamePaths = deleted.size === 0 && list.length === this.list.length;
     return new ProjectFiles(kept, unreadable, hasSamePaths ? this.index : undefined);
+  }
+
+  edited({ edits, newFiles = [], move }: FileChanges): ProjectFiles {
+    const texts = new Map<string, string | undefined>(newFiles.map(({ file, text }) => [file, text]));
+    for (const [path, own] of groupBy(edits, ({ file }) => file))
+      texts.set(path, applyEdits(this.get(path)?.text ?? "", own));
+    if (move) texts.set(move.to, texts.get(move.from) ?? this.get(move.from)?.text).set(move.from, undefined);
+    return this.with(texts);
   }
 
   /** The paths of the files that were added, deleted or replaced since `earlier`, even by one of the same text. */

@@ -1,10 +1,10 @@
 // Dataform's own settings, read without running any project code.
-import { distance } from "fastest-levenshtein";
 import minVersion from "semver/ranges/min-version";
 import validRange from "semver/ranges/valid";
 import { parseDocument, type Document } from "yaml";
 import { isRecord, parseJsonOrUndefined } from "../text/json";
 import { getOrCreate } from "../text/maps";
+import { editsBetween } from "../text/spelling";
 import type { ProjectFiles, SourceFile } from "./files";
 
 export const WORKFLOW_SETTINGS = "workflow_settings.yaml";
@@ -98,5 +98,5 @@ export function wrongLineageKeys({ file, values }: Pick<Settings, "file" | "valu
 
 /** A top-level key such as `lineage.enabled`, `lineageEnabled` or `linage`. */
 export function isMeantAsLineage(key: string): boolean {
-  return key !== "lineage" && (/lineage/i.test(key) || distance(key.toLowerCase(), "lineage") <= 2);
+  return key !== "lineage" && (/lineage/i.test(key) || editsBetween(key.toLowerCase(), "lineage") <= 2);
 }

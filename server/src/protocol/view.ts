@@ -1,7 +1,7 @@
 // What the graph page, the extension and the server say to each other. The page asks only for what it shows.
 
 export const VIEW_QUERY = "sqlxLineage/view/query";
-export const VIEW_TARGET = "sqlxLineage/view/target";
+export const VIEW_FOCUS = "sqlxLineage/view/target";
 export const VIEW_EXPORT = "sqlxLineage/view/export";
 /** Server to client, with the `uri` of a project that has been analysed anew. */
 export const VIEW_CHANGED = "sqlxLineage/view/changed";
@@ -187,7 +187,7 @@ export interface NodeDetails extends NodeFacts, Readonly<Record<Direction, reado
 }
 
 /** What one job does to make one column. */
-export interface Operation {
+export interface ViewDerivation {
   readonly job: string;
   readonly result: ViewColumnRef;
   readonly edges: readonly ViewEdge[];
@@ -196,8 +196,8 @@ export interface Operation {
 
 export interface ColumnDetails {
   readonly column: ViewColumn;
-  readonly incoming: readonly Operation[];
-  readonly outgoing: readonly Operation[];
+  readonly incoming: readonly ViewDerivation[];
+  readonly outgoing: readonly ViewDerivation[];
   /** How many outgoing operations there are in all. */
   readonly uses: number;
 }
@@ -249,14 +249,14 @@ export interface ChangeOverlay {
   }[];
 }
 
-export interface ViewTarget {
+export interface ViewFocus {
   /** The URI of the project's folder. */
   readonly project: string;
   readonly action?: string;
   readonly column?: ViewColumnRef;
 }
 
-export interface ViewTargetParams {
+export interface ViewFocusParams {
   readonly uri: string;
   readonly position?: { readonly line: number; readonly character: number };
 }
@@ -274,12 +274,12 @@ export interface ViewExportParams {
   readonly format: TextFormat;
   readonly ids: readonly string[];
   /** Where an HTML export opens. */
-  readonly start?: Omit<ViewTarget, "project">;
+  readonly start?: Omit<ViewFocus, "project">;
 }
 
 export type ToPage =
   /** `asked` is false when the editor merely moved, which a pinned graph ignores. */
-  | { readonly type: "show"; readonly target: ViewTarget; readonly asked: boolean }
+  | { readonly type: "show"; readonly target: ViewFocus; readonly asked: boolean }
   | { readonly type: "overlay"; readonly project: string; readonly overlay: ChangeOverlay; readonly asked: boolean }
   | { readonly type: "changed"; readonly project: string }
   | { readonly type: "answer"; readonly id: number; readonly answer?: unknown; readonly error?: string };

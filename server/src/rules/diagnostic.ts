@@ -1,4 +1,4 @@
-import type { TextEdit } from "../text/edit";
+import type { FileChanges } from "../project/files";
 import type { Location } from "../text/span";
 
 /** The gravest first. */
@@ -17,6 +17,10 @@ export interface Diagnostic extends Location {
   readonly related?: readonly Related[];
   /** The id of the action at fault: the first, if several share the place and the message. */
   readonly action?: string;
+  /** The rest of those. */
+  readonly otherActions?: readonly string[];
+  /** The columns, fields or actions that are named here and do not exist. */
+  readonly missingNames?: readonly string[];
   /** Plain data from which its rule can work out fixes. */
   readonly subject?: unknown;
 }
@@ -25,12 +29,10 @@ export interface Related extends Location {
   readonly message: string;
 }
 
-export interface Fix {
+export interface Fix extends FileChanges {
   readonly title: string;
   /** It is surely what the user meant, so `lint --fix` may apply it unseen. */
   readonly safe: boolean;
-  readonly edits: readonly TextEdit[];
-  readonly newFiles?: readonly { readonly file: string; readonly text: string }[];
 }
 
 /** Only files that have diagnostics, each with its own in the order of the text. */

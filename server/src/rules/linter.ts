@@ -5,13 +5,15 @@ import type { Pacer } from "../analysis/pacer";
 import type { Snapshot } from "../analysis/snapshot";
 import type { ProjectConfig } from "../project/config";
 import type { SourceFile } from "../project/files";
-import { addTo, getOrCreate } from "../text/maps";
-import { compareText } from "../text/order";
+import { isAboutOutline } from "../semantics/memo";
+import type { FileProblem } from "../text/errors";
+import { addTo, getOrCreate, groupBy } from "../text/maps";
+import { compareText, sortedUnique } from "../text/order";
+import { settingsInvalid } from "./checks/settings-invalid";
 import { isAtLeast, type Diagnostic, type DiagnosticsByFile, type Fix, type Severity } from "./diagnostic";
 import { isIgnored } from "./ignore-comments";
 import { RULES } from "./registry";
 import type { Ask, Finding, Question, Rule } from "./rule";
-import { isAboutOutline } from "../semantics/memo";
 
 const RULES_BY_CODE = new Map(RULES.map((rule) => [rule.code, rule]));
 
@@ -133,7 +135,7 @@ function isSame(a: unknown, b: unknown): boolean {
 }
 
 function diagnosticOf(finding: Finding<unknown>, { rule, severity }: ActiveRule): Diagnostic {
-  const { file, span, message, related, action, subject, atMost = severity } = finding;
+  const { file, span, message, related, action, missingNames, subject, atMost = severity } = finding;
   return {
     rule: rule.code,
     severity: isAtLeast(severity, atMost) ? atMost : severity,
@@ -142,6 +144,7 @@ function diagnosticOf(finding: Finding<unknown>, { rule, severity }: ActiveRule)
     message,
     ...(related?.length && { related }),
     ...(action !== undefined && { action }),
+    ...(missingNames && { missingNames }),
     ...(subject !== undefined && { subject }),
   };
 }
@@ -150,15 +153,24 @@ function resultFor(file: SourceFile | undefined, found: Diagnostic[], before: Fi
   const isAsBefore = before && before.file === file && before.found.length === found.length;
   if (isAsBefore && found.every((diagnostic, index) => diagnostic === before.found[index])) return before;
   // Both runs of an incremental table, and all the actions of one loop, find a fault at the same place.
-  const shown = found
-    .toSorted(compareDiagnostics)
-    .filter(
-      (diagnostic, index, all) => index === 0 || compareDiagnostics(all[index - 1] as Diagnostic, diagnostic) !== 0,
-    )
-    .filter((diagnostic) => !file || !isIgnored(diagnostic, file));
+  const alike = groupBy(
+    found.toSorted(compareDiagnostics),
+    ({ span, rule, message }) => `${span.start} ${rule} ${message}`,
+  );
+  const shown = [...alike.values()].flatMap(merged).filter((diagnostic) => !file || !isIgnored(diagnostic, file));
   return { file, found, shown: before && isSame(before.shown, shown) ? before.shown : shown };
+}
+
+function merged([first, ...rest]: readonly Diagnostic[]): Diagnostic[] {
+  const otherActions = sortedUnique(rest.flatMap(({ action }) => (action && action !== first?.action ? action : [])));
+  return first ? [otherActions.length > 0 ? { ...first, otherActions } : first] : [];
 }
 
 function compareDiagnostics(a: Diagnostic, b: Diagnostic): number {
   return a.span.start - b.span.start || compareText(a.rule, b.rule) || compareText(a.message, b.message);
+}
+
+/** The faults for which Dataform refuses its settings. The analysis goes on without them, so names may be wrong. */
+export function faultsInSettings(snapshot: Snapshot): FileProblem[] {
+  return (settingsInvalid.checkProject?.(snapshot) ?? []).filter(({ atMost }) => atMost === undefined);
 }

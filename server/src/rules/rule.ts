@@ -23,6 +23,8 @@ export interface Finding<Subject = never> extends Location {
   readonly related?: readonly Related[];
   /** For a project check: the id of the action at fault. */
   readonly action?: string;
+  /** What is named here and does not exist. `diff` calls the change that brings such a finding breaking. */
+  readonly missingNames?: readonly string[];
   /** Plain data. A finding without one has no fix. */
   readonly subject?: Subject;
   /** Lowers the severity of this one finding. */

@@ -4,7 +4,8 @@ import type { Snapshot } from "../analysis/snapshot";
 import { actionListOf, configSiteOf, type ConfigSite } from "../project/config-sites";
 import type { SourceFile } from "../project/files";
 import { entryOf, type StringValue } from "../sqlx/values";
-import { getOrCreate } from "../text/maps";
+import { getOrCreate, groupBy } from "../text/maps";
+import { memoize } from "../text/memoize";
 import { touches } from "../text/span";
 
 export interface ActionSite {
@@ -43,4 +44,21 @@ export function ownNameOf(config: ConfigSite): StringValue | undefined {
 function actionsBeside(snapshot: Snapshot, list: SourceFile): AnalyzedAction[] {
   const folder = list.path.slice(0, list.path.lastIndexOf("/") + 1);
   return snapshot.actions.filter(({ file }) => file.path.startsWith(folder) && !/\.(sqlx|js)$/.test(file.path));
+}
+
+const byDefinition = memoize(({ actions }: Snapshot) =>
+  groupBy(
+    actions.filter(({ compiled }) => compiled.definedAt && compiled.parent === undefined),
+    definitionKey,
+  ),
+);
+
+function definitionKey({ compiled }: AnalyzedAction): string {
+  return `${compiled.definedAt?.start} ${compiled.file}`;
+}
+
+/** The config, unless an edit to it would change other actions too, as in a loop. */
+export function editableConfigOf(action: AnalyzedAction, snapshot: Snapshot): ConfigSite | undefined {
+  const isShared = action.compiled.definedAt && byDefinition(snapshot).get(definitionKey(action))?.length !== 1;
+  return isShared || action.compiled.failure ? undefined : configOf(snapshot, action);
 }

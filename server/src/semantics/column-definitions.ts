@@ -1,19 +1,20 @@
 // Where a column of a table is defined: the select item that names it, past any stars, or else its source.
 import { findNodeAtLocation, parseTree, type Node } from "jsonc-parser";
 import type { AnalyzedAction } from "../analysis/analyzed-action";
-import { columnSitesOf } from "./config-columns";
-import { locate } from "./locate";
-import { lastStepsOf } from "./edge-expressions";
 import type { Snapshot } from "../analysis/snapshot";
-import { columnKey, sameName } from "../graph/column-path";
+import { columnKey, lastPart, sameName } from "../graph/column-path";
+import type { ColumnLink } from "../graph/links";
 import type { ColumnRef } from "../graph/model";
 import type { ColumnSymbol, LocalSymbol } from "../resolve/detail";
 import { schemaFileOf } from "../sources/schema-file";
 import type { Location } from "../text/span";
 import { configOf } from "./action-sites";
-import { copiedFrom, MAX_COLUMNS_WALKED } from "./column-notes";
-import { lastStep } from "./name-origins";
+import { COPIES_UPSTREAM } from "./column-notes";
+import { columnSitesOf } from "./config-columns";
 import { firstNamed } from "./cursor-in-sql";
+import { lastStepsOf } from "./edge-expressions";
+import { walk } from "./flow";
+import { locate } from "./locate";
 import { definitionOfTable } from "./table-definitions";
 
 const MOST_PLACES = 20;
@@ -26,22 +27,23 @@ export function definitionsOfSymbol(snapshot: Snapshot, action: AnalyzedAction, 
 }
 
 export function definitionsOfColumn(snapshot: Snapshot, start: ColumnRef): Location[] {
-  const reached = new Map([[columnKey(start), start]]);
+  // Imported lineage leads out of the project, where there is no text to go to.
+  const isMadeHere = ({ table }: ColumnRef): boolean => makersOf(snapshot, table).length > 0;
+  const follows = ({ from, to }: ColumnLink): boolean =>
+    isMadeHere(to) && sameName(lastPart(from.column), lastPart(to.column));
   const places: Location[] = [];
-  for (const column of reached.values()) {
-    if (places.length >= MOST_PLACES || reached.size > MAX_COLUMNS_WALKED) break;
-    // Imported lineage leads out of the project, where there is no text to go to.
-    const copied = makersOf(snapshot, column.table).length > 0 ? copiedFrom(snapshot, column) : [];
-    const sources = copied.filter((source) => sameName(lastStep(source.column), lastStep(column.column)));
+  let last: ColumnRef | undefined;
+  for (const visit of walk(snapshot, [start], { ...COPIES_UPSTREAM, follows })) {
+    if (places.length >= MOST_PLACES) break;
+    const { node: column, links } = visit;
+    const sources = links.map(({ from }) => from);
     const own = passesUnnamed(snapshot, column, sources) ? [] : selectItemsOf(snapshot, column);
-    if (own.length > 0) places.push(...own);
-    else if (sources.length === 0) places.push(...sourcePlacesOf(snapshot, column));
-    else for (const source of sources) reached.set(columnKey(source), source);
+    if (own.length > 0) visit.prune();
+    places.push(...(own.length > 0 || sources.length > 0 ? own : sourcePlacesOf(snapshot, column)));
+    if (isMadeHere(column)) last = column;
   }
-  if (places.length > 0) return places;
   // A star over a table of which the project holds nothing is the last that can be seen of the column.
-  const last = [...reached.values()].findLast(({ table }) => makersOf(snapshot, table).length > 0);
-  return last ? lastPlacesOf(snapshot, last) : [];
+  return places.length === 0 && last ? lastPlacesOf(snapshot, last) : places;
 }
 
 /** Tells a star from the graph alone, so that a long chain of them is not resolved again. */

@@ -1,13 +1,15 @@
 // What the project says about one column of a table.
 import { schemaColumnAt } from "../analysis/schema-columns";
 import type { Snapshot } from "../analysis/snapshot";
-import { columnKey, sameName } from "../graph/column-path";
+import { sameName } from "../graph/column-path";
 import type { ColumnRef } from "../graph/model";
 import type { SchemaColumn } from "../resolve/catalog";
 import type { ColumnNote } from "../sources/known-table";
+import { linksAt, walk } from "./flow";
 
 /** So that an answer takes a few milliseconds however much lies upstream. */
 export const MAX_COLUMNS_WALKED = 2500;
+export const COPIES_UPSTREAM = { direction: "upstream", along: "copies", maxVisits: MAX_COLUMNS_WALKED } as const;
 
 /** Something that is said of the column itself or, with `from`, of one upstream whose value it has untouched. */
 export interface Noted<T> {
@@ -38,11 +40,8 @@ export function notesOf(snapshot: Snapshot, own: ColumnRef | undefined, sources:
 }
 
 /** The columns that a column is a plain copy of. None if anything is done to the value. */
-export function copiedFrom({ graph }: Snapshot, { table, column }: ColumnRef): ColumnRef[] {
-  const edges = graph.edgesInto(table, column);
-  return edges.every(({ from, possible }) => from.subtype === "IDENTITY" && !possible)
-    ? edges.map(({ from }) => from)
-    : [];
+export function copiedFrom(snapshot: Snapshot, column: ColumnRef): ColumnRef[] {
+  return linksAt(snapshot, column, "upstream", "copies").map(({ from }) => from);
 }
 
 function notesOn(snapshot: Snapshot, { table, column }: ColumnRef): ColumnNote[] {
@@ -55,14 +54,13 @@ function inherited<T>(
   sources: readonly ColumnRef[],
   read: (column: ColumnRef) => T | undefined,
 ): Noted<T> | undefined {
-  const reached = new Map(sources.map((source) => [columnKey(source), source]));
   let found: Noted<T> | undefined;
-  for (const from of reached.values()) {
-    if (reached.size > MAX_COLUMNS_WALKED) break;
-    const value = read(from);
-    if (value && found && String(value) !== String(found.value)) return undefined;
-    if (value) found ??= { value, from };
-    else for (const source of copiedFrom(snapshot, from)) reached.set(columnKey(source), source);
+  for (const visit of walk(snapshot, sources, COPIES_UPSTREAM)) {
+    const value = read(visit.node);
+    if (!value) continue;
+    if (found && String(value) !== String(found.value)) return undefined;
+    found ??= { value, from: visit.node };
+    visit.prune();
   }
   return found;
 }

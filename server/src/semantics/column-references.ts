@@ -1,24 +1,19 @@
 // Every place that names a column or a struct field, wherever its name is carried downstream.
 import type { AnalyzedAction } from "../analysis/analyzed-action";
-import { locate } from "./locate";
 import type { Snapshot } from "../analysis/snapshot";
-import { columnKey, joinPath, pathBelow, sameName } from "../graph/column-path";
+import { columnKey, lastPart, sameName } from "../graph/column-path";
+import type { ColumnLink } from "../graph/links";
 import type { ColumnRef } from "../graph/model";
 import type { ColumnSymbol, Detail, NameUse } from "../resolve/detail";
 import { getOrCreate } from "../text/maps";
 import type { Location } from "../text/span";
 import { placeKey } from "./action-references";
+import { actionsTouching } from "./actions";
 import { configPlacesOf, type ConfigPlace } from "./config-references";
-import {
-  columnsOfTarget,
-  isKnown,
-  lastStep,
-  nameAncestry,
-  sqlEdgesInto,
-  symbolKey,
-  type NamedColumn,
-} from "./name-origins";
-import type { ConfigColumnTarget, NameTarget } from "./cursor";
+import type { ConfigColumnMention, NameMention } from "./cursor";
+import { walk } from "./flow";
+import { locate } from "./locate";
+import { columnsOfMention, nameOrigins, symbolKey, type NamedColumn } from "./name-origins";
 
 export interface ColumnPlace extends Location {
   readonly action: AnalyzedAction;
@@ -37,10 +32,10 @@ export interface SqlPlace extends ColumnPlace {
 type Certainty = "sure" | "possible";
 
 /** Each place once, although both runs of an incremental table are compiled from it. */
-export function referencesToColumn(snapshot: Snapshot, target: NameTarget | ConfigColumnTarget): ColumnPlace[] {
-  const walk = new NameWalk(snapshot);
-  walk.follow(columnsOfTarget(target).flatMap((column) => nameAncestry(snapshot, column).slice(-1)));
-  const places = [...walk.sqlPlaces(), ...walk.configPlaces()];
+export function referencesToColumn(snapshot: Snapshot, mention: NameMention | ConfigColumnMention): ColumnPlace[] {
+  const search = new NameSearch(snapshot);
+  search.follow(columnsOfMention(mention).flatMap((column) => nameOrigins(snapshot, column).slice(-1)));
+  const places = [...search.sqlPlaces(), ...search.configPlaces()];
   return [...new Map(places.map((place) => [placeKey(place), place])).values()];
 }
 
@@ -48,7 +43,7 @@ export function referencesToColumn(snapshot: Snapshot, target: NameTarget | Conf
  * Follows one name through stars, CTEs, select items without an alias, and tables. An alias ends it.
  * Where columns are merged, as by USING, the result is named after the first of them.
  */
-export class NameWalk {
+export class NameSearch {
   private name = "";
   private readonly reached = new Map<string, Certainty>();
   private readonly tableColumns: ColumnRef[] = [];
@@ -108,46 +103,37 @@ export class NameWalk {
   private visit(action: AnalyzedAction): void {
     const detail = getOrCreate(this.visited, action, () => this.snapshot.detailOf(action));
     for (const column of detail.columns) {
-      const certainty = sameName(lastStep(column.column), this.name) && this.certaintyOf(action, column.symbols[0]);
+      const certainty = sameName(lastPart(column.column), this.name) && this.certaintyOf(action, column.symbols[0]);
       if (certainty) this.reachColumn(column, certainty);
     }
   }
 
-  private reachColumn(first: ColumnRef, firstCertainty: Certainty): void {
-    this.name ||= lastStep(first.column);
-    const queue = [{ ...first, certainty: firstCertainty }];
-    for (const { table, column, certainty } of queue) {
-      const key = columnKey({ table, column });
-      const before = this.reached.get(key);
-      if (before === "sure" || before === certainty) continue;
-      if (!before) this.tableColumns.push({ table, column });
-      this.reached.set(key, certainty);
-      for (const { id } of this.snapshot.graph.jobs.touching(table)) {
-        const action = this.snapshot.action(id);
-        if (action) this.pending.add(action);
-      }
-      // The other tables that a wildcard matches have their own say in its columns.
-      for (const wildcard of this.snapshot.graph.jobs.wildcardsOver(table))
-        queue.push({ table: wildcard, column, certainty: "possible" });
-      for (const { possible, ...next } of this.unlistedHeirs({ table, column })) {
-        queue.push({ ...next, certainty: possible ? "possible" : certainty });
-      }
-    }
+  private reachColumn(first: ColumnRef, certainty: Certainty): void {
+    this.name ||= lastPart(first.column);
+    if (this.has(first, certainty)) return;
+    const reachedFrom = (follows: (link: ColumnLink) => boolean): ColumnRef[] =>
+      [...walk(this.snapshot, [first], { direction: "downstream", along: "names", follows })].map(({ node }) => node);
+    for (const column of reachedFrom((link) => !link.doubt && this.isUnlisted(link))) this.add(column, certainty);
+    for (const column of reachedFrom((link) => this.isUnlisted(link))) this.add(column, "possible");
   }
 
-  /** The columns that take the name without any symbol to show it: behind an open star, or in a struct passed whole. */
-  private unlistedHeirs(source: ColumnRef): (ColumnRef & { possible?: true })[] {
-    return this.snapshot.graph.edgesFrom(source).flatMap(({ from, to, job, possible }) => {
-      const action = this.snapshot.action(job);
-      const below = pathBelow(from.column, source.column);
-      if (!action || to.column === undefined || below === undefined || from.type !== "DIRECT") return [];
-      const [table, column] = [to.table, joinPath(to.column, below)];
-      if (!sameName(lastStep(column), this.name) || (below && !isKnown(this.snapshot, { table, column }))) return [];
-      if (!sqlEdgesInto(this.snapshot, { table, column }).some((edge) => edge.from.table === source.table)) return [];
-      const { columns } = getOrCreate(this.visited, action, () => this.snapshot.detailOf(action));
-      const isListed = columns.some((listed) => listed.table === table && sameName(listed.column, column));
-      return isListed ? [] : { table, column, possible };
-    });
+  private has(column: ColumnRef, certainty: Certainty): boolean {
+    return ["sure", certainty].includes(this.reached.get(columnKey(column)) ?? "");
+  }
+
+  private add({ table, column }: ColumnRef, certainty: Certainty): void {
+    const key = columnKey({ table, column });
+    if (this.has({ table, column }, certainty)) return;
+    if (!this.reached.has(key)) this.tableColumns.push({ table, column });
+    this.reached.set(key, certainty);
+    for (const action of actionsTouching(this.snapshot, table)) this.pending.add(action);
+  }
+
+  /** Whether the name arrives without any symbol to show it: behind an open star, or in a struct passed whole. */
+  private isUnlisted({ to, job }: ColumnLink): boolean {
+    const action = this.snapshot.action(job);
+    const { columns = [] } = action ? getOrCreate(this.visited, action, () => this.snapshot.detailOf(action)) : {};
+    return !columns.some((listed) => listed.table === to.table && sameName(listed.column, to.column));
   }
 
   private certaintyOf(action: AnalyzedAction, symbol: ColumnSymbol | undefined): Certainty | undefined {
@@ -155,7 +141,7 @@ export class NameWalk {
     for (let link = symbol; link; link = link.kind === "local" ? link.namedAfter : undefined) {
       const key = symbolKey(action, link);
       const certainty = this.reached.get(key);
-      if (certainty === "sure") for (const heir of passed) this.reached.set(heir, certainty);
+      if (certainty === "sure") for (const each of passed) this.reached.set(each, certainty);
       if (certainty) return certainty;
       passed.push(key);
     }

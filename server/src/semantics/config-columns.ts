@@ -1,4 +1,5 @@
 // The places in an action's config that name columns of its table.
+import type { CompiledAction } from "../project/action";
 import type { ConfigSite } from "../project/config-sites";
 import { parseExpression } from "../sql/parse";
 import type { Expression, Identifier } from "../sql/tree";
@@ -41,13 +42,27 @@ export function columnSitesOf(config: ConfigSite): ColumnSite[] {
   ];
 }
 
+/** From the compiled config, so that computed keys count too. `assertions` is kept only as their SQL. */
+export function configuredColumns({ config }: CompiledAction): { key: ColumnKey; path: string[] }[] {
+  const pathsIn = (sql: string): string[][] => columnsInExpression(sql).map((parts) => parts.map(({ name }) => name));
+  return [
+    ...config.columns.map(({ path }) => ({ key: "columns" as const, path: path.join(".").split(".") })),
+    ...SQL_KEYS.flatMap((key) =>
+      [config[key] ?? []]
+        .flat()
+        .flatMap(pathsIn)
+        .map((path) => ({ key, path })),
+    ),
+  ];
+}
+
 /** The entry for a key, which may stand inside `bigquery: {}`. */
 export function configEntry(config: ConfigSite, key: ColumnKey): Entry | undefined {
   return entryOf(config, key) ?? entryOf(entryOf(config, "bigquery")?.value, key);
 }
 
 /** The column paths that a SQL expression names. Nothing for text that does not parse, nor from inside a subquery. */
-export function columnsInExpression(sql: string): (readonly Identifier[])[] {
+function columnsInExpression(sql: string): (readonly Identifier[])[] {
   const { expression, errors } = parseExpression(sql);
   const paths: (readonly Identifier[])[] = [];
   const pending = errors.length > 0 ? [] : [expression];

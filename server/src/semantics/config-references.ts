@@ -1,14 +1,13 @@
 // Where the config of a table names one of its columns, in plain text or through JavaScript.
 import type { AnalyzedAction } from "../analysis/analyzed-action";
-import { columnSitesOf, columnsInExpression, configEntry, type ColumnKey } from "./config-columns";
-import { locateAction } from "./locate";
 import type { Snapshot } from "../analysis/snapshot";
 import { pathBelow, sameName } from "../graph/column-path";
 import type { ColumnRef } from "../graph/model";
-import { editableConfigOf } from "../rules/support/config-edits";
 import { spanOf, type Value } from "../sqlx/values";
-import { configOf } from "./action-sites";
+import { configOf, editableConfigOf } from "./action-sites";
 import type { ColumnPlace } from "./column-references";
+import { columnSitesOf, configEntry, configuredColumns, type ColumnKey } from "./config-columns";
+import { locateAction } from "./locate";
 
 export interface ConfigPlace extends ColumnPlace {
   readonly key: ColumnKey;
@@ -35,24 +34,15 @@ export function configPlacesOf(snapshot: Snapshot, { table, column }: ColumnRef)
 
 /** The keys that name the column once they are compiled. */
 function keysNaming(snapshot: Snapshot, { id, compiled }: AnalyzedAction, column: string): ColumnKey[] {
-  const { config } = compiled;
-  const inSql = (texts: readonly (string | undefined)[] = []): string[] =>
-    texts
-      .flatMap((text) => (text ? columnsInExpression(text) : []))
-      .map((parts) => parts.map(({ name }) => name).join("."));
   const asserted = snapshot.graph.jobs
     .readersOf(id)
     .filter((job) => snapshot.action(job.id)?.compiled.parent === id)
     .flatMap(({ uses }) => uses.filter(({ table }) => table === id).map((use) => use.column));
-  const paths: [ColumnKey, string[]][] = [
-    ["columns", config.columns.map(({ path }) => path.join("."))],
-    ["uniqueKey", inSql(config.uniqueKey)],
-    ["partitionBy", inSql([config.partitionBy])],
-    ["updatePartitionFilter", inSql([config.updatePartitionFilter])],
-    ["clusterBy", inSql(config.clusterBy)],
-    ["assertions", asserted],
+  const named = [
+    ...configuredColumns(compiled).map(({ key, path }) => ({ key, path: path.join(".") })),
+    ...asserted.map((path) => ({ key: "assertions" as const, path })),
   ];
-  return paths.filter(([, named]) => named.some((path) => pathBelow(column, path) !== undefined)).map(([key]) => key);
+  return [...new Set(named.filter(({ path }) => pathBelow(column, path) !== undefined).map(({ key }) => key))];
 }
 
 /** Whether part of the value is computed, or is SQL with a subquery, whose names have no sites. */

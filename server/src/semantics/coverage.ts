@@ -1,8 +1,9 @@
 // How much of a project's column lineage is known, and what would make it more.
-import { getOrCreate } from "../text/maps";
-import { compareText } from "../text/order";
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import type { Snapshot } from "../analysis/snapshot";
+import { breadthFirstIds } from "../text/breadth-first";
+import { getOrCreate } from "../text/maps";
+import { compareText } from "../text/order";
 
 export interface Coverage {
   /** Top-level columns that the actions' own SQL names. */
@@ -55,13 +56,11 @@ function openRoots(snapshot: Snapshot): (table: string) => readonly string[] {
   return (start) =>
     getOrCreate(roots, start, () => {
       const found = new Set<string>();
-      const reached = new Set([start]);
-      for (const table of reached) {
-        const settled = roots.get(table);
-        const behind = settled ? [] : behindStarsOf(table);
-        for (const next of behind) reached.add(next);
-        if (behind.length === 0 && snapshot.schemaOf(table).open)
-          for (const root of settled ?? [table]) found.add(root);
+      for (const visit of breadthFirstIds([start], behindStarsOf)) {
+        const settled = roots.get(visit.node);
+        if (settled) visit.prune();
+        if (visit.links.length === 0 && snapshot.schemaOf(visit.node).open)
+          for (const root of settled ?? [visit.node]) found.add(root);
       }
       return [...found];
     });

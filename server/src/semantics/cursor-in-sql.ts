@@ -1,18 +1,18 @@
 // The thing under a cursor in an action's SQL.
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import { isUnresolved } from "../analysis/job";
-import { locate, sqlPositionsAt, type SqlPosition } from "./locate";
 import { sameName } from "../graph/column-path";
 import type { ColumnSymbol, NameUse } from "../resolve/detail";
 import type { SqlSpan } from "../resolve/resolution";
 import { sqlxOf } from "../sqlx/blocks";
 import { scriptTokens } from "../sqlx/tokens";
 import { touches, type Span } from "../text/span";
-import type { Cursor, NameTarget, Target } from "./cursor";
+import type { Cursor, Mention, NameMention } from "./cursor";
+import { locate, sqlPositionsAt, type SqlPosition } from "./locate";
 
 const NAME_CHARACTER = /[\p{L}\p{N}_]/u;
 
-export function sqlTargetAt({ snapshot, file, offset }: Cursor, action: AnalyzedAction): Target | undefined {
+export function sqlMentionAt({ snapshot, file, offset }: Cursor, action: AnalyzedAction): Mention | undefined {
   const positions = sqlPositionsAt(action, offset);
   const [position] = positions;
   if (!position) return undefined;
@@ -37,7 +37,7 @@ export function sqlTargetAt({ snapshot, file, offset }: Cursor, action: Analyzed
   return starAt(file.text, offset, action, position);
 }
 
-function starAt(text: string, offset: number, action: AnalyzedAction, position: SqlPosition): Target | undefined {
+function starAt(text: string, offset: number, action: AnalyzedAction, position: SqlPosition): Mention | undefined {
   const shift = [0, -1].find((each) => text[offset + each] === "*");
   if (shift === undefined) return undefined;
   const at = { piece: position.piece, start: position.offset + shift, end: position.offset + shift + 1 };
@@ -45,7 +45,7 @@ function starAt(text: string, offset: number, action: AnalyzedAction, position: 
 }
 
 /** A word in a JavaScript string, where every name of that spelling in the SQL that this code made means one thing. */
-export function generatedNameAt(cursor: Cursor, action: AnalyzedAction): NameTarget | undefined {
+export function generatedNameAt(cursor: Cursor, action: AnalyzedAction): NameMention | undefined {
   const { snapshot, file, offset } = cursor;
   const span = wordAt(file.text, offset);
   const code = action.file === file ? codeAround(cursor, action) : undefined;

@@ -1,7 +1,5 @@
 // The thing under a cursor. Hover, definition, references and rename all start here.
 import type { AnalyzedAction } from "../analysis/analyzed-action";
-import { columnSitesOf, type ColumnSite } from "./config-columns";
-import { locateAction } from "./locate";
 import type { Snapshot } from "../analysis/snapshot";
 import type { ColumnRef } from "../graph/model";
 import type { SourceFile } from "../project/files";
@@ -11,9 +9,11 @@ import type { SqlSpan } from "../resolve/resolution";
 import { sortedUnique } from "../text/order";
 import { touches, type Span } from "../text/span";
 import { actionSitesAt, ownNameOf, type ActionSite } from "./action-sites";
+import { columnSitesOf, type ColumnSite } from "./config-columns";
+import { generatedNameAt, sqlMentionAt } from "./cursor-in-sql";
 import { includeAt } from "./includes";
+import { locateAction } from "./locate";
 import { actionsSpeltBy, testSitesOf } from "./ref-matches";
-import { generatedNameAt, sqlTargetAt } from "./cursor-in-sql";
 
 export interface Cursor {
   readonly snapshot: Snapshot;
@@ -22,10 +22,10 @@ export interface Cursor {
 }
 
 /** Each has the `span` of its name in the cursor's file. */
-export type Target = NameTarget | ConfigColumnTarget | TableTarget | RelationTarget | StarTarget | IncludeTarget;
+export type Mention = NameMention | ConfigColumnMention | TableMention | RelationMention | StarMention | IncludeMention;
 
 /** A column or a field in SQL. */
-export interface NameTarget {
+export interface NameMention {
   readonly kind: "name";
   readonly span: Span;
   readonly action: AnalyzedAction;
@@ -36,7 +36,7 @@ export interface NameTarget {
 }
 
 /** A column of the action's own table, named in its config. */
-export interface ConfigColumnTarget {
+export interface ConfigColumnMention {
   readonly kind: "config_column";
   readonly span: Span;
   readonly action: AnalyzedAction;
@@ -45,7 +45,7 @@ export interface ConfigColumnTarget {
 }
 
 /** An action or an outside table. */
-export interface TableTarget {
+export interface TableMention {
   readonly kind: "table";
   readonly span: Span;
   /** A ref or a dependency, the action's own config or name, or a path in SQL. */
@@ -55,14 +55,14 @@ export interface TableTarget {
 }
 
 /** A CTE, a temporary table or a routine of the action's SQL. */
-export interface RelationTarget {
+export interface RelationMention {
   readonly kind: "relation";
   readonly span: Span;
   readonly action: AnalyzedAction;
   readonly relation: LocalRelation;
 }
 
-export interface StarTarget {
+export interface StarMention {
   readonly kind: "star";
   readonly span: Span;
   readonly action: AnalyzedAction;
@@ -70,7 +70,7 @@ export interface StarTarget {
 }
 
 /** A JavaScript module of the project, or something that it exports. */
-export interface IncludeTarget {
+export interface IncludeMention {
   readonly kind: "include";
   readonly span: Span;
   readonly module: SourceFile;
@@ -78,12 +78,12 @@ export interface IncludeTarget {
   readonly members: readonly string[];
 }
 
-export function targetAt(cursor: Cursor): Target | undefined {
+export function mentionAt(cursor: Cursor): Mention | undefined {
   const sites = actionSitesAt(cursor.snapshot, cursor.file, cursor.offset);
   const [only] = sites.length === 1 ? sites : [];
   const configs = sites.filter(({ config }) => config.file === cursor.file);
   return (
-    (only?.action.file === cursor.file ? sqlTargetAt(cursor, only.action) : undefined) ??
+    (only?.action.file === cursor.file ? sqlMentionAt(cursor, only.action) : undefined) ??
     includeAt(cursor) ??
     refAt(cursor, configs) ??
     definitionAt(cursor, configs) ??
@@ -97,7 +97,7 @@ function refSiteAt({ file, offset }: Cursor, sites: readonly ActionSite[]): RefS
   return [...refCallsIn(file), ...listed].findLast(({ span }) => touches(span, offset));
 }
 
-function refAt(cursor: Cursor, sites: readonly ActionSite[]): TableTarget | undefined {
+function refAt(cursor: Cursor, sites: readonly ActionSite[]): TableMention | undefined {
   const site = refSiteAt(cursor, sites);
   if (!site) return undefined;
   const ids = sortedUnique(idsOfRef(cursor.snapshot, site, sites));
@@ -122,7 +122,7 @@ function idsOfComputedRef({ via }: RefSite, { action, config }: ActionSite): str
     .flatMap(({ matches }) => matches);
 }
 
-function definitionAt({ offset }: Cursor, sites: readonly ActionSite[]): TableTarget | undefined {
+function definitionAt({ offset }: Cursor, sites: readonly ActionSite[]): TableMention | undefined {
   const [first] = sites;
   if (!first) return undefined;
   const { action, config } = first;
@@ -131,7 +131,7 @@ function definitionAt({ offset }: Cursor, sites: readonly ActionSite[]): TableTa
   return span && { kind: "table", via: "definition", span, ids: sites.map((site) => site.action.id) };
 }
 
-function configColumnAt({ file, offset }: Cursor, { action, config }: ActionSite): ConfigColumnTarget | undefined {
+function configColumnAt({ file, offset }: Cursor, { action, config }: ActionSite): ConfigColumnMention | undefined {
   const site = config.file === file ? columnSitesOf(config).find(({ span }) => touches(span, offset)) : undefined;
   if (!site) return undefined;
   const column = { table: action.id, column: site.path.join(".") };

@@ -4,7 +4,6 @@ import { joinPath } from "../graph/column-path";
 import type { ColumnRef, Job } from "../graph/model";
 import type { CompiledAction } from "../project/action";
 import type { SchemaColumn } from "../resolve/catalog";
-import { actionsByName } from "./ref-matches";
 
 const ORIGINS: Record<Job["origin"], string> = {
   dataform: "Dataform",
@@ -16,7 +15,7 @@ const ORIGINS: Record<Job["origin"], string> = {
 /** The name that `ref()` takes where that is unique. A source keeps its dataset, which says where it is from. */
 export function tableName(snapshot: Snapshot, id: string): string {
   const { refTarget, type } = snapshot.action(id)?.compiled ?? {};
-  const isUnique = refTarget && actionsByName(snapshot).get(refTarget.name)?.length === 1;
+  const isUnique = refTarget && snapshot.actionsMatching({ name: refTarget.name }).length === 1;
   if (isUnique && type !== "declaration") return refTarget.name;
   const project = `${snapshot.compiled.defaults.database}.`;
   return id.startsWith(project) ? id.slice(project.length) : id;

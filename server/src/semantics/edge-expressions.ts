@@ -1,12 +1,12 @@
 // The expressions behind an edge of the graph.
+import type { Snapshot } from "../analysis/snapshot";
 import { columnKey, pathsOverlap, topLevelKey } from "../graph/column-path";
 import type { ColumnEdge, ColumnRef } from "../graph/model";
 import type { ColumnDerivation, Detail, Step } from "../resolve/detail";
 import { addTo, getOrCreate, groupBy } from "../text/maps";
 import { locate, sqlTextAt, type MappedLocation } from "./locate";
-import type { Snapshot } from "../analysis/snapshot";
 
-export interface Operation {
+export interface EdgeExpression {
   /** As compiled, and cut short if it is very long. */
   readonly sql: string;
   readonly name?: string;
@@ -18,7 +18,7 @@ const MAX_SQL_LENGTH = 2000;
 const chains = new WeakMap<readonly Step[], Chain>();
 
 /** Nearest to the output first. An edge from outside the project has none. */
-export function operationsOf(snapshot: Snapshot, edge: ColumnEdge): Operation[] {
+export function expressionsOfEdge(snapshot: Snapshot, edge: ColumnEdge): EdgeExpression[] {
   const action = snapshot.action(edge.job);
   if (!action) return [];
   const last = lastStepsOf(snapshot.detailOf(action), edge.to);
@@ -31,12 +31,12 @@ export function operationsOf(snapshot: Snapshot, edge: ColumnEdge): Operation[] 
   const steps = leading.length === 0 && edge.to.column !== undefined ? last : leading;
 
   // The full and the incremental run repeat the same text.
-  const operations = new Map<string, Operation>();
+  const expressions = new Map<string, EdgeExpression>();
   for (const { at, name } of steps) {
-    const operation = { sql: shortened(sqlTextAt(action, at)), name, at: locate(action, at) };
-    getOrCreate(operations, `${operation.at.span.start}:${operation.sql}`, () => operation);
+    const expression = { sql: shortened(sqlTextAt(action, at)), name, at: locate(action, at) };
+    getOrCreate(expressions, `${expression.at.span.start}:${expression.sql}`, () => expression);
   }
-  return [...operations.values()];
+  return [...expressions.values()];
 }
 
 const clauses = new WeakMap<readonly Step[], Map<Step["clause"], Step[]>>();

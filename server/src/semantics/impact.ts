@@ -1,13 +1,15 @@
 // A trace seen by pipeline: the actions to run again, and those that cannot be ruled out.
-import { closest } from "fastest-levenshtein";
+import type { AnalyzedAction } from "../analysis/analyzed-action";
+import type { Snapshot } from "../analysis/snapshot";
 import { findColumn, sameName, topLevelName } from "../graph/column-path";
 import type { Node } from "../graph/links";
-import { trace, type Direction, type Trace } from "./trace";
 import { UserError } from "../text/errors";
 import { sortedUnique } from "../text/order";
-import type { AnalyzedAction } from "../analysis/analyzed-action";
-import { nodesNamed, suggestAction } from "./selectors";
-import type { Snapshot } from "../analysis/snapshot";
+import { didYouMean, nearest } from "../text/spelling";
+import { nearestActionName } from "./actions";
+import type { Direction } from "./flow";
+import { nodesNamed } from "./selectors";
+import { trace, type Trace } from "./trace";
 
 const MAX_SUGGESTED = 5;
 
@@ -20,17 +22,13 @@ export interface Impact extends Trace {
   readonly unseen: readonly { readonly action: string; readonly reason: string }[];
 }
 
-export function impactOf(snapshot: Snapshot, target: Node, direction: Direction, maxDepth = Infinity): Impact {
+export function impactOf(snapshot: Snapshot, start: Node, direction: Direction, maxDepth = Infinity): Impact {
   const { graph } = snapshot;
-  const found = trace(graph, [target], direction, { maxDepth, declared: target.column === undefined });
-  const reached = new Set([
-    target.table,
-    ...found.sure.map(({ table }) => table),
-    ...found.links.map(({ job }) => job),
-  ]);
+  const found = trace(snapshot, [start], direction, { maxDepth, declared: start.column === undefined });
+  const reached = new Set([start.table, ...found.sure.map(({ table }) => table), ...found.links.map(({ job }) => job)]);
   const listed = new Set([...reached, ...found.possible.map(({ table }) => table)]);
 
-  const traced = direction === "upstream" ? [] : [target, ...found.sure.filter(({ depth }) => depth < maxDepth)];
+  const traced = direction === "upstream" ? [] : [start, ...found.sure.filter(({ depth }) => depth < maxDepth)];
   const namers = traced.flatMap(({ table, column }) => (column ? graph.jobsNaming({ table, column }) : []));
   const unseen = snapshot.actions.flatMap(({ id, job }) => {
     const gap = job.gaps.find(({ reason }) => reason !== "unsupported");
@@ -47,7 +45,7 @@ export function impactOf(snapshot: Snapshot, target: Node, direction: Direction,
 }
 
 /** An action or `action.column`. Where it reads both ways, it is the action. */
-export function findTarget(snapshot: Snapshot, written: string): Node {
+export function nodeNamed(snapshot: Snapshot, written: string): Node {
   const parts = written.split(".");
   for (let length = parts.length; length > 0; length--) {
     const name = parts.slice(0, length).join(".");
@@ -59,18 +57,20 @@ export function findTarget(snapshot: Snapshot, written: string): Node {
       : { table, column: spelling(snapshot, table, parts.slice(length).join(".")) };
   }
   const suggestion =
-    suggestTables(snapshot, written) ?? parts.map((part) => suggestAction(snapshot, part)).find(Boolean) ?? "";
+    suggestTables(snapshot, written) ??
+    parts.map((part) => didYouMean(nearestActionName(snapshot, part))).find(Boolean) ??
+    "";
   throw new UserError(`"${written}" names no action or table of the project.${suggestion}`);
 }
 
 /** For a column that is written without its table. */
 function suggestTables({ actions }: Snapshot, column: string): string | undefined {
-  const targets = actions
+  const names = actions
     .filter(({ compiled, schema }) => !compiled.parent && schema.columns.some(({ name }) => sameName(name, column)))
     .map(({ compiled }) => `${compiled.refTarget.name}.${column}`);
-  const more = targets.length > MAX_SUGGESTED ? ", ..." : ".";
-  return targets.length > 0
-    ? ` Name a column with its table: ${targets.slice(0, MAX_SUGGESTED).join(", ")}${more}`
+  const more = names.length > MAX_SUGGESTED ? ", ..." : ".";
+  return names.length > 0
+    ? ` Name a column with its table: ${names.slice(0, MAX_SUGGESTED).join(", ")}${more}`
     : undefined;
 }
 
@@ -80,6 +80,5 @@ function spelling({ graph }: Snapshot, table: string, column: string): string {
   if (found) return [found.path, found.rest].filter(Boolean).join(".");
   if (graph.knownColumns(table).open) return column;
   const names = columns.map(({ name }) => name);
-  const nearest = names.length > 0 ? ` The nearest is "${closest(topLevelName(column), names)}".` : "";
-  throw new UserError(`${table} has no column "${column}".${nearest}`);
+  throw new UserError(`${table} has no column "${column}".${didYouMean(nearest(topLevelName(column), names))}`);
 }

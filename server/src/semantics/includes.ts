@@ -8,13 +8,13 @@ import { getOrCreate } from "../text/maps";
 import { lastIndexAtOrBefore } from "../text/order";
 import { touches, type Span } from "../text/span";
 import { bindingsOf } from "./bindings";
-import type { Cursor, IncludeTarget } from "./cursor";
+import type { Cursor, IncludeMention } from "./cursor";
 
-export type ModuleMember = Pick<IncludeTarget, "module" | "members">;
+export type ModuleMember = Pick<IncludeMention, "module" | "members">;
 
 const tokenLists = new WeakMap<SourceFile, readonly ScriptToken[]>();
 
-export function includeAt({ snapshot: { files }, file, offset }: Cursor): IncludeTarget | undefined {
+export function includeAt({ snapshot: { files }, file, offset }: Cursor): IncludeMention | undefined {
   const tokens = tokensOf(file);
   const last = lastIndexAtOrBefore(tokens, offset, ({ start }) => start);
   const index = [last, last - 1].find((at) => {

@@ -1,34 +1,21 @@
 // Finds actions by the names that refs spell, also in text that the compiler never came to.
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import type { Snapshot } from "../analysis/snapshot";
+import type { Target } from "../project/action";
 import type { ConfigSite } from "../project/config-sites";
 import type { RefSite } from "../project/ref-sites";
 import { sqlxOf } from "../sqlx/blocks";
 import { entryOf, spanOf, type StringValue, type Value } from "../sqlx/values";
-import { getOrCreate, groupBy } from "../text/maps";
-
-const indexes = new WeakMap<Snapshot, Map<string, AnalyzedAction[]>>();
-
-/** Everything that `ref()` can name, by that name. */
-export function actionsByName(snapshot: Snapshot): ReadonlyMap<string, readonly AnalyzedAction[]> {
-  return getOrCreate(indexes, snapshot, () =>
-    groupBy(
-      snapshot.actions.filter(({ compiled }) => compiled.type !== "test"),
-      ({ compiled }) => compiled.refTarget.name,
-    ),
-  );
-}
 
 /** The actions that agree with every part that the site writes out. */
 export function actionsSpeltBy(snapshot: Snapshot, site: RefSite): AnalyzedAction[] {
-  const named = site.name?.kind === "string" ? actionsByName(snapshot).get(site.name.value) : undefined;
-  return (named ?? []).filter((action) => fitsQualifiers(action, site));
+  return site.name?.kind === "string" ? snapshot.actionsMatching({ ...qualifiersOf(site), name: site.name.value }) : [];
 }
 
-export function fitsQualifiers({ compiled: { refTarget } }: AnalyzedAction, { schema, database }: RefSite): boolean {
-  const agrees = (value: Value | undefined, part: string | undefined): boolean =>
-    value?.kind !== "string" || value.value === "" || value.value === part;
-  return agrees(schema, refTarget.schema) && agrees(database, refTarget.database);
+/** The dataset and the project, where the site writes them out. */
+export function qualifiersOf({ schema, database }: RefSite): Omit<Target, "name"> {
+  const textOf = (value: Value | undefined): string | undefined => (value?.kind === "string" ? value.value : undefined);
+  return { schema: textOf(schema), database: textOf(database) };
 }
 
 /** Where a unit test names the action under test, and the inputs that it replaces. */

@@ -1,9 +1,8 @@
 // Selectors: `name`, `dataset.name`, `tag:T` or a path, with `+` before for upstream and after for downstream.
-import { closest, distance } from "fastest-levenshtein";
-import { targetId } from "../project/action";
-import { UserError } from "../text/errors";
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import type { Snapshot } from "../analysis/snapshot";
+import { UserError } from "../text/errors";
+import { didYouMean, nearest } from "../text/spelling";
 
 /** Ids of actions and outside tables. Where a selection is optional, none means the whole project. */
 export type Selection = ReadonlySet<string>;
@@ -30,22 +29,9 @@ export function nodesNamed(snapshot: Snapshot, name: string): string[] {
   if (snapshot.action(name) ?? snapshot.graph.jobs.get(name)) return [name];
   const endsWithName = (id: string): boolean =>
     id === name || [".", ":", "/"].some((divider) => id.endsWith(divider + name));
-  const actions = snapshot.actions.filter(({ id, compiled }) => [id, targetId(compiled.refTarget)].some(endsWithName));
+  const actions = snapshot.actionsNamed(name);
   if (actions.length > 0) return actions.map(({ id }) => id);
   return [...snapshot.graph.jobs.externalTables(), ...snapshot.outsideJobs.map(({ id }) => id)].filter(endsWithName);
-}
-
-/** A sentence that offers the nearest action name, or nothing when none is near. */
-export function suggestAction(snapshot: Snapshot, name: string): string {
-  return suggest(
-    name,
-    snapshot.actions.map(({ compiled }) => compiled.refTarget.name),
-  );
-}
-
-function suggest(name: string, names: readonly string[]): string {
-  const nearest = names.length > 0 ? closest(name, names) : "";
-  return nearest && distance(name, nearest) <= name.length / 3 ? ` Did you mean "${nearest}"?` : "";
 }
 
 function selectOne(snapshot: Snapshot, selector: string): string[] {
@@ -56,14 +42,14 @@ function selectOne(snapshot: Snapshot, selector: string): string[] {
       compiled.refTarget.name,
       ...compiled.config.tags.map((tag) => `tag:${tag}`),
     ]);
-    const hint = known.includes(`tag:${term}`) ? ` Did you mean "tag:${term}"?` : suggest(term, known);
+    const hint = didYouMean(known.includes(`tag:${term}`) ? `tag:${term}` : nearest(term, known));
     throw new UserError(`The selector "${selector}" matches no action, tag or path.${hint}`);
   }
   const { jobs } = snapshot.graph;
   return [
     ...matches,
-    ...(selector.startsWith("+") ? jobs.reach(matches, "upstream").keys() : []),
-    ...(selector.endsWith("+") ? jobs.reach(matches, "downstream").keys() : []),
+    ...(selector.startsWith("+") ? jobs.reach(matches, "upstream") : []),
+    ...(selector.endsWith("+") ? jobs.reach(matches, "downstream") : []),
   ];
 }
 

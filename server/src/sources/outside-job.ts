@@ -55,7 +55,7 @@ export function withLineage(job: Job, { inputs, outputs, uses = [] }: OutsideLin
 }
 
 /** The expressions or descriptions that came with an imported edge, nearest to the output first. */
-export function describedOperations(job: Job | undefined, { from, to }: ColumnEdge): readonly string[] {
+export function importedExpressions(job: Job | undefined, { from, to }: ColumnEdge): readonly string[] {
   return job?.operations?.get(edgeKey(from, to)) ?? [];
 }
 

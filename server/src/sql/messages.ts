@@ -1,5 +1,5 @@
 // The wording of syntax errors.
-import { distance } from "fastest-levenshtein";
+import { editsBetween } from "../text/spelling";
 import type { Keyword } from "./keywords";
 import type { Token, TokenKey } from "./lexer";
 
@@ -37,13 +37,7 @@ export function describeInvalid(text: string, token: Token): string {
 
 /** The keyword that a word is one slip of the hand away from. */
 export function misspeltKeyword(word: string, keywords: readonly TokenKey[]): TokenKey | undefined {
-  const upper = word.toUpperCase();
-  const letters = (text: string): string => [...text].sort().join("");
-  return keywords.find((keyword) => {
-    if (keyword.length < 4 || Math.abs(keyword.length - upper.length) > 1) return false;
-    const edits = distance(upper, keyword);
-    return edits === 1 || (edits === 2 && letters(upper) === letters(keyword));
-  });
+  return keywords.find((keyword) => keyword.length >= 4 && editsBetween(word.toUpperCase(), keyword) === 1);
 }
 
 /** Keywords that can follow a name or an expression, given the token after them. */

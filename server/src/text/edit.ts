@@ -1,4 +1,4 @@
-import type { Location } from "./span";
+import type { Location, Span } from "./span";
 
 /** Replaces a span of a file. An empty span inserts. */
 export interface TextEdit extends Location {
@@ -14,6 +14,15 @@ export function applyEdits(text: string, edits: readonly TextEdit[]): string {
     copiedTo = edit.span.end;
   }
   return result + text.slice(copiedTo);
+}
+
+/** Where a span of the edited text starts in the original. */
+export function spanBeforeEdits({ start }: Span, edits: readonly TextEdit[]): Span {
+  let offset = start;
+  for (const { span, text } of edits.toSorted((a, b) => a.span.start - b.span.start)) {
+    if (span.start < offset) offset = Math.max(span.start, offset - text.length + (span.end - span.start));
+  }
+  return { start: offset, end: offset };
 }
 
 /** The line ending that new lines in this text should have. */

@@ -1,3 +1,4 @@
+// The one "did you mean".
 import { distance } from "fastest-levenshtein";
 
 /** Past this many wrong names in one action it is no slip, and comparing each with every column would be slow. */
@@ -21,7 +22,7 @@ export function didYouMean(match: string | undefined): string {
 }
 
 /** Two letters that changed places are one slip. */
-function editsBetween(a: string, b: string): number {
+export function editsBetween(a: string, b: string): number {
   const edits = distance(a, b);
   return edits === 2 && [...a].sort().join() === [...b].sort().join() ? 1 : edits;
 }

@@ -2,19 +2,6 @@
 import { Pacer } from "../../../server/src/analysis/pacer";
 import { withFields } from "../../../server/src/graph/column-path";
 import { Linter } from "../../../server/src/rules/linter";
-import { applyEdits } from "../../../server/src/text/edit";
-import { groupBy } from "../../../server/src/text/maps";
-
-export function applyPlan(files, { edits, move }) {
-  const edited = files.with(
-    [...groupBy(edits, ({ file }) => file)].map(([path, inFile]) => [path, applyEdits(files.get(path).text, inFile)]),
-  );
-  if (!move) return edited;
-  return edited.with([
-    [move.from, undefined],
-    [move.to, edited.get(move.from).text],
-  ]);
-}
 
 /** Every dependency, column and edge as a line, with `newName` read as `oldName`. */
 export function lineageOf(snapshot, oldName, newName) {

@@ -1,8 +1,9 @@
 import { expect } from "vitest";
-import { planRename, renamableAt } from "../../../server/src/features/rename/rename";
+import { renamableAt } from "../../../server/src/features/rename/rename";
+import { checkedRename } from "../../../server/src/workspace/rename";
 import { unmark } from "../../support/markup";
-import { analyze, declaration, pathInProject, view } from "../../support/projects";
-import { applyPlan, diagnosticsOf, lineageOf } from "./outcome";
+import { analyze, declaration, pathInProject, sharedProject, view } from "../../support/projects";
+import { diagnosticsOf, lineageOf } from "./outcome";
 
 export async function cursorIn(marked) {
   const { files, cursor, ranges } = unmark(marked);
@@ -17,8 +18,8 @@ export async function cursorIn(marked) {
 export async function rename(marked, newName, options) {
   const cursor = await cursorIn(marked);
   const { snapshot } = cursor;
-  const plan = await planRename(cursor, newName, options);
-  const files = applyPlan(snapshot.files, plan);
+  const plan = await checkedRename(sharedProject(), cursor, newName, options);
+  const files = snapshot.files.edited(plan);
   if (plan.notices.every(({ kind }) => kind === "warning")) {
     const after = await analyze(files);
     const { name } = renamableAt(cursor);
@@ -42,7 +43,7 @@ export async function rename(marked, newName, options) {
 }
 
 export async function refusal(marked, newName) {
-  const error = await planRename(await cursorIn(marked), newName).then(
+  const error = await checkedRename(sharedProject(), await cursorIn(marked), newName).then(
     () => new Error("It was not refused."),
     (thrown) => thrown,
   );

@@ -1,7 +1,7 @@
 import { expect, it, vi } from "vitest";
 import { reportProblems } from "../../../server/src/cli/open-project";
 import { diagnosticsOf } from "../../features/rename/outcome";
-import { createEngine } from "../../support/projects";
+import { createProject } from "../../support/projects";
 import { filesOf, newCompiler, table } from "./support";
 
 /** Stands for a build of Node that refuses to start with some flags. */
@@ -19,7 +19,7 @@ const files = filesOf({ "a.sqlx": table("select 1") });
 
 it("says so when the compiler runs without its permission flags", async () => {
   node.refused = /permission/;
-  const snapshot = await createEngine().analyze(files);
+  const snapshot = await createProject().analyze(files);
   const message = expect.stringContaining("permission model");
   expect(snapshot.compiled).toMatchObject({ actions: [{ id: "demo.shop.a" }], problems: [] });
   expect(await diagnosticsOf(snapshot)).toContainEqual(expect.objectContaining({ severity: "warning", message }));

@@ -5,10 +5,10 @@ import {
   type ColumnDetails,
   type Neighbour,
   type NodeDetails,
-  type Operation,
   type Place,
   type ViewChange,
   type ViewColumnRef,
+  type ViewDerivation,
   type ViewStep,
 } from "../../../server/src/protocol/view";
 import { keyOf, splitId } from "../../../server/src/protocol/view-model/model";
@@ -112,7 +112,7 @@ export class DetailsWriter {
     };
   }
 
-  private operation({ job, result, edges, steps }: Operation, side: "incoming" | "outgoing"): HTMLElement {
+  private operation({ job, result, edges, steps }: ViewDerivation, side: "incoming" | "outgoing"): HTMLElement {
     const ends = new Map<string, { ref: ViewColumnRef; hows: Set<string> }>();
     for (const edge of edges) {
       const ref = side === "incoming" ? edge.from : result;

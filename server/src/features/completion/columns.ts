@@ -1,16 +1,15 @@
 // The columns, fields and aliases that are in scope at a cursor in SQL.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
-import { sameName } from "../../graph/column-path";
+import { lastPart, sameName } from "../../graph/column-path";
 import type { ColumnRef } from "../../graph/model";
 import type { VisibleName } from "../../resolve/detail";
+import type { Cursor } from "../../semantics/cursor";
+import { wordAt } from "../../semantics/cursor-in-sql";
+import { tableName, typeName } from "../../semantics/display-names";
 import type { ColumnNote } from "../../sources/known-table";
 import { quoteIdentifier } from "../../sql/keywords";
 import { getOrCreate, groupBy } from "../../text/maps";
-import { lastStep } from "../../semantics/name-origins";
-import { tableName, typeName } from "../../semantics/display-names";
-import { wordAt } from "../../semantics/cursor-in-sql";
-import type { Cursor } from "../../semantics/cursor";
 import { draftOf } from "./draft";
 import { InferredColumns } from "./inferred";
 import { detailOf, type Completion, type Completions } from "./model";
@@ -64,7 +63,7 @@ function isHalfTyped({ snapshot, file, offset }: Cursor, action: AnalyzedAction,
   const { start, end } = wordAt(text, wordAt(file.text, offset).start);
   const word = text.slice(start, end);
   return (
-    sameName(lastStep(column.column), word) &&
+    sameName(lastPart(column.column), word) &&
     text.split(new RegExp(`\\b${word}\\b`, "i")).length <= 2 &&
     snapshot.graph.jobsNaming(column).every(({ id }) => id === action.id)
   );

@@ -1,16 +1,17 @@
 // The names of actions, in a ref or a list of dependencies.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { definesTable } from "../../project/action";
+import { canBeReferredTo } from "../../analysis/table-names";
+import { definesTable, refMatches } from "../../project/action";
 import { refCallsIn, refSitesOf, type RefSite } from "../../project/ref-sites";
+import { actionSitesAt } from "../../semantics/action-sites";
+import type { Cursor } from "../../semantics/cursor";
+import { kindName } from "../../semantics/display-names";
+import { qualifiersOf } from "../../semantics/ref-matches";
 import { configBlockOf, scriptOf } from "../../sqlx/script";
 import type { Entry, StringValue, Value } from "../../sqlx/values";
 import { sortedUnique } from "../../text/order";
 import { START_OF_FILE, touches, type Span } from "../../text/span";
-import { actionSitesAt } from "../../semantics/action-sites";
 import { bestMatches } from "../fuzzy-match";
-import { kindName } from "../../semantics/display-names";
-import { actionsByName, fitsQualifiers } from "../../semantics/ref-matches";
-import type { Cursor } from "../../semantics/cursor";
 import { detailOf, type Completion, type Completions } from "./model";
 
 const MOST_ACTIONS = 300;
@@ -62,9 +63,11 @@ function actionNames(cursor: Cursor, site: RefSite, span: Span, name?: StringVal
   // A ref is for reading, and nobody reads what a built-in assertion finds.
   const isOffered = (action: AnalyzedAction): boolean =>
     site.via === "dependency"
-      ? action.compiled.type !== "test"
+      ? canBeReferredTo(action.compiled)
       : definesTable(action.compiled) && action.compiled.parent === undefined;
-  const candidates = snapshot.actions.filter((each) => isOffered(each) && !isOwn(each) && fitsQualifiers(each, site));
+  const fits = ({ compiled: { refTarget } }: AnalyzedAction): boolean =>
+    refMatches({ ...qualifiersOf(site), name: refTarget.name }, refTarget);
+  const candidates = snapshot.actions.filter((each) => isOffered(each) && !isOwn(each) && fits(each));
   const typed = file.text.slice(span.start, offset);
   const actions = bestMatches(candidates, ({ compiled }) => compiled.refTarget.name, typed, MOST_ACTIONS);
   const items = actions.map((action): Completion => {
@@ -79,7 +82,7 @@ function actionNames(cursor: Cursor, site: RefSite, span: Span, name?: StringVal
 /** Where the name alone would be ambiguous, a call gets the dataset as its first argument. */
 function insertionOf({ snapshot, file }: Cursor, site: RefSite, action: AnalyzedAction, string?: StringValue): string {
   const { name, schema, database } = action.compiled.refTarget;
-  const rivals = actionsByName(snapshot).get(name) ?? [];
+  const rivals = snapshot.actionsMatching({ name });
   const isOnlyArgument = !string || /\(\s*$/.test(file.text.slice(site.span.start, string.start));
   const needsSchema = rivals.length > 1 && isOnlyArgument && site.via !== "dependency";
   const needsDatabase = needsSchema && rivals.filter(({ compiled }) => compiled.refTarget.schema === schema).length > 1;

@@ -1,13 +1,13 @@
 // The hover of a column or a field.
-import type { Snapshot } from "../../analysis/snapshot";
 import { isUnresolved } from "../../analysis/job";
+import type { Snapshot } from "../../analysis/snapshot";
 import { findColumn } from "../../graph/column-path";
 import type { ColumnRef } from "../../graph/model";
 import type { ColumnSymbol, Detail, NameUse } from "../../resolve/detail";
-import { counted } from "../../text/plural";
 import { copiedFrom, notesOf, schemaColumnOf, type ColumnNotes, type Noted } from "../../semantics/column-notes";
+import type { NameMention } from "../../semantics/cursor";
 import { columnName, tableName, typeName } from "../../semantics/display-names";
-import type { NameTarget } from "../../semantics/cursor";
+import { counted } from "../../text/plural";
 import { expressionsOfColumn, expressionsOfSymbols, type Expressions } from "./expressions";
 import { code, codeBlock, paragraphs, someOf, text } from "./markdown";
 import { originsList, type Hop } from "./origins";
@@ -29,17 +29,17 @@ interface Card {
   readonly inferred?: boolean | undefined;
 }
 
-export function nameHover(snapshot: Snapshot, target: NameTarget): string | undefined {
-  const [use] = target.uses;
-  const detail = snapshot.detailOf(target.action);
+export function nameHover(snapshot: Snapshot, mention: NameMention): string | undefined {
+  const [use] = mention.uses;
+  const detail = snapshot.detailOf(mention.action);
   const [symbol, another] = use.symbols;
   if (!symbol && use.sources.length === 0) return undefined;
   const isStored = symbol?.kind === "table" && !another && !use.uncertain && !isUnresolved(symbol.table);
   const card =
     isStored && use.sources.every(({ subtype }) => subtype === "IDENTITY")
       ? storedCard(snapshot, symbol)
-      : localCard(snapshot, target, detail);
-  const output = card.column?.table === target.action.id ? undefined : outputNamedBy(use, detail);
+      : localCard(snapshot, mention, detail);
+  const output = card.column?.table === mention.action.id ? undefined : outputNamedBy(use, detail);
   return paragraphs([cardText(snapshot, card), output && passedOnText(snapshot, output)]);
 }
 
@@ -66,7 +66,7 @@ function storedCard(snapshot: Snapshot, column: ColumnRef): Card {
 }
 
 /** A name that the action's own SQL gives, or one that stands for several columns. */
-function localCard(snapshot: Snapshot, { action, uses }: NameTarget, detail: Detail): Card {
+function localCard(snapshot: Snapshot, { action, uses }: NameMention, detail: Detail): Card {
   const [use] = uses;
   const column = use.uncertain
     ? undefined

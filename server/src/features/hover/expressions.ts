@@ -1,13 +1,14 @@
 // The SQL that computes a column, past the select items that only hand it on.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { sqlTextAt } from "../../semantics/locate";
-import { lastStepsOf } from "../../semantics/edge-expressions";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { ColumnRef } from "../../graph/model";
 import type { ColumnSymbol, Step } from "../../resolve/detail";
-import { describedOperations } from "../../sources/outside-job";
-import { copiedFrom } from "../../semantics/column-notes";
+import { COPIES_UPSTREAM } from "../../semantics/column-notes";
 import { firstNamed } from "../../semantics/cursor-in-sql";
+import { lastStepsOf } from "../../semantics/edge-expressions";
+import { walk } from "../../semantics/flow";
+import { sqlTextAt } from "../../semantics/locate";
+import { importedExpressions } from "../../sources/outside-job";
 
 export interface Expressions {
   readonly sql: readonly string[];
@@ -22,12 +23,10 @@ const HANDS_ON = new RegExp(`^${PATH}(?:\\s+(?:AS\\s+)?${PATH})?$`, "iu");
 const SAYS_NOTHING = new RegExp(`^(?!\\d)${PATH}$`, "u");
 
 export function expressionsOfColumn(snapshot: Snapshot, start: ColumnRef): Expressions {
-  let column: ColumnRef | undefined = start;
-  for (let hops = 0; column && hops < MOST.hops; hops++) {
-    const sql = sqlThatMakes(snapshot, column);
-    if (sql.length > 0) return hops === 0 ? { sql } : { sql, table: column.table };
-    const sources = copiedFrom(snapshot, column);
-    column = sources.length === 1 ? sources[0] : undefined;
+  for (const { node, depth, links } of walk(snapshot, [start], { ...COPIES_UPSTREAM, maxVisits: MOST.hops })) {
+    const sql = sqlThatMakes(snapshot, node);
+    if (sql.length > 0) return depth === 0 ? { sql } : { sql, table: node.table };
+    if (links.length > 1) break;
   }
   return { sql: [] };
 }
@@ -49,7 +48,7 @@ function sqlThatMakes(snapshot: Snapshot, column: ColumnRef): string[] {
     .flatMap((action) => computingSteps(action, lastStepsOf(snapshot.detailOf(action), column)));
   const imported = graph
     .edgesInto(column.table, column.column)
-    .flatMap((edge) => describedOperations(graph.jobs.get(edge.job), edge).slice(0, 1));
+    .flatMap((edge) => importedExpressions(graph.jobs.get(edge.job), edge).slice(0, 1));
   return telling([...written, ...imported]);
 }
 

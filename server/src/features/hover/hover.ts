@@ -1,7 +1,7 @@
 import type { Snapshot } from "../../analysis/snapshot";
-import type { Span } from "../../text/span";
+import { mentionAt, type Cursor, type IncludeMention, type Mention } from "../../semantics/cursor";
 import { exportOf } from "../../semantics/module-exports";
-import { targetAt, type Cursor, type IncludeTarget, type Target } from "../../semantics/cursor";
+import type { Span } from "../../text/span";
 import { columnHover, nameHover } from "./column";
 import { code, codeBlock, paragraphs } from "./markdown";
 import { starHover, tableHover } from "./table";
@@ -12,30 +12,30 @@ export interface Hover {
 }
 
 export function hoverAt(cursor: Cursor): Hover | undefined {
-  const target = targetAt(cursor);
-  const markdown = target && describe(cursor.snapshot, target);
-  return target && markdown ? { span: target.span, markdown } : undefined;
+  const mention = mentionAt(cursor);
+  const markdown = mention && describe(cursor.snapshot, mention);
+  return mention && markdown ? { span: mention.span, markdown } : undefined;
 }
 
-function describe(snapshot: Snapshot, target: Target): string | undefined {
-  switch (target.kind) {
+function describe(snapshot: Snapshot, mention: Mention): string | undefined {
+  switch (mention.kind) {
     case "name":
-      return nameHover(snapshot, target);
+      return nameHover(snapshot, mention);
     case "config_column":
-      return columnHover(snapshot, target.column);
+      return columnHover(snapshot, mention.column);
     case "table":
-      return tableHover(snapshot, target);
+      return tableHover(snapshot, mention);
     case "star":
-      return starHover(snapshot, target);
+      return starHover(snapshot, mention);
     case "include":
-      return includeHover(snapshot, target);
+      return includeHover(snapshot, mention);
     case "relation":
       return undefined;
   }
 }
 
-function includeHover({ files }: Snapshot, target: IncludeTarget): string | undefined {
-  const found = target.members.length > 0 ? exportOf(files, target) : undefined;
+function includeHover({ files }: Snapshot, mention: IncludeMention): string | undefined {
+  const found = mention.members.length > 0 ? exportOf(files, mention) : undefined;
   if (!found) return undefined;
   const { file, whole } = found;
   return paragraphs([codeBlock("javascript", file.text.slice(whole.start, whole.end)), code(file.path)]);

@@ -1,14 +1,14 @@
 // The hover of an action, an outside table, or a star.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import { isUnresolved } from "../../analysis/job";
-import { reportingOf } from "../../semantics/reporting";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { LineageSetting } from "../../project/settings";
 import type { SchemaColumn } from "../../resolve/catalog";
+import type { StarMention, TableMention } from "../../semantics/cursor";
+import { columnName, kindName, tableName, typeName } from "../../semantics/display-names";
+import { reportingOf } from "../../semantics/reporting";
 import { counted } from "../../text/plural";
 import { encloses } from "../../text/span";
-import { columnName, kindName, tableName, typeName } from "../../semantics/display-names";
-import type { StarTarget, TableTarget } from "../../semantics/cursor";
 import { code, paragraphs, someOf, text } from "./markdown";
 import { jobNames, usersOfTable } from "./users";
 
@@ -21,7 +21,7 @@ const WHILE_OFF: Record<LineageSetting, string | undefined> = {
   invalid: undefined,
 };
 
-export function tableHover(snapshot: Snapshot, { ids }: TableTarget): string {
+export function tableHover(snapshot: Snapshot, { ids }: TableMention): string {
   const [id = ""] = ids;
   if (ids.length > 1) return `**${counted(ids.length, "action")}**: ${someOf(ids, 2 * MOST.tables, code)}`;
   const action = snapshot.action(id);
@@ -39,7 +39,7 @@ export function tableHover(snapshot: Snapshot, { ids }: TableTarget): string {
   ]);
 }
 
-export function starHover(snapshot: Snapshot, { action, at }: StarTarget): string | undefined {
+export function starHover(snapshot: Snapshot, { action, at }: StarMention): string | undefined {
   const star = snapshot.detailOf(action).stars.find((each) => each.at.piece === at.piece && encloses(each.at, at));
   if (!star) return undefined;
   const { columns, isOpen } = star;

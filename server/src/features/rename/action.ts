@@ -1,21 +1,18 @@
 // Renames an action, with its refs, its dependencies and the SQL that spells its table's name.
 import { posix } from "node:path";
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate, locateAction } from "../../semantics/locate";
 import type { Snapshot } from "../../analysis/snapshot";
 import { matchesWildcard } from "../../graph/wildcards";
 import { targetId } from "../../project/action";
 import type { ConfigSite } from "../../project/config-sites";
-import { editableConfigOf } from "../../rules/support/config-edits";
 import { insert, replace, setEntries } from "../../project/object-edits";
+import { referencesToAction, wildcardReads } from "../../semantics/action-references";
+import { editableConfigOf, ownNameOf } from "../../semantics/action-sites";
+import { locate, locateAction } from "../../semantics/locate";
 import { entryOf } from "../../sqlx/values";
 import { lineEndingOf, type TextEdit } from "../../text/edit";
 import { UserError } from "../../text/errors";
 import { encloses } from "../../text/span";
-import { referencesToAction } from "../../semantics/action-references";
-import { ownNameOf } from "../../semantics/action-sites";
-import { actionsByName } from "../../semantics/ref-matches";
-import { wildcardReads } from "../../semantics/action-references";
 import { notice, type Notice, type RenamePlan, type Renaming } from "./plan";
 import { inFile } from "./sql-text";
 import { statedTableEdits } from "./stated-lineage";
@@ -84,7 +81,9 @@ function refuseName(renaming: Renaming, action: AnalyzedAction): void {
   if (!ACTION_NAME.test(newName)) {
     throw new UserError(`"${newName}" cannot be an action's name. Use letters, digits, underscores and dashes.`);
   }
-  const [rival] = actionsByName(snapshot).get(newName) ?? [];
+  const [rival] = snapshot
+    .actionsNamed(newName)
+    .filter(({ compiled }) => compiled.type !== "test" && compiled.refTarget.name === newName);
   if (rival) throw new UserError(`${rival.file.path} already defines an action named ${newName}.`);
   const id = newIdOf(renaming, action);
   const [user] = snapshot.graph.jobs.touching(id);

@@ -1,11 +1,11 @@
 // Which select item or alias a rename of the column under the cursor starts from.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate } from "../../semantics/locate";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { ColumnSymbol, Detail, LocalSymbol } from "../../resolve/detail";
+import type { ConfigColumnMention, NameMention } from "../../semantics/cursor";
+import { locate } from "../../semantics/locate";
+import { columnsOfMention, nameOrigins, symbolKey, type NamedColumn } from "../../semantics/name-origins";
 import { UserError } from "../../text/errors";
-import { columnsOfTarget, nameAncestry, symbolKey, type NamedColumn } from "../../semantics/name-origins";
-import type { ConfigColumnTarget, NameTarget } from "../../semantics/cursor";
 import { describePlace } from "./plan";
 import { inFile, insertion } from "./sql-text";
 
@@ -18,15 +18,19 @@ export interface Definition {
 export type Reach = "nearest" | "first";
 
 /** One for each run of an incremental table. */
-export function definitionsOf(snapshot: Snapshot, target: NameTarget | ConfigColumnTarget, reach: Reach): Definition[] {
-  const starts = target.kind === "name" ? startsInSql(snapshot, target) : [target.column];
+export function definitionsOf(
+  snapshot: Snapshot,
+  mention: NameMention | ConfigColumnMention,
+  reach: Reach,
+): Definition[] {
+  const starts = mention.kind === "name" ? startsInSql(snapshot, mention) : [mention.column];
   return starts.map((start) => {
-    const ancestry = nameAncestry(snapshot, start);
-    const all = ancestry.filter(isDefinition);
+    const origins = nameOrigins(snapshot, start);
+    const all = origins.filter(isDefinition);
     const owner = reach === "nearest" ? all.find((each) => namesTableColumn(snapshot, each))?.action : undefined;
     const candidates = owner ? all.filter(({ action }) => action === owner) : all;
     const definition = candidates.findLast(isEditable);
-    if (!definition) throw new UserError(whyNot(snapshot, candidates.at(-1), ancestry.at(-1)));
+    if (!definition) throw new UserError(whyNot(snapshot, candidates.at(-1), origins.at(-1)));
     return definition;
   });
 }
@@ -43,15 +47,15 @@ function withNamesakes(symbols: readonly ColumnSymbol[]): Set<LocalSymbol> {
 }
 
 /** A select item without an alias both uses a column and defines one. The search starts at the one that it defines. */
-function startsInSql(snapshot: Snapshot, target: NameTarget): NamedColumn[] {
-  const { action, uses } = target;
-  if (target.generated) throw new UserError("This name is part of JavaScript. Rename it from a place in plain SQL.");
+function startsInSql(snapshot: Snapshot, mention: NameMention): NamedColumn[] {
+  const { action, uses } = mention;
+  if (mention.generated) throw new UserError("This name is part of JavaScript. Rename it from a place in plain SQL.");
   const items = [...localSymbolsOf(snapshot.detailOf(action))].filter(
     ({ item, alias }) => !alias && uses.some(({ at }) => at.piece === item.piece && at.end === item.end),
   );
   const isUncertain = uses.some(({ uncertain }) => uncertain);
   if (items.length > 0) return items.map((symbol) => ({ action, symbol: isUncertain ? cutOff(symbol) : symbol }));
-  const starts = isUncertain ? [] : columnsOfTarget(target);
+  const starts = isUncertain ? [] : columnsOfMention(mention);
   if (starts.length === 0) throw new UserError(`It is not certain which column ${uses[0].name} means here.`);
   return starts;
 }

@@ -1,34 +1,34 @@
 // The edits that give a column its new name, in SQL and in config.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import { sameName } from "../../graph/column-path";
-import type { Detail } from "../../resolve/detail";
 import { keyText } from "../../project/object-edits";
+import type { Detail } from "../../resolve/detail";
+import { configOf } from "../../semantics/action-sites";
+import type { NameSearch, SqlPlace } from "../../semantics/column-references";
+import type { ConfigPlace } from "../../semantics/config-references";
 import { quoteIdentifier } from "../../sql/keywords";
 import { scriptTokens } from "../../sqlx/tokens";
 import type { TextEdit } from "../../text/edit";
 import { UserError } from "../../text/errors";
 import { groupBy } from "../../text/maps";
 import { encloses } from "../../text/span";
-import { configOf } from "../../semantics/action-sites";
-import type { NameWalk, SqlPlace } from "../../semantics/column-references";
-import type { ConfigPlace } from "../../semantics/config-references";
 import { localSymbolsOf } from "./column-definition";
 import { describePlace, type Renaming } from "./plan";
 import { insertion, syntaxOf, type SqlEdit } from "./sql-text";
 import { rewriteUsing } from "./using";
 
 export interface ColumnRenaming extends Renaming {
-  readonly walk: NameWalk;
+  readonly search: NameSearch;
 }
 
 /** Also for text that JavaScript wrote, so that the outcome can be checked as a whole. */
 export function sqlEditsOf(renaming: ColumnRenaming, places: readonly SqlPlace[]): SqlEdit[] {
-  const { walk, newName } = renaming;
+  const { search, newName } = renaming;
   const renamed = groupBy(
-    places.filter((place) => !place.uncertain && walk.carries(place.action, place.use.symbols[0])),
+    places.filter((place) => !place.uncertain && search.carries(place.action, place.use.symbols[0])),
     ({ action }) => action,
   );
-  return [...walk.actions].flatMap(([action, detail]) => {
+  return [...search.actions].flatMap(([action, detail]) => {
     if (action.compiled.parent !== undefined) return [];
     const joins = splitJoins(renaming, action, detail);
     const names = (renamed.get(action) ?? [])
@@ -38,10 +38,10 @@ export function sqlEditsOf(renaming: ColumnRenaming, places: readonly SqlPlace[]
   });
 }
 
-function newAliases({ walk, oldName, newName }: ColumnRenaming, action: AnalyzedAction, detail: Detail): SqlEdit[] {
+function newAliases({ search, oldName, newName }: ColumnRenaming, action: AnalyzedAction, detail: Detail): SqlEdit[] {
   return [...localSymbolsOf(detail)]
     .filter((symbol) => !symbol.alias && sameName(symbol.name, oldName))
-    .filter((symbol) => walk.carries(action, symbol) && !walk.carries(action, symbol.namedAfter))
+    .filter((symbol) => search.carries(action, symbol) && !search.carries(action, symbol.namedAfter))
     .map(({ item }) => insertion(action, item.piece, item.end, ` AS ${quoteIdentifier(newName)}`));
 }
 
@@ -52,10 +52,10 @@ function keepArrayAlias({ action, use: { at, name } }: SqlPlace): SqlEdit[] {
   return isArray ? [insertion(action, at.piece, at.end, ` AS ${quoteIdentifier(name)}`)] : [];
 }
 
-function splitJoins({ walk, oldName, newName }: ColumnRenaming, action: AnalyzedAction, { ties }: Detail): SqlEdit[] {
+function splitJoins({ search, oldName, newName }: ColumnRenaming, action: AnalyzedAction, { ties }: Detail): SqlEdit[] {
   if (sameName(oldName, newName)) return [];
   return ties.flatMap(({ kind, symbols, at }) => {
-    const [left, right] = [walk.carries(action, symbols[0]), walk.carries(action, symbols.at(-1))];
+    const [left, right] = [search.carries(action, symbols[0]), search.carries(action, symbols.at(-1))];
     if (kind !== "using" || left === right) return [];
     return rewriteUsing({ action, at, left: left ? newName : oldName, right: right ? newName : oldName });
   });

@@ -1,17 +1,17 @@
 // What a column's rename leaves undone, cannot be sure of, or sets off.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate, locateAction } from "../../semantics/locate";
 import { columnNamed, sameName } from "../../graph/column-path";
 import type { ColumnRef } from "../../graph/model";
 import { refCallsIn } from "../../project/ref-sites";
+import { wildcardReads } from "../../semantics/action-references";
+import type { SqlPlace } from "../../semantics/column-references";
+import type { ConfigPlace } from "../../semantics/config-references";
+import { locate, locateAction } from "../../semantics/locate";
 import { sqlxOf } from "../../sqlx/blocks";
 import { scriptTokens } from "../../sqlx/tokens";
 import type { TextEdit } from "../../text/edit";
 import { groupBy } from "../../text/maps";
 import { encloses, type Location } from "../../text/span";
-import type { SqlPlace } from "../../semantics/column-references";
-import type { ConfigPlace } from "../../semantics/config-references";
-import { wildcardReads } from "../../semantics/action-references";
 import type { ColumnRenaming } from "./column-edits";
 import { rowsAsJson } from "./json-keys";
 import { notice, type Notice } from "./plan";
@@ -26,11 +26,11 @@ export interface ColumnChanges {
 }
 
 export function columnNotices(renaming: ColumnRenaming, changes: ColumnChanges): Notice[] {
-  const { snapshot, walk, oldName, newName } = renaming;
+  const { snapshot, search, oldName, newName } = renaming;
   const { sqlPlaces, configPlaces, sqlEdits, edits } = changes;
   // BigQuery ignores letter case, so whatever is left still works.
   if (sameName(oldName, newName)) return [];
-  const { columns } = walk;
+  const { columns } = search;
   const tables = new Set(columns.map(({ table }) => table));
   const generated = [
     ...sqlEdits.filter((edit) => !inFile(edit)).map(({ action, at }) => locate(action, at)),
@@ -39,7 +39,7 @@ export function columnNotices(renaming: ColumnRenaming, changes: ColumnChanges):
   const uncertain = [
     ...sqlPlaces.filter((place) => place.uncertain),
     ...configPlaces.filter((place) => place.uncertain),
-    ...[...walk.actions.keys()].flatMap((action) => inCodeNotRun(renaming, action)),
+    ...[...search.actions.keys()].flatMap((action) => inCodeNotRun(renaming, action)),
     ...columns.flatMap((column) => inStrings(renaming, column)),
   ];
   const byAction = groupBy(sqlPlaces, ({ action }) => action);
@@ -48,7 +48,7 @@ export function columnNotices(renaming: ColumnRenaming, changes: ColumnChanges):
     ...uncertain.map((place) => notice("uncertain", place, `This may mean ${oldName}.`)),
     ...unreadMentions(renaming, tables, edits),
     ...[...byAction].flatMap(([action, places]) => rivalInOpenTable(renaming, action, places, tables)),
-    ...[...walk.actions.keys()].flatMap((action) => models(renaming, action)),
+    ...[...search.actions.keys()].flatMap((action) => models(renaming, action)),
     ...sqlPlaces.flatMap((place) => unpivotLabel(renaming, place)),
     ...[...tables].flatMap((table) => wildcards(renaming, table)),
     ...rowsAsJson(renaming),

@@ -1,17 +1,17 @@
 // Renames a column or a struct field wherever its name is carried.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locateAction } from "../../semantics/locate";
 import type { Snapshot } from "../../analysis/snapshot";
-import { columnNamed, findColumn, sameName } from "../../graph/column-path";
+import { columnNamed, findColumn, lastPart, sameName } from "../../graph/column-path";
 import type { ColumnSymbol, Detail } from "../../resolve/detail";
+import { NameSearch } from "../../semantics/column-references";
+import { locateAction } from "../../semantics/locate";
+import { symbolKey } from "../../semantics/name-origins";
 import { UserError } from "../../text/errors";
-import { NameWalk } from "../../semantics/column-references";
-import { lastStep, symbolKey } from "../../semantics/name-origins";
+import { checkColumnRename } from "./column-check";
 import type { Definition } from "./column-definition";
 import { configEdit, sqlEditsOf, type ColumnRenaming } from "./column-edits";
 import { columnNotices } from "./column-notices";
 import { describePlace, type RenamePlan } from "./plan";
-import { rehearse } from "./column-check";
 import { inFile } from "./sql-text";
 import { statedColumnEdits } from "./stated-lineage";
 import { renameInUnitTests } from "./unit-tests";
@@ -25,17 +25,17 @@ export async function renameColumn(
   definitions: readonly Definition[],
   typedName: string,
 ): Promise<RenamePlan> {
-  const walk = new NameWalk(snapshot);
-  const renaming = { snapshot, walk, oldName: definitions[0]?.symbol.name ?? "", newName: validName(typedName) };
-  walk.follow(definitions);
+  const search = new NameSearch(snapshot);
+  const renaming = { snapshot, search, oldName: definitions[0]?.symbol.name ?? "", newName: validName(typedName) };
+  search.follow(definitions);
   if (!sameName(renaming.oldName, renaming.newName)) {
     followPartners(renaming);
     refuseCollisions(renaming);
   }
-  const sqlPlaces = walk.sqlPlaces();
-  const configPlaces = walk.configPlaces();
+  const sqlPlaces = search.sqlPlaces();
+  const configPlaces = search.configPlaces();
   const sqlEdits = sqlEditsOf(renaming, sqlPlaces);
-  await rehearse(renaming, sqlEdits);
+  await checkColumnRename(renaming, sqlEdits);
 
   const tests = renameInUnitTests(renaming);
   const inConfig = configPlaces.filter(({ generated }) => !generated).map((place) => configEdit(renaming, place));
@@ -43,7 +43,7 @@ export async function renameColumn(
     ...sqlEdits.flatMap((edit) => inFile(edit) ?? []),
     ...inConfig,
     ...tests.edits,
-    ...statedColumnEdits(renaming, walk.columns),
+    ...statedColumnEdits(renaming, search.columns),
   ];
   const notices = columnNotices(renaming, { sqlPlaces, configPlaces, sqlEdits, edits });
   return { edits, notices: [...notices, ...tests.notices] };
@@ -58,12 +58,12 @@ function validName(typed: string): string {
 }
 
 /** Both runs of an incremental table, and all branches of a union BY NAME, must go on agreeing on the name. */
-function followPartners({ snapshot, walk, oldName }: ColumnRenaming): void {
+function followPartners({ snapshot, search, oldName }: ColumnRenaming): void {
   for (;;) {
-    const partners = [...walk.actions].flatMap(([action, detail]) =>
+    const partners = [...search.actions].flatMap(([action, detail]) =>
       pairedSymbols(action, detail, oldName)
-        .filter((symbols) => symbols.some((symbol) => walk.carries(action, symbol)))
-        .flatMap((symbols) => symbols.filter((symbol) => !walk.carries(action, symbol)))
+        .filter((symbols) => symbols.some((symbol) => search.carries(action, symbol)))
+        .flatMap((symbols) => symbols.filter((symbol) => !search.carries(action, symbol)))
         .map((symbol) => ({ action, symbol })),
     );
     const items = partners.filter(({ symbol }) => symbol.kind === "local");
@@ -75,7 +75,7 @@ function followPartners({ snapshot, walk, oldName }: ColumnRenaming): void {
         `${place} pairs ${oldName} by name with the column of ${first.symbol.table}, which would keep its name. List the columns there in place of the star.`,
       );
     }
-    walk.follow(items);
+    search.follow(items);
   }
 }
 
@@ -93,11 +93,11 @@ function pairedSymbols(action: AnalyzedAction, { ties, columns }: Detail, name: 
 }
 
 function nameOf(symbol: ColumnSymbol): string {
-  return symbol.kind === "local" ? symbol.name : lastStep(symbol.column);
+  return symbol.kind === "local" ? symbol.name : lastPart(symbol.column);
 }
 
-function refuseCollisions({ snapshot, walk, newName }: ColumnRenaming): void {
-  for (const { table, column } of walk.columns) {
+function refuseCollisions({ snapshot, search, newName }: ColumnRenaming): void {
+  for (const { table, column } of search.columns) {
     const parent = column.slice(0, Math.max(column.lastIndexOf("."), 0));
     const columns = snapshot.graph.columnsOf(table);
     const holder = findColumn(columns, parent);

@@ -1,14 +1,12 @@
 // What a rename would do. Nothing is applied here, and a rename that cannot be done throws a `UserError`.
 import type { Snapshot } from "../../analysis/snapshot";
+import type { FileChanges } from "../../project/files";
+import { placeKey } from "../../semantics/action-references";
 import type { TextEdit } from "../../text/edit";
 import { sortedUniqueBy } from "../../text/order";
 import type { Location } from "../../text/span";
-import { placeKey } from "../../semantics/action-references";
 
-export interface RenamePlan {
-  readonly edits: readonly TextEdit[];
-  /** Happens after the edits, which use the old path. */
-  readonly move?: { readonly from: string; readonly to: string };
+export interface RenamePlan extends FileChanges {
   /** What the user must see before anything is applied. */
   readonly notices: readonly Notice[];
 }

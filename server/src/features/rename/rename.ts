@@ -1,9 +1,9 @@
 // Rename, from a cursor to a plan.
+import { placeKey } from "../../semantics/action-references";
+import { mentionAt, type Cursor } from "../../semantics/cursor";
 import { UserError } from "../../text/errors";
 import { sortedUniqueBy } from "../../text/order";
 import type { Span } from "../../text/span";
-import { placeKey } from "../../semantics/action-references";
-import { targetAt, type Cursor } from "../../semantics/cursor";
 import { renamableAction, renameAction } from "./action";
 import { renameColumn } from "./column";
 import { definitionsOf, type Reach } from "./column-definition";
@@ -26,17 +26,17 @@ export interface RenameOptions {
 /** Nothing where the cursor is on no column or action. Throws where it is on one that cannot be renamed. */
 export function renamableAt(cursor: Cursor): Renamable | undefined {
   const { snapshot } = cursor;
-  const target = targetAt(cursor);
-  if (target?.kind === "table") {
-    const { name } = renamableAction(snapshot, target.ids).action.compiled.refTarget;
-    return { kind: "action", name, span: target.span };
+  const mention = mentionAt(cursor);
+  if (mention?.kind === "table") {
+    const { name } = renamableAction(snapshot, mention.ids).action.compiled.refTarget;
+    return { kind: "action", name, span: mention.span };
   }
-  if (target?.kind !== "name" && target?.kind !== "config_column") return undefined;
-  const [nearest] = definitionsOf(snapshot, target, "nearest");
-  const [first] = definitionsOf(snapshot, target, "first");
+  if (mention?.kind !== "name" && mention?.kind !== "config_column") return undefined;
+  const [nearest] = definitionsOf(snapshot, mention, "nearest");
+  const [first] = definitionsOf(snapshot, mention, "first");
   if (!nearest || !first) return undefined;
   const starts = first.action === nearest.action ? undefined : { nearest: nearest.action.id, first: first.action.id };
-  return { kind: "column", name: nearest.symbol.name, span: target.span, starts };
+  return { kind: "column", name: nearest.symbol.name, span: mention.span, starts };
 }
 
 export async function planRename(cursor: Cursor, newName: string, options: RenameOptions = {}): Promise<RenamePlan> {
@@ -57,13 +57,13 @@ export async function planRename(cursor: Cursor, newName: string, options: Renam
 async function planFor(cursor: Cursor, newName: string, options: RenameOptions): Promise<RenamePlan> {
   const { snapshot } = cursor;
   const { reach = "nearest", mayMove = false } = options;
-  const target = targetAt(cursor);
-  switch (target?.kind) {
+  const mention = mentionAt(cursor);
+  switch (mention?.kind) {
     case "table":
-      return renameAction(snapshot, renamableAction(snapshot, target.ids), newName, mayMove);
+      return renameAction(snapshot, renamableAction(snapshot, mention.ids), newName, mayMove);
     case "name":
     case "config_column":
-      return renameColumn(snapshot, definitionsOf(snapshot, target, reach), newName);
+      return renameColumn(snapshot, definitionsOf(snapshot, mention, reach), newName);
     default:
       throw new UserError(
         "There is no column or action here to rename. Aliases of tables are not renamed: to name a whole row in a select list, add AS.",

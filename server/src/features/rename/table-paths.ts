@@ -1,8 +1,8 @@
 // What a table's new name changes in SQL: paths that spell it, and the alias that it has when it is given none.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { sqlTextAt } from "../../semantics/locate";
 import { sameName } from "../../graph/column-path";
 import type { SqlSpan } from "../../resolve/resolution";
+import { sqlTextAt } from "../../semantics/locate";
 import { quoteIdentifier } from "../../sql/keywords";
 import type * as Tree from "../../sql/tree";
 import type { Renaming } from "./plan";
@@ -18,11 +18,11 @@ export function tablePathEdits(renaming: Renaming, renamed: AnalyzedAction): Sql
     if (!action || action.compiled.parent !== undefined) return [];
     return [...action.resolution.reads, ...action.resolution.writes]
       .filter((mention) => mention.table === renamed.id && !mention.indirect)
-      .flatMap(({ at }) => [...lastPart(table, action, at), ...keepAlias(table, action, at)]);
+      .flatMap(({ at }) => [...nameEdits(table, action, at), ...keepAlias(table, action, at)]);
   });
 }
 
-function lastPart({ oldName, newName }: Renaming, action: AnalyzedAction, path: SqlSpan): SqlEdit[] {
+function nameEdits({ oldName, newName }: Renaming, action: AnalyzedAction, path: SqlSpan): SqlEdit[] {
   const text = sqlTextAt(action, path);
   const isQuoted = text.endsWith("`");
   if (!text.endsWith(isQuoted ? `${oldName}\`` : oldName)) return [];

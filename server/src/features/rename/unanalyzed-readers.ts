@@ -1,10 +1,10 @@
 // Readers that a rename cannot look into: actions with gaps, and jobs outside the project.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locateAction } from "../../semantics/locate";
 import type { Snapshot } from "../../analysis/snapshot";
+import { lastPart } from "../../graph/column-path";
 import type { Job } from "../../graph/model";
+import { locateAction } from "../../semantics/locate";
 import type { TextEdit } from "../../text/edit";
-import { lastStep } from "../../semantics/name-origins";
 import { notice, type Notice, type Renaming } from "./plan";
 import { wordsIn } from "./sql-text";
 
@@ -12,7 +12,7 @@ import { wordsIn } from "./sql-text";
 export function unreadMentions(renaming: Renaming, tables: ReadonlySet<string>, edits: readonly TextEdit[]): Notice[] {
   const { snapshot, oldName } = renaming;
   const edited = new Set(edits.map(({ file, span }) => `${file} ${span.start}`));
-  const names = [...tables].map((table) => snapshot.action(table)?.compiled.refTarget.name ?? lastStep(table));
+  const names = [...tables].map((table) => snapshot.action(table)?.compiled.refTarget.name ?? lastPart(table));
   const mayRead = ({ job, file }: AnalyzedAction): boolean =>
     [job.id, ...job.reads, ...job.writes, ...job.dependencies].some((table) => tables.has(table)) ||
     names.some((name) => wordsIn(file, name).length > 0);

@@ -4,18 +4,18 @@ import { sameName } from "../../graph/column-path";
 import type { ConfigSite } from "../../project/config-sites";
 import type { SourceFile } from "../../project/files";
 import type { RefSite } from "../../project/ref-sites";
+import { configOf } from "../../semantics/action-sites";
+import { actionsSpeltBy, testSitesOf } from "../../semantics/ref-matches";
 import { quoteIdentifier } from "../../sql/keywords";
 import { tokenize } from "../../sql/lexer";
 import { sqlxOf } from "../../sqlx/blocks";
 import { encloses, type Location, type Span } from "../../text/span";
-import { configOf } from "../../semantics/action-sites";
-import { actionsSpeltBy, testSitesOf } from "../../semantics/ref-matches";
 import type { ColumnRenaming } from "./column-edits";
 import { notice, type RenamePlan } from "./plan";
 import { wordsIn } from "./sql-text";
 
-export function renameInUnitTests({ snapshot, walk, oldName, newName }: ColumnRenaming): RenamePlan {
-  const { columns } = walk;
+export function renameInUnitTests({ snapshot, search, oldName, newName }: ColumnRenaming): RenamePlan {
+  const { columns } = search;
   const aliases: Location[] = [];
   const others: Location[] = [];
   for (const action of snapshot.actions.filter(({ compiled }) => compiled.type === "test")) {

@@ -1,12 +1,12 @@
 // The SQL that makes a column, for the details pane.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate, sqlTextAt } from "../../semantics/locate";
 import type { Snapshot } from "../../analysis/snapshot";
-import { lastStepsOf } from "../../semantics/edge-expressions";
 import type { Job } from "../../graph/model";
 import { ROWS, type Place, type ViewColumnRef, type ViewStep } from "../../protocol/view";
 import type { Step } from "../../resolve/detail";
-import { describedOperations } from "../../sources/outside-job";
+import { lastStepsOf } from "../../semantics/edge-expressions";
+import { locate, sqlTextAt } from "../../semantics/locate";
+import { importedExpressions } from "../../sources/outside-job";
 import { getOrCreate, groupBy } from "../../text/maps";
 import { START_OF_FILE, type Location } from "../../text/span";
 
@@ -37,7 +37,7 @@ export function describedSteps(snapshot: Snapshot, job: Job, { table, column }: 
   const edges = snapshot.graph
     .edgesInto(table, column === ROWS ? undefined : column)
     .filter((edge) => edge.job === job.id);
-  const said = edges.flatMap((edge) => describedOperations(job, edge).map((sql) => ({ sql, from: edge.from })));
+  const said = edges.flatMap((edge) => importedExpressions(job, edge).map((sql) => ({ sql, from: edge.from })));
   return [...groupBy(said, ({ sql }) => sql)].map(([sql, same]) => ({
     sql,
     place: placeOf(snapshot, { file: job.file, span: START_OF_FILE }),

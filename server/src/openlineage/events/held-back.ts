@@ -6,15 +6,14 @@ import { withFields } from "../../graph/column-path";
 import { outputsOf } from "../../graph/job-index";
 import type { Job } from "../../graph/model";
 import { CONFIG_FILE } from "../../project/config";
-import { settingsInvalid } from "../../rules/checks/settings-invalid";
-import { Linter } from "../../rules/linter";
+import { faultsInSettings, Linter } from "../../rules/linter";
 import { SCHEMAS_FOLDER } from "../../sources/schema-file";
 import type { FileProblem } from "../../text/errors";
 
 /** Faults that can misname any table, or lose the columns of any. Nothing is sent while there is one. */
 export function settingsFaults(snapshot: Snapshot): FileProblem[] {
   return [
-    ...(settingsInvalid.checkProject?.(snapshot) ?? []).filter(({ atMost }) => atMost === undefined),
+    ...faultsInSettings(snapshot),
     ...snapshot.fileProblems.filter(({ file }) => file === CONFIG_FILE || file.startsWith(SCHEMAS_FOLDER)),
   ];
 }

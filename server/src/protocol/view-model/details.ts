@@ -1,5 +1,13 @@
 import { groupBy } from "../../text/maps";
-import type { ColumnDetails, Direction, Neighbour, NodeDetails, Operation, ViewColumnRef, ViewEdge } from "../view";
+import type {
+  ColumnDetails,
+  Direction,
+  Neighbour,
+  NodeDetails,
+  ViewColumnRef,
+  ViewDerivation,
+  ViewEdge,
+} from "../view";
 import { farEnd, keyOf, possibleWriters, unfoldedLinks, type ViewModel } from "./model";
 
 export function nodeDetails(model: ViewModel, id: string): NodeDetails | null {
@@ -35,14 +43,14 @@ export function columnDetails(model: ViewModel, ref: ViewColumnRef, limit: numbe
   };
 }
 
-function incoming(model: ViewModel, result: ViewColumnRef): Operation[] {
+function incoming(model: ViewModel, result: ViewColumnRef): ViewDerivation[] {
   const edgesByJob = groupBy(model.edges(result, "upstream"), ({ job }) => job);
   return [...new Set([...possibleWriters(model, result.table), ...edgesByJob.keys()])]
     .map((job) => ({ job, result, edges: edgesByJob.get(job) ?? [], steps: model.steps(job, result) }))
     .filter(({ edges, steps }) => edges.length + steps.length > 0);
 }
 
-function outgoing(model: ViewModel, source: ViewColumnRef, edges: readonly ViewEdge[]): Operation[] {
+function outgoing(model: ViewModel, source: ViewColumnRef, edges: readonly ViewEdge[]): ViewDerivation[] {
   return edges.slice(0, 1).map(({ job, to: result }) => {
     const steps = model.steps(job, result);
     const reading = steps.filter(({ reads }) => reads.some((read) => overlap(read, source)));

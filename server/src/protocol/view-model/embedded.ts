@@ -8,10 +8,10 @@ import type {
   ViewColumn,
   ViewColumnRef,
   ViewEdge,
+  ViewFocus,
   ViewLink,
   ViewNode,
   ViewStep,
-  ViewTarget,
 } from "../view";
 import { keyOf, type ViewModel } from "./model";
 
@@ -20,7 +20,7 @@ export const EMBEDDED_ID = "lineage-data";
 
 export interface Embedded {
   readonly project: ProjectFacts;
-  readonly start?: Omit<ViewTarget, "project">;
+  readonly start?: Omit<ViewFocus, "project">;
   readonly nodes: readonly { node: ViewNode; facts: NodeFacts; columns: readonly ViewColumn[] }[];
   readonly links: readonly ViewLink[];
   readonly texts: readonly string[];

@@ -1,3 +1,4 @@
+import { breadthFirst } from "../../text/breadth-first";
 import { ROWS, type ColumnPath, type ViewColumnRef, type ViewEdge } from "../view";
 import { depthOf, DIRECTIONS, edgeKeyOf, farEnd, keyOf, MAX_NESTING, pathsDownTo, type ViewModel } from "./model";
 
@@ -18,21 +19,22 @@ export function pathOf(
 
   for (const direction of DIRECTIONS) {
     const added = new Set<string>();
-    const reached = new Map([[keyOf(start), start]]);
-    for (const column of reached.values()) {
-      for (const edge of model.edges(column, direction)) {
-        const next = farEnd(edge, direction);
-        if (edge.kind === "indirect" && !indirect && column.column !== ROWS) continue;
-        if (depthOf(next.column) > MAX_NESTING) continue;
-        if (!shown.has(next.table) && !added.has(next.table)) {
-          if (model.node(next.table)?.foldedInto !== undefined) continue;
-          (added.size < MAX_ADDED_TABLES ? added : omitted).add(next.table);
-          if (!added.has(next.table)) continue;
-        }
-        edges.set(edgeKeyOf(edge), edge);
-        reached.set(keyOf(next), next);
-        columns.set(keyOf(edge.from), edge.from).set(keyOf(edge.to), edge.to);
-      }
+    const follows = (column: ViewColumnRef, edge: ViewEdge): boolean => {
+      const { table, column: path } = farEnd(edge, direction);
+      if ((edge.kind === "indirect" && !indirect && column.column !== ROWS) || depthOf(path) > MAX_NESTING)
+        return false;
+      if (shown.has(table) || added.has(table)) return true;
+      if (model.node(table)?.foldedInto === undefined) (added.size < MAX_ADDED_TABLES ? added : omitted).add(table);
+      return added.has(table);
+    };
+    const visits = breadthFirst([start], {
+      keyOf,
+      linksOf: (column) => model.edges(column, direction).filter((edge) => follows(column, edge)),
+      endOf: (edge) => farEnd(edge, direction),
+    });
+    for (const edge of [...visits].flatMap(({ links }) => links)) {
+      edges.set(edgeKeyOf(edge), edge);
+      columns.set(keyOf(edge.from), edge.from).set(keyOf(edge.to), edge.to);
     }
   }
   return { columns: [...columns.values()], edges: [...edges.values()], omitted: omitted.size };

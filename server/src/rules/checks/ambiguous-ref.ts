@@ -1,17 +1,18 @@
 import type { Snapshot } from "../../analysis/snapshot";
 import { targetId, type ActionRef, type Target } from "../../project/action";
 import type { ConfigSite } from "../../project/config-sites";
+import { replace } from "../../project/object-edits";
 import { sitesOfRef, type RefSite } from "../../project/ref-sites";
+import { configOf } from "../../semantics/action-sites";
+import { waitsFor } from "../../semantics/actions";
 import type { TextEdit } from "../../text/edit";
+import { listed } from "../../text/wording";
 import type { Fix } from "../diagnostic";
 import type { Rule } from "../rule";
 import { keyFor } from "../support/config-edits";
-import { replace } from "../../project/object-edits";
 import { lacksOutput } from "../support/operations";
-import { askOf, configOf, placesOfRef } from "../support/places";
-import { definitionOf, waitsFor } from "../../semantics/actions";
+import { definitionOf, placesOfRef } from "../support/places";
 import { refArguments, shortestRef } from "../support/ref-text";
-import { listed } from "../../text/wording";
 
 const MAX_OFFERED = 8;
 
@@ -52,7 +53,7 @@ export const ambiguousRef: Rule<Ambiguity> = {
   fixes({ user, ref }, snapshot): Fix[] {
     const action = snapshot.action(user);
     if (!action) return [];
-    const config = configOf(action, askOf(snapshot));
+    const config = configOf(snapshot, action);
     return offered(ref).flatMap((id) => {
       const target = snapshot.action(id)?.compiled.refTarget;
       const meant = target && canName(snapshot, user, ref, id) ? shortestRef(snapshot, target) : undefined;

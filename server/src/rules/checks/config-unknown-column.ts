@@ -1,21 +1,21 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { columnSitesOf, columnsInExpression, configEntry, type ColumnKey } from "../../semantics/config-columns";
-import { sqlTextAt } from "../../semantics/locate";
 import { schemaColumnNamed } from "../../analysis/schema-columns";
 import type { Snapshot } from "../../analysis/snapshot";
 import { sameName } from "../../graph/column-path";
+import { targetOfTable } from "../../project/action";
+import { replace } from "../../project/object-edits";
 import type { SchemaColumn, TableSchema } from "../../resolve/catalog";
-import { groupBy } from "../../text/maps";
+import { columnSitesOf, configEntry, configuredColumns, type ColumnKey } from "../../semantics/config-columns";
+import { sqlTextAt } from "../../semantics/locate";
 import { spanOf } from "../../sqlx/values";
+import { groupBy } from "../../text/maps";
+import { didYouMean, MAX_SUGGESTIONS, nearest } from "../../text/spelling";
+import { listed } from "../../text/wording";
 import type { Fix } from "../diagnostic";
 import type { Ask, Finding, Rule } from "../rule";
-import { replace } from "../../project/object-edits";
-import { didYouMean, MAX_SUGGESTIONS, nearest } from "../../text/spelling";
-import { configOf, placeOfAction } from "../support/places";
-import { targetOfTable } from "../../semantics/actions";
+import { askConfig, placeOfAction } from "../support/places";
 import { mayBeReshaped } from "../support/reshaped-tables";
 import { problemsOf } from "../support/sql-problems";
-import { listed } from "../../text/wording";
 
 interface Missing {
   readonly key: ColumnKey;
@@ -50,20 +50,8 @@ export const configUnknownColumn: Rule<Fix> = {
   fixes: (fix) => [fix],
 };
 
-/** From the compiled config, so that computed keys count too and a sound file is never parsed. */
-function missingFromConfig({ compiled: { config }, schema }: AnalyzedAction): Missing[] {
-  const inSql = (key: ColumnKey, texts: string | readonly string[] = []): Missing[] =>
-    [texts]
-      .flat()
-      .flatMap(pathsIn)
-      .flatMap((path) => missingStep(key, path, schema));
-  return [
-    ...config.columns.flatMap(({ path }) => missingStep("columns", path.join(".").split("."), schema)),
-    ...inSql("uniqueKey", config.uniqueKey),
-    ...inSql("partitionBy", config.partitionBy),
-    ...inSql("updatePartitionFilter", config.updatePartitionFilter),
-    ...inSql("clusterBy", config.clusterBy),
-  ];
+function missingFromConfig({ compiled, schema }: AnalyzedAction): Missing[] {
+  return configuredColumns(compiled).flatMap(({ key, path }) => missingStep(key, path, schema));
 }
 
 /** The compiler keeps `assertions` only as the SQL of built-in assertions. */
@@ -71,7 +59,7 @@ function missingFromAssertion(assertion: AnalyzedAction, parent: string, ask: As
   const problems = problemsOf(assertion, "unknown-column");
   if (problems.length === 0) return [];
   const schema = ask(schemaOf, parent);
-  const written = columnSitesOf(configOf(assertion, ask)).filter(({ key }) => key === "assertions");
+  const written = columnSitesOf(askConfig(assertion, ask)).filter(({ key }) => key === "assertions");
   const missing = written.flatMap(({ path }) => missingStep("assertions", path, schema));
   return problems.flatMap(({ at, known = [] }): Missing[] => {
     const name = sqlTextAt(assertion, at).replaceAll("`", "");
@@ -84,10 +72,6 @@ function missingFromAssertion(assertion: AnalyzedAction, parent: string, ask: As
 
 function schemaOf(snapshot: Snapshot, table: string): TableSchema {
   return snapshot.schemaOf(table);
-}
-
-function pathsIn(sql: string): string[][] {
-  return columnsInExpression(sql).map((parts) => parts.map(({ name }) => name));
 }
 
 function missingStep(key: ColumnKey, path: readonly string[], table: TableSchema): Missing[] {
@@ -103,7 +87,7 @@ function missingStep(key: ColumnKey, path: readonly string[], table: TableSchema
 }
 
 function findingsFor(action: AnalyzedAction, all: readonly Missing[], ask: Ask): Finding<Fix>[] {
-  const config = configOf(action, ask);
+  const config = askConfig(action, ask);
   const { name: table } = targetOfTable(action.compiled.parent ?? action.id);
   const sites = groupBy(columnSitesOf(config), siteKey);
   const written = all.flatMap((missing, index) =>
@@ -116,7 +100,13 @@ function findingsFor(action: AnalyzedAction, all: readonly Missing[], ask: Ask):
       const subject = canRespell
         ? { title: `Change to "${match}"`, safe: false, edits: [replace(config.file, span, match)] }
         : undefined;
-      return { file, span, message: messageFor(key, [missing], table) + didYouMean(match), subject };
+      return {
+        file,
+        span,
+        message: messageFor(key, [missing], table) + didYouMean(match),
+        missingNames: path.slice(-1),
+        subject,
+      };
     }),
   );
   // A shared dictionary can name thousands, and they have only the key for a place.
@@ -127,7 +117,11 @@ function findingsFor(action: AnalyzedAction, all: readonly Missing[], ask: Ask):
   const atKeys = [...computed].map(([key, missing]) => {
     const entry = configEntry(config, key);
     const place = entry ? { file: config.file.path, span: spanOf(entry.key) } : placeOfAction(action);
-    return { ...place, message: messageFor(key, missing, table) };
+    return {
+      ...place,
+      message: messageFor(key, missing, table),
+      missingNames: missing.flatMap(({ path }) => path.slice(-1)),
+    };
   });
   return [...written, ...atKeys];
 }

@@ -1,14 +1,15 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
+import { findCycles, shortestPath } from "../../graph/cycles";
+import { replace } from "../../project/object-edits";
 import { sitesOfRef } from "../../project/ref-sites";
+import { configOf } from "../../semantics/action-sites";
+import { dependenciesOf } from "../../semantics/actions";
+import { perOutline } from "../../semantics/memo";
 import { counted } from "../../text/plural";
 import type { Fix } from "../diagnostic";
 import type { Finding, Rule } from "../rule";
-import { findCycles, shortestPath } from "../../graph/cycles";
-import { replace } from "../../project/object-edits";
-import { perOutline } from "../../semantics/memo";
-import { askOf, configOf, placeOfAction, placesOfRef } from "../support/places";
-import { definitionOf, dependenciesOf } from "../../semantics/actions";
+import { askOf, definitionOf, placeOfAction, placesOfRef } from "../support/places";
 
 /** In a larger tangle, a path for each of its members would be slow to find and too long to read. */
 const MAX_TRACED = 30;
@@ -45,7 +46,7 @@ export const dependencyCycle: Rule<string> = {
     );
     if (!action?.file.path.endsWith(".sqlx") || !refs?.every(({ via }) => via === "ref")) return [];
     const edits = refs
-      .flatMap((ref) => sitesOfRef(ref, configOf(action, askOf(snapshot))))
+      .flatMap((ref) => sitesOfRef(ref, configOf(snapshot, action)))
       .map(({ span }) => replace(action.file, span, "self()"));
     return edits.length > 0 ? [{ title: "Change to self()", safe: action.compiled.type === "incremental", edits }] : [];
   },

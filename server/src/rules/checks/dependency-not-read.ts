@@ -1,16 +1,16 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { reportingOf } from "../../semantics/reporting";
 import type { Snapshot } from "../../analysis/snapshot";
 import { targetId } from "../../project/action";
+import { removeItem } from "../../project/object-edits";
 import { sitesOfRef } from "../../project/ref-sites";
+import { editableConfigOf } from "../../semantics/action-sites";
+import { typeOfAction } from "../../semantics/actions";
+import { reportingOf } from "../../semantics/reporting";
 import { entryOf, itemsOf } from "../../sqlx/values";
 import { encloses } from "../../text/span";
 import type { Fix } from "../diagnostic";
 import type { Ask, Rule } from "../rule";
-import { editableConfigOf } from "../support/config-edits";
-import { removeItem } from "../../project/object-edits";
 import { placesOfRef } from "../support/places";
-import { typeOfAction } from "../../semantics/actions";
 
 interface Dependency {
   readonly dependent: string;

@@ -1,13 +1,14 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
-import { sitesOfRef } from "../../project/ref-sites";
-import type { Fix } from "../diagnostic";
-import type { Ask, Rule } from "../rule";
 import { findCycles } from "../../graph/cycles";
 import { replace } from "../../project/object-edits";
+import { sitesOfRef } from "../../project/ref-sites";
+import { configOf } from "../../semantics/action-sites";
+import { actionBehind, typeOfAction, waitsForOwnAssertions } from "../../semantics/actions";
 import { perOutline } from "../../semantics/memo";
-import { askOf, configOf, placeOfSql } from "../support/places";
-import { actionBehind, definitionOf, typeOfAction, waitsForOwnAssertions } from "../../semantics/actions";
+import type { Fix } from "../diagnostic";
+import type { Ask, Rule } from "../rule";
+import { definitionOf, placeOfSql } from "../support/places";
 import { literalReads, ownReads, refCall, replaceNames, shortestRef, unitTestAdvice } from "../support/ref-text";
 import { productionWriteOf, writesSelfByName } from "../support/suffixes";
 import { isConstant } from "../support/variables";
@@ -113,7 +114,7 @@ function fixesOfResolve(snapshot: Snapshot, action: AnalyzedAction, source: stri
   if (!action.file.path.endsWith(".sqlx")) return [];
   const edits = action.compiled.refs
     .filter(({ via, matches }) => via === "resolve" && matches.includes(source))
-    .flatMap((ref) => sitesOfRef(ref, configOf(action, askOf(snapshot))))
+    .flatMap((ref) => sitesOfRef(ref, configOf(snapshot, action)))
     .map(({ span }) => span.start + action.file.text.slice(span.start, span.end).search(/\bresolve\s*\(/))
     .map((start) => replace(action.file, { start, end: start + "resolve".length }, "ref"));
   // Someone chose resolve(), perhaps to leave the dependency out.

@@ -1,12 +1,12 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import { entryOf, spanOf } from "../../sqlx/values";
+import { listed } from "../../text/wording";
 import type { Fix } from "../diagnostic";
 import type { Rule } from "../rule";
 import { claimTable } from "../support/claim-table";
 import { setOperationKeys } from "../support/config-edits";
 import { filledTables, unclaimedTables } from "../support/operations";
-import { askOf, configOf, placeOfAction, placeOfSql } from "../support/places";
-import { listed } from "../../text/wording";
+import { askConfig, askOf, placeOfAction, placeOfSql } from "../support/places";
 
 export const hasOutputNotWritten: Rule<string> = {
   code: "has-output-not-written",
@@ -34,7 +34,7 @@ export const hasOutputNotWritten: Rule<string> = {
     const writes = filledTables(action);
     const instead = writes.length > 0 ? `; it writes ${listed(writes.map(({ table }) => table))}` : "";
     const remedy = writes.length > 0 ? "name the action after its table" : "remove hasOutput";
-    const config = configOf(action, ask);
+    const config = askConfig(action, ask);
     const entry = entryOf(config, "hasOutput");
     return [
       {

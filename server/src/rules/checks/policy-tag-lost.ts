@@ -1,19 +1,23 @@
-import { columnSitesOf } from "../../semantics/config-columns";
+import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
 import { columnKey, pathsOverlap } from "../../graph/column-path";
-import { LineageGraph } from "../../graph/lineage-graph";
-import type { ColumnEdge, ColumnRef } from "../../graph/model";
+import type { ColumnLink } from "../../graph/links";
+import type { ColumnRef } from "../../graph/model";
+import { targetOfTable } from "../../project/action";
+import { configOf } from "../../semantics/action-sites";
+import { columnSitesOf } from "../../semantics/config-columns";
+import { walk } from "../../semantics/flow";
+import { perOutline } from "../../semantics/memo";
 import { SCHEMAS_FOLDER, tableOfSchemaFile } from "../../sources/schema-file";
 import { getOrCreate } from "../../text/maps";
+import { memoizeWithin } from "../../text/memoize";
 import { sortedUnique } from "../../text/order";
 import type { Location } from "../../text/span";
+import { listed } from "../../text/wording";
 import type { Fix, Related } from "../diagnostic";
 import type { Finding, Rule } from "../rule";
 import { addPolicyTag, placeOfColumn } from "../support/column-config";
-import { askOf, configOf, placeOfAction } from "../support/places";
-import { perOutline, perSnapshot } from "../../semantics/memo";
-import { actionsTouching, targetOfTable } from "../../semantics/actions";
-import { listed } from "../../text/wording";
+import { placeOfAction } from "../support/places";
 
 interface Tagged extends ColumnRef {
   readonly tags: readonly string[];
@@ -36,7 +40,7 @@ export const policyTagLost: Rule<Loss> = {
   code: "policy-tag-lost",
   severity: "warning",
   docs: {
-    what: "A column with `bigqueryPolicyTags` flows unmasked, directly or through views, into a table's column that has none.",
+    what: "A column with `bigqueryPolicyTags` flows unmasked, directly or through views and lineage outside the project, into a table's column that has none.",
     why: "BigQuery does not carry policy tags into the result of a query, so anyone who can read the new table can read the value.",
     example: {
       "definitions/users.sqlx":
@@ -67,10 +71,6 @@ export const policyTagLost: Rule<Loss> = {
   },
 };
 
-const graphsOfUsers = perSnapshot(() => new Map<string, LineageGraph>());
-const tagsByTable = perSnapshot(() => new Map<string, Tagged[]>());
-const placesOfTags = perSnapshot(() => new Map<string, Map<string, Location>>());
-
 const tablesThatMayHaveTags = perOutline(({ actions, files }) => {
   const tagged = actions.filter(({ compiled }) =>
     compiled.config.columns.some(({ policyTags }) => policyTags.length > 0),
@@ -79,40 +79,32 @@ const tablesThatMayHaveTags = perOutline(({ actions, files }) => {
   return sortedUnique([...tagged.map(({ id }) => id), ...described]);
 });
 
-function tagsOf(snapshot: Snapshot, table: string): Tagged[] {
-  return getOrCreate(tagsByTable(snapshot), table, () =>
-    snapshot
-      .columnNotesOf(table)
-      .flatMap(({ path, policyTags: tags }) => (tags.length > 0 ? { table, column: path.join("."), tags } : [])),
-  );
-}
+const tagsOf = memoizeWithin((snapshot: Snapshot, table: string): Tagged[] =>
+  snapshot
+    .columnNotesOf(table)
+    .flatMap(({ path, policyTags: tags }) => (tags.length > 0 ? { table, column: path.join("."), tags } : [])),
+);
 
-/** A view stores nothing and stays guarded by the tag, so the value is followed through it to the first table. */
+/** The value is followed to the first table of the project: through views, which the tag guards, and outside tables. */
 function lossesOf(snapshot: Snapshot, origin: Tagged): Flow[] {
+  const exposes = ({ edge: { from }, to, doubt }: ColumnLink): boolean => {
+    const holder = snapshot.definerOf(to.table)?.compiled;
+    if (from.type !== "DIRECT" || from.masking || doubt || holder?.config.disabled || holder?.type === "assertion")
+      return false;
+    return !tagsOf(snapshot, to.table).some((tagged) => pathsOverlap(tagged.column, to.column));
+  };
+  const isStored = ({ table }: ColumnRef): boolean =>
+    (snapshot.definerOf(table)?.compiled.type ?? "declaration") !== "declaration" && !isView(snapshot, table);
   const losses: Flow[] = [];
-  const reached = new Map([[columnKey(origin), { ...origin, unchanged: true }]]);
-  for (const source of reached.values()) {
-    for (const { from, to, job, possible } of edgesFrom(snapshot, source)) {
-      const { table, column } = to;
-      const holder = snapshot.definerOf(table)?.compiled;
-      if (column === undefined || from.type !== "DIRECT" || from.masking || possible || !holder) continue;
-      if (holder.config.disabled || holder.type === "assertion" || holder.type === "declaration") continue;
-      if (tagsOf(snapshot, table).some((tagged) => pathsOverlap(tagged.column, column))) continue;
-      const flow = { table, column, origin, job, unchanged: source.unchanged && from.subtype === "IDENTITY" };
-      if (!isView(snapshot, table)) losses.push(flow);
-      else if (!reached.has(columnKey(flow))) reached.set(columnKey(flow), { ...flow, tags: origin.tags });
+  for (const visit of walk(snapshot, [origin], { direction: "downstream", along: "values", follows: exposes })) {
+    if (visit.depth > 0 && isStored(visit.node)) visit.prune();
+    for (const link of visit.links.filter(({ to }) => isStored(to))) {
+      const way = [...visit.path.flatMap((each) => each.link ?? []), link];
+      const unchanged = way.every(({ edge }) => edge.from.subtype === "IDENTITY");
+      losses.push({ ...link.to, origin, job: snapshot.action(link.job) ? link.job : link.to.table, unchanged });
     }
   }
   return losses;
-}
-
-/** Asks only the table's own users, which spares each edit the graph of the whole project. */
-function edgesFrom(snapshot: Snapshot, source: ColumnRef): ColumnEdge[] {
-  const graph = getOrCreate(graphsOfUsers(snapshot), source.table, () => {
-    const jobs = actionsTouching(snapshot, source.table).map(({ job }) => job);
-    return new LineageGraph(jobs, () => ({ names: [], open: true }));
-  });
-  return graph.edgesFrom(source);
 }
 
 function isView(snapshot: Snapshot, table: string): boolean {
@@ -147,10 +139,10 @@ function findingFor(snapshot: Snapshot, flows: readonly Flow[]): Finding<Loss>[]
 
 function placeOfTag(snapshot: Snapshot, { table, column }: Tagged): Location | undefined {
   const action = snapshot.action(table);
-  if (!action) return undefined;
-  const places = getOrCreate(placesOfTags(snapshot), table, () => {
-    const sites = columnSitesOf(configOf(action, askOf(snapshot))).filter(({ key }) => key === "columns");
-    return new Map(sites.map(({ path, file, span }) => [path.join("."), { file, span }]));
-  });
-  return places.get(column) ?? placeOfAction(action);
+  return action && (documentedColumns(snapshot, action).get(column) ?? placeOfAction(action));
 }
+
+const documentedColumns = memoizeWithin((snapshot: Snapshot, action: AnalyzedAction) => {
+  const sites = columnSitesOf(configOf(snapshot, action)).filter(({ key }) => key === "columns");
+  return new Map(sites.map(({ path, file, span }) => [path.join("."), { file, span }]));
+});

@@ -6,8 +6,7 @@ import type { Rule } from "../rule";
 import { claimTable } from "../support/claim-table";
 import { setOperationKeys } from "../support/config-edits";
 import { lacksOutput, unclaimedTables } from "../support/operations";
-import { askOf, placesOfRef } from "../support/places";
-import { definitionOf } from "../../semantics/actions";
+import { askOf, definitionOf, placesOfRef } from "../support/places";
 import { followsSuffix, productionWriteOf } from "../support/suffixes";
 
 export const refWithoutOutput: Rule<string> = {
@@ -33,7 +32,13 @@ export const refWithoutOutput: Rule<string> = {
         ? `${ref.via}() needs a table, and an operation has one only with hasOutput: true. Add that to the config.`
         : `"${ref.written.name}" is an operation without hasOutput, so it has no table. Set hasOutput: true there or, if only the order matters, list it under dependencies.`;
       const related = isOwn ? [] : ask(definitionOf, id);
-      return placesOfRef(action, ref, ask).map((place) => ({ ...place, message, related, subject: id }));
+      return placesOfRef(action, ref, ask).map((place) => ({
+        ...place,
+        message,
+        related,
+        missingNames: [ref.written.name],
+        subject: id,
+      }));
     }),
 
   fixes(id, snapshot): Fix[] {

@@ -1,19 +1,20 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import { isUnresolved } from "../../analysis/job";
-import { sqlTextAt } from "../../semantics/locate";
-import { reportingOf } from "../../semantics/reporting";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { Target } from "../../project/action";
+import { refMatches, targetOfTable } from "../../project/action";
+import { actionBehind } from "../../semantics/actions";
+import { sqlTextAt } from "../../semantics/locate";
+import { aboutOutline, perSnapshot } from "../../semantics/memo";
+import { reportingOf } from "../../semantics/reporting";
 import { lineEndingOf } from "../../text/edit";
 import { groupBy } from "../../text/maps";
 import type { Fix } from "../diagnostic";
 import type { Rule } from "../rule";
 import { fileWithRivalRef } from "../support/claim-table";
 import { mayBeLost } from "../support/lost-actions";
-import { aboutOutline, perSnapshot } from "../../semantics/memo";
 import { fillersOf } from "../support/operations";
 import { placeOfSql } from "../support/places";
-import { actionBehind, actionsFoundBy, refFinds, targetOfTable } from "../../semantics/actions";
 import { literalReads, readsByTable, refCall, replaceNames, shortestRef, unitTestAdvice } from "../support/ref-text";
 import { chanceOfNamesake, scriptThatMayDefine } from "../support/variables";
 
@@ -92,9 +93,9 @@ const obstacleTo = aboutOutline((snapshot: Snapshot, table: string): string | un
   if (filler)
     return `${filler} writes it: make it the output of an operation with hasOutput: true, and read it with ref().`;
   const target = targetOfTable(table);
-  const namesake = actionsFoundBy(snapshot, { name: target.name }).find(
-    ({ id, compiled }) => id === table || refFinds(compiled.refTarget, target),
-  );
+  const namesake = snapshot
+    .actionsMatching({ name: target.name })
+    .find(({ id, compiled }) => id === table || refMatches(compiled.refTarget, target));
   if (namesake) return `If it is the table of ${namesake.file.path}, read it with ref().`;
   const script = scriptThatMayDefine(snapshot, target.name);
   if (script)

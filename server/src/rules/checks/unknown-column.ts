@@ -1,12 +1,12 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate, sqlTextAt } from "../../semantics/locate";
+import { replace } from "../../project/object-edits";
 import type { SqlProblem } from "../../resolve/resolution";
+import { locate, sqlTextAt } from "../../semantics/locate";
 import { quoteIdentifier } from "../../sql/keywords";
+import { didYouMean, MAX_SUGGESTIONS, nearest } from "../../text/spelling";
 import type { Fix } from "../diagnostic";
 import type { Finding, Rule } from "../rule";
-import { replace } from "../../project/object-edits";
-import { didYouMean, MAX_SUGGESTIONS, nearest } from "../../text/spelling";
-import { definitionOf } from "../../semantics/actions";
+import { definitionOf } from "../support/places";
 import { mayBeReshaped } from "../support/reshaped-tables";
 import { findingOf, problemsOf, readsReshapedTable } from "../support/sql-problems";
 
@@ -34,11 +34,13 @@ export const unknownColumn: Rule<Fix> = {
       if (tables.length > 0 ? tables.some((table) => ask(mayBeReshaped, table)) : readsReshapedTable(action, ask))
         return [];
       const finding = findingOf(action, problem, ask);
-      const match = nearest(sqlTextAt(action, problem.at).replaceAll("`", ""), index < MAX_SUGGESTIONS ? known : []);
+      const name = sqlTextAt(action, problem.at).replaceAll("`", "");
+      const match = nearest(name, index < MAX_SUGGESTIONS ? known : []);
       return [
         {
           ...finding,
           message: finding.message + didYouMean(match),
+          missingNames: [name],
           related: tables.filter((table) => table !== action.id).flatMap((table) => ask(definitionOf, table)),
           subject: match === undefined ? undefined : respelling(action, problem, match),
         },

@@ -1,16 +1,15 @@
 import type { Snapshot } from "../../analysis/snapshot";
 import { targetId, type ActionRef, type Target } from "../../project/action";
 import { sitesOfRef, type RefSite } from "../../project/ref-sites";
+import { configOf } from "../../semantics/action-sites";
+import { nearestActionName, waitsFor } from "../../semantics/actions";
 import type { TextEdit } from "../../text/edit";
-import { getOrCreate } from "../../text/maps";
+import { didYouMean } from "../../text/spelling";
 import type { Fix } from "../diagnostic";
 import type { Rule } from "../rule";
 import { mayBeLost } from "../support/lost-actions";
-import { perOutline } from "../../semantics/memo";
-import { didYouMean, nearest } from "../../text/spelling";
 import { lacksOutput } from "../support/operations";
-import { askOf, configOf, placesOfRef } from "../support/places";
-import { actionsFoundBy, idsByName, waitsFor } from "../../semantics/actions";
+import { placesOfRef } from "../support/places";
 
 interface Misspelling {
   readonly user: string;
@@ -40,31 +39,26 @@ export const unknownRef: Rule<Misspelling> = {
       const advice = didYouMean(meant && targetId(meant)) || " If it is a table from outside the project, declare it.";
       const message = `No action is named "${targetId(ref.written)}".${advice}`;
       const subject = meant && { user: action.id, ref, meant };
-      return placesOfRef(action, ref, ask).map((place) => ({ ...place, message, subject }));
+      return placesOfRef(action, ref, ask).map((place) => ({ ...place, message, missingNames: [name], subject }));
     }),
 
   fixes({ user, ref, meant }, snapshot): Fix[] {
     const action = snapshot.action(user);
-    const [found, another] = actionsFoundBy(snapshot, meant);
+    const [found, another] = snapshot.actionsMatching(meant);
     if (!action || !found || another || (ref.via !== "dependency" && lacksOutput(snapshot, found.id))) return [];
     if (ref.via !== "resolve" && waitsFor(snapshot, found.id, user)) return [];
-    const edits = sitesOfRef(ref, configOf(action, askOf(snapshot))).flatMap((site) =>
-      respell(site, ref.written, meant),
-    );
+    const edits = sitesOfRef(ref, configOf(snapshot, action)).flatMap((site) => respell(site, ref.written, meant));
     return edits.length > 0 ? [{ title: `Change to "${targetId(meant)}"`, safe: false, edits }] : [];
   },
 };
 
-const nearestNames = perOutline(() => new Map<string, string | undefined>());
-
 /** With the same parts as were written. */
 function likelyTarget(snapshot: Snapshot, name: string, schema: string, database: string): Target | undefined {
-  const byName = idsByName(snapshot);
-  const match = byName.has(name) ? name : getOrCreate(nearestNames(snapshot), name, () => nearest(name, byName.keys()));
+  const match = snapshot.actionsMatching({ name }).length > 0 ? name : nearestActionName(snapshot, name);
   if (match === undefined) return undefined;
   const respelt = { name: match, schema: schema || undefined, database: database || undefined };
-  if (actionsFoundBy(snapshot, respelt).length > 0) return respelt;
-  const [only, another] = actionsFoundBy(snapshot, { name: match });
+  if (snapshot.actionsMatching(respelt).length > 0) return respelt;
+  const [only, another] = snapshot.actionsMatching({ name: match });
   const target = another ? undefined : only?.compiled.refTarget;
   return (
     target && {

@@ -2,6 +2,7 @@ import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
 import { topLevelName } from "../../graph/column-path";
 import type { Job } from "../../graph/model";
+import { configuredColumns } from "../../semantics/config-columns";
 import type { Rule } from "../rule";
 import { placeOfColumn } from "../support/column-config";
 
@@ -37,8 +38,9 @@ function unusedColumnsOf(snapshot: Snapshot, { id, job, compiled }: AnalyzedActi
   const isRead = graph.jobs.readersOf(id).some((reader) => isOther(reader.id));
   if (!job.own || !isRead || users.some((user) => user.id !== id && user.gaps.length > 0)) return [];
 
-  const { uniqueKey = [], clusterBy = [], partitionBy = "", updatePartitionFilter = "" } = compiled.config;
-  const configured = [...uniqueKey, ...clusterBy, partitionBy, updatePartitionFilter].join(" ").split(/\W+/);
+  const configured = configuredColumns(compiled).flatMap(({ key, path }) =>
+    key === "columns" ? [] : path.slice(0, 1),
+  );
   const named = new Set(
     [...configured, ...users.flatMap((user) => namesUsedBy(user, id))].map((name) => name.toLowerCase()),
   );

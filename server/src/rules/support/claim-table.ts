@@ -2,19 +2,20 @@
 // `self()` or `ref()` wherever SQL names it, all in one step.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
-import { targetId, type ActionRef, type Target } from "../../project/action";
+import { refMatches, targetId, targetOfTable, type ActionRef, type Target } from "../../project/action";
 import { sitesOfRef } from "../../project/ref-sites";
 import type { TableWrite } from "../../resolve/resolution";
+import { configOf } from "../../semantics/action-sites";
+import { actionsTouching, waitsFor, waitsForOwnAssertions } from "../../semantics/actions";
+import { perSnapshot } from "../../semantics/memo";
 import { entryOf } from "../../sqlx/values";
 import type { TextEdit } from "../../text/edit";
 import { addTo } from "../../text/maps";
 import { counted } from "../../text/plural";
 import type { Fix } from "../diagnostic";
 import { setOperationKeys } from "./config-edits";
-import { perSnapshot } from "../../semantics/memo";
 import { fillersOf } from "./operations";
-import { askOf, configOf } from "./places";
-import { actionsFoundBy, actionsTouching, refFinds, targetOfTable, waitsFor, waitsForOwnAssertions } from "../../semantics/actions";
+import { askOf } from "./places";
 import { isLiteral, refCall, replaceNames, shortestRef, unitTestAdvice } from "./ref-text";
 import { followsSuffix, productionWriteOf } from "./suffixes";
 import { chanceOfNamesake, isConstant } from "./variables";
@@ -42,7 +43,7 @@ const refsByName = perSnapshot(({ actions }) => {
 export function fileWithRivalRef(snapshot: Snapshot, target: Target, except?: string): string | undefined {
   return refsByName(snapshot)
     .get(target.name)
-    ?.find(({ ref }) => refFinds(ref.written, target) && ref.matches.some((id) => id !== except))?.user.file.path;
+    ?.find(({ ref }) => refMatches(ref.written, target) && ref.matches.some((id) => id !== except))?.user.file.path;
 }
 
 const BY_HAND = "Set hasOutput: true, name the action after the table, and write to ${self()}";
@@ -70,7 +71,7 @@ export function claimTable(snapshot: Snapshot, action: AnalyzedAction, write: Ta
   const safe =
     // Only an operation that creates its table gives a development run one of its own.
     fillersOf(snapshot, write.table)[0]?.creates === true &&
-    !entryOf(configOf(action, askOf(snapshot)), "hasOutput") &&
+    !entryOf(configOf(snapshot, action), "hasOutput") &&
     !snapshot.compiled.mayLackActions &&
     isConstant(snapshot, action, ["disabled", "schema", "dataset", "database", "project"]) &&
     (changed.length === 0 || chanceOfNamesake(snapshot, target.name, action.file.path) === "none");
@@ -91,7 +92,7 @@ function obstacleToOwning(snapshot: Snapshot, action: AnalyzedAction, write: Tab
 
 function obstacleToNaming(snapshot: Snapshot, action: AnalyzedAction, target: Target): string | undefined {
   if (target === action.compiled.refTarget) return undefined;
-  const namesake = actionsFoundBy(snapshot, target).find(({ id }) => id !== action.id);
+  const namesake = snapshot.actionsMatching(target).find(({ id }) => id !== action.id);
   if (namesake)
     return `${namesake.file.path} has an action of that name. Rename it first, then set hasOutput: true here.`;
   if (chanceOfNamesake(snapshot, target.name, action.file.path) === "likely")
@@ -145,12 +146,12 @@ const actionsWithGaps = perSnapshot(({ actions }) => actions.filter(({ resolutio
 function updatedRefs(snapshot: Snapshot, action: AnalyzedAction, target: Target): TextEdit[] | Claim {
   const edits = new Map<string, TextEdit>();
   for (const { user, ref } of refsByName(snapshot).get(action.compiled.refTarget.name) ?? []) {
-    if (!ref.matches.includes(action.id) || refFinds(ref.written, target)) continue;
+    if (!ref.matches.includes(action.id) || refMatches(ref.written, target)) continue;
     const stale = PARTS.filter((part) => ref.written[part] && ref.written[part] !== target[part]);
     const renamed = { ...ref.written, ...Object.fromEntries(stale.map((part) => [part, target[part]])) };
-    const sites = sitesOfRef(ref, configOf(user, askOf(snapshot)));
+    const sites = sitesOfRef(ref, configOf(snapshot, user));
     const advice = `Set hasOutput: true, name the action after the table, and update the reference to it in ${user.file.path}.`;
-    const isUnique = ref.matches.length === 1 && actionsFoundBy(snapshot, renamed).every(({ id }) => id === action.id);
+    const isUnique = ref.matches.length === 1 && snapshot.actionsMatching(renamed).every(({ id }) => id === action.id);
     if (sites.length === 0 || !isUnique) return { advice };
     for (const site of sites) {
       for (const part of stale) {

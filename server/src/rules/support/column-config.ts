@@ -3,12 +3,12 @@ import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
 import { sameName, topLevelName } from "../../graph/column-path";
 import type { SourceFile } from "../../project/files";
+import { insert, keyText, setEntries } from "../../project/object-edits";
+import { editableConfigOf } from "../../semantics/action-sites";
 import { entryOf, type ObjectValue } from "../../sqlx/values";
 import type { TextEdit } from "../../text/edit";
 import { getOrCreate } from "../../text/maps";
 import type { Location } from "../../text/span";
-import { editableConfigOf } from "./config-edits";
-import { insert, keyText, setEntries } from "../../project/object-edits";
 import { placeOfAction, placeOfSql } from "./places";
 
 const places = new WeakMap<AnalyzedAction, Map<string, Location>>();

@@ -2,12 +2,10 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { ConfigSite } from "../../project/config-sites";
+import { insert, replace, setEntries } from "../../project/object-edits";
+import { editableConfigOf } from "../../semantics/action-sites";
 import { entryOf } from "../../sqlx/values";
 import { lineEndingOf, type TextEdit } from "../../text/edit";
-import { groupBy } from "../../text/maps";
-import { insert, replace, setEntries } from "../../project/object-edits";
-import { askOf, configOf } from "./places";
-import { perSnapshot } from "../../semantics/memo";
 
 /** The values to give an operation, under Dataform's older names for them. */
 export interface OperationKeys {
@@ -22,23 +20,6 @@ const NEWER_KEYS: Readonly<Record<string, string>> = { schema: "dataset", databa
 /** What the project's core calls a part of a target. */
 export function keyFor(key: string, { compiled }: Snapshot): string {
   return compiled.core?.version.startsWith("2") ? key : (NEWER_KEYS[key] ?? key);
-}
-
-const byDefinition = perSnapshot(({ actions }) =>
-  groupBy(
-    actions.filter(({ compiled }) => compiled.definedAt && compiled.parent === undefined),
-    definitionKey,
-  ),
-);
-
-function definitionKey({ compiled }: AnalyzedAction): string {
-  return `${compiled.definedAt?.start} ${compiled.file}`;
-}
-
-/** The config, unless an edit to it would change other actions too, as in a loop. */
-export function editableConfigOf(action: AnalyzedAction, snapshot: Snapshot): ConfigSite | undefined {
-  const isShared = action.compiled.definedAt && byDefinition(snapshot).get(definitionKey(action))?.length !== 1;
-  return isShared || action.compiled.failure ? undefined : configOf(action, askOf(snapshot));
 }
 
 /** Nothing when the config is computed in a way that an edit cannot be trusted to change. */

@@ -1,13 +1,14 @@
 // The places that findings point at.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate, locateAction, sqlTextAt } from "../../semantics/locate";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { ActionRef } from "../../project/action";
 import { actionListOf, configSiteOf, type ConfigSite } from "../../project/config-sites";
 import type { SourceFile } from "../../project/files";
 import { likelyPlaceOfRef, nameLocation, sitesOfRef } from "../../project/ref-sites";
 import type { SqlSpan } from "../../resolve/resolution";
+import { locate, locateAction, sqlTextAt } from "../../semantics/locate";
 import type { Location, Span } from "../../text/span";
+import type { Related } from "../diagnostic";
 import type { Ask } from "../rule";
 
 /** For fixes and project checks, which see the whole snapshot. */
@@ -15,7 +16,8 @@ export function askOf(snapshot: Snapshot): Ask {
   return (question, ...keys) => question(snapshot, ...keys);
 }
 
-export function configOf({ id, compiled, file }: AnalyzedAction, ask: Ask): ConfigSite {
+/** As `configOf`, for a check that has to ask about the other files. */
+export function askConfig({ id, compiled, file }: AnalyzedAction, ask: Ask): ConfigSite {
   const isListed = !/\.(sqlx|js|yaml)$/.test(file.path);
   return configSiteOf(compiled, (isListed ? ask(listOf, id) : undefined) ?? file);
 }
@@ -45,7 +47,7 @@ export function placeOfSql(action: AnalyzedAction, at: SqlSpan): Location {
 
 /** The name at each site that spells the ref, or else the one place most likely to have computed it. */
 export function placesOfRef(action: AnalyzedAction, ref: ActionRef, ask: Ask): Location[] {
-  const config = configOf(action, ask);
+  const config = askConfig(action, ask);
   const sites = sitesOfRef(ref, config);
   if (sites.length > 0) return sites.map(nameLocation);
   const span = likelyPlaceOfRef(ref, config);
@@ -65,4 +67,10 @@ function onlyOccurrence(text: string, within: Span, words: string): Span | undef
   }
   const [start, another] = starts;
   return start === undefined || another !== undefined ? undefined : { start, end: start + words.length };
+}
+
+/** For a related location. Empty when there is no such action. */
+export function definitionOf(snapshot: Snapshot, id: string): Related[] {
+  const action = snapshot.action(id);
+  return action ? [{ ...placeOfAction(action), message: `${id} is defined here.` }] : [];
 }

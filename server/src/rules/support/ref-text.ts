@@ -1,9 +1,13 @@
 // How to write a ref, and how to put one in place of a table's name.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate, sqlTextAt } from "../../semantics/locate";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { Target } from "../../project/action";
+import { refMatches, targetOfTable } from "../../project/action";
+import { replace } from "../../project/object-edits";
 import type { TableRead, TableWrite } from "../../resolve/resolution";
+import { configOf } from "../../semantics/action-sites";
+import { locate, sqlTextAt } from "../../semantics/locate";
+import { aboutOutline, perSnapshot } from "../../semantics/memo";
 import { bigQueryId } from "../../sources/ids";
 import { quoteIdentifier } from "../../sql/keywords";
 import { tokenize, type Token } from "../../sql/lexer";
@@ -11,11 +15,7 @@ import { entryOf } from "../../sqlx/values";
 import type { TextEdit } from "../../text/edit";
 import { getOrCreate, groupBy } from "../../text/maps";
 import { lastIndexAtOrBefore } from "../../text/order";
-import { replace } from "../../project/object-edits";
 import { mayBeLost } from "./lost-actions";
-import { aboutOutline, perSnapshot } from "../../semantics/memo";
-import { askOf, configOf } from "./places";
-import { actionsFoundBy, refFinds, targetOfTable } from "../../semantics/actions";
 import { chanceOfNamesake } from "./variables";
 
 const BEFORE_FROM_ITEM = ["FROM", "JOIN", ",", "(", "USING", "UPDATE", "DELETE"];
@@ -28,14 +28,14 @@ export function shortestRef(
   { planned = [], renamed }: { planned?: readonly Target[]; renamed?: string } = {},
 ): Target | undefined {
   const { name, schema } = target;
-  const namesakes = actionsFoundBy(snapshot, { name }).filter(({ id }) => id !== renamed);
+  const namesakes = snapshot.actionsMatching({ name }).filter(({ id }) => id !== renamed);
   const others = [...namesakes.map(({ compiled }) => compiled.refTarget), ...planned].filter(
     (other) => other.schema !== schema || other.database !== target.database,
   );
-  const definer = actionsFoundBy(snapshot, target)[0]?.file.path;
+  const definer = snapshot.actionsMatching(target)[0]?.file.path;
   const mayHaveNamesake = mayBeLost(snapshot, name) || chanceOfNamesake(snapshot, name, definer) === "likely";
   const forms = [...(mayHaveNamesake ? [] : [{ name }]), { schema, name }, target];
-  return forms.find((form) => !others.some((other) => refFinds(form, other)));
+  return forms.find((form) => !others.some((other) => refMatches(form, other)));
 }
 
 export function refArguments({ database, schema, name }: Target): string {
@@ -77,7 +77,7 @@ export function replaceNames(
 
 const testedNames = perSnapshot((snapshot) => {
   const tests = snapshot.actions.filter(({ compiled }) => compiled.type === "test");
-  const datasets = tests.map((test) => entryOf(configOf(test, askOf(snapshot)), "dataset")?.value);
+  const datasets = tests.map((test) => entryOf(configOf(snapshot, test), "dataset")?.value);
   const names = datasets.map((dataset) => entryOf(dataset, "name")?.value ?? dataset);
   return new Set(names.flatMap((name) => (name?.kind === "string" ? name.value : [])));
 });

@@ -1,14 +1,14 @@
 // The resolver's problems as findings.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate, sqlTextAt } from "../../semantics/locate";
-import { configEntry } from "../../semantics/config-columns";
 import type { SqlProblem } from "../../resolve/resolution";
+import { configEntry } from "../../semantics/config-columns";
+import { locate, sqlTextAt } from "../../semantics/locate";
 import { spanOf } from "../../sqlx/values";
 import type { Location } from "../../text/span";
-import type { Ask, Finding } from "../rule";
-import { configOf, placeOfAction, placeOfSql } from "./places";
-import { mayBeReshaped } from "./reshaped-tables";
 import { sentence } from "../../text/wording";
+import type { Ask, Finding } from "../rule";
+import { askConfig, placeOfAction, placeOfSql } from "./places";
+import { mayBeReshaped } from "./reshaped-tables";
 
 const MAX_QUOTED = 40;
 
@@ -55,7 +55,7 @@ function whereGenerated(action: AnalyzedAction, { kind, at }: SqlProblem, { span
 
 /** Where the config asks for a built-in assertion. */
 function placeOfAssertions(assertion: AnalyzedAction, ask: Ask): Location {
-  const config = configOf(assertion, ask);
+  const config = askConfig(assertion, ask);
   const entry = configEntry(config, "assertions");
   return entry ? { file: config.file.path, span: spanOf(entry.key) } : placeOfAction(assertion);
 }

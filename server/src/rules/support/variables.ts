@@ -4,10 +4,10 @@ import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { SourceFile } from "../../project/files";
 import { possibleNamesOf } from "../../project/possible-names";
+import { configOf } from "../../semantics/action-sites";
+import { perOutline, perSnapshot } from "../../semantics/memo";
 import { configBlockOf } from "../../sqlx/script";
 import { entryOf } from "../../sqlx/values";
-import { perOutline, perSnapshot } from "../../semantics/memo";
-import { askOf, configOf } from "./places";
 
 const READS_VARIABLES = /\b(vars|projectConfig)\b/;
 /** A package may define actions too. */
@@ -73,6 +73,6 @@ export function chanceOfNamesake(snapshot: Snapshot, name: string, except?: stri
 /** Whether the action exists whatever the variables, and with the same values for these keys of its config. */
 export function isConstant(snapshot: Snapshot, action: AnalyzedAction, keys: readonly string[]): boolean {
   if (variableFiles(snapshot).some(({ path }) => path === action.file.path)) return false;
-  const { entries } = configOf(action, askOf(snapshot));
+  const { entries } = configOf(snapshot, action);
   return !entries.some(({ key, value }) => keys.includes(key.value) && value.kind === "computed");
 }

@@ -2,7 +2,7 @@
 import { sortedUniqueBy } from "../../text/order";
 import { bigQueryId, cdapDatasetId } from "../ids";
 import type { ImportedSource } from "../import-file";
-import type { EndPoint, Operation } from "./replies";
+import type { EndPoint, FieldOperation } from "./replies";
 
 export interface Dataset {
   readonly namespace: string;
@@ -13,7 +13,7 @@ interface Step {
   readonly origin: string;
   readonly name: string;
   /** The operation that took this field, on the way to the write. */
-  readonly next?: { readonly operation: Operation; readonly step: Step };
+  readonly next?: { readonly operation: FieldOperation; readonly step: Step };
 }
 
 export function datasetOf(endPoint: EndPoint, namespace: string): Dataset {
@@ -31,9 +31,13 @@ export function bigQueryTableOf({ name, properties }: Omit<EndPoint, "namespace"
 }
 
 /** Undefined where the operations do not lead all the way back. */
-export function sourcesOfField(operations: Operation[], written: Dataset, field: string): ImportedSource[] | undefined {
+export function sourcesOfField(
+  operations: FieldOperation[],
+  written: Dataset,
+  field: string,
+): ImportedSource[] | undefined {
   const byName = new Map(operations.map((operation) => [operation.name, operation]));
-  const isWrite = ({ outputs }: Operation): boolean =>
+  const isWrite = ({ outputs }: FieldOperation): boolean =>
     outputs?.endPoint !== undefined && idOf(datasetOf(outputs.endPoint, written.namespace)) === idOf(written);
   // A write lists all the fields that it takes.
   const steps = new Map<string, Step>();

@@ -4,7 +4,7 @@ import { sortedUnique, sortedUniqueBy } from "../../text/order";
 import { sourcesOf, tablesOf, type ImportedJob, type ImportedOutput } from "../import-file";
 import { storedTime } from "../importing";
 import { bigQueryTableOf, datasetOf, idOf, sourcesOfField, type Dataset } from "./field-sources";
-import type { Operation, Program } from "./replies";
+import type { FieldOperation, Program } from "./replies";
 
 interface Pipeline {
   readonly namespace: string;
@@ -36,7 +36,7 @@ export class Pipelines {
     this.noteTable(idOf(dataset), bigQueryTableOf(dataset));
   }
 
-  addField(program: Program, seconds: number, dataset: Dataset, field: string, operations: Operation[]): void {
+  addField(program: Program, seconds: number, dataset: Dataset, field: string, operations: FieldOperation[]): void {
     const pipeline = this.pipelineOf(program);
     if (pipeline.latest && seconds < pipeline.latest.seconds) return;
     if (pipeline.latest?.seconds !== seconds) pipeline.latest = { seconds, columns: new Map(), tables: new Map() };

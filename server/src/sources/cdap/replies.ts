@@ -50,4 +50,4 @@ export const avroSchema = z.object({ fields: listOf(z.object({ name, doc: maybe(
 
 export type Program = z.infer<typeof program>;
 export type EndPoint = z.infer<typeof endPoint>;
-export type Operation = z.infer<typeof operation>;
+export type FieldOperation = z.infer<typeof operation>;

@@ -1,0 +1,84 @@
+// A project on disk with its compiler: what every shell opens, and where other versions of it are analysed.
+import { Engine, type AnalyzeOptions } from "../analysis/engine";
+import { Pacer } from "../analysis/pacer";
+import type { Snapshot } from "../analysis/snapshot";
+import { createCompiler } from "../host/compiler/process";
+import { readProjectFiles } from "../host/disk";
+import { readRevision } from "../host/git-revision";
+import type { CompileOptions } from "../project/compiler";
+import type { FileChanges, ProjectFiles } from "../project/files";
+import type { Diagnostic, DiagnosticsByFile } from "../rules/diagnostic";
+import { Linter } from "../rules/linter";
+import { newFindings } from "../rules/new-findings";
+import { memoize } from "../text/memoize";
+
+export interface ProjectOptions {
+  readonly flags?: CompileOptions;
+  /** Without trust no project code runs, so there are settings but no actions. */
+  readonly trusted?: boolean;
+}
+
+export interface Analysis {
+  readonly snapshot: Snapshot;
+  readonly diagnostics: DiagnosticsByFile;
+}
+
+/** What some edits would lead to. */
+export interface Trial {
+  readonly snapshot: Snapshot;
+  readonly gained: readonly Diagnostic[];
+}
+
+export class Project {
+  private readonly engine: Engine;
+  private readonly linter = new Linter();
+  /** Turning a rule down or off must not make a harmful edit look harmless. */
+  private readonly strictLinter = new Linter("default severities");
+  private readonly allFindings = memoize(async (snapshot: Snapshot) =>
+    [...(await this.strictLinter.lint(snapshot, new Pacer())).values()].flat(),
+  );
+  private lastAnalysis: Promise<unknown> = Promise.resolve();
+  private lastCommit: { readonly commit: string; readonly snapshot: Snapshot } | undefined;
+
+  constructor(
+    readonly root: string,
+    { flags, trusted = true }: ProjectOptions = {},
+  ) {
+    this.engine = new Engine(trusted ? createCompiler(root) : undefined, flags);
+  }
+
+  /** Calls take turns, since they share one compiler. */
+  analyze(files: ProjectFiles = readProjectFiles(this.root), options?: AnalyzeOptions): Promise<Snapshot> {
+    const analysis = this.lastAnalysis.then(() => this.engine.analyze(files, options));
+    this.lastAnalysis = analysis.catch(() => undefined);
+    return analysis;
+  }
+
+  async lint(snapshot: Snapshot, signal?: AbortSignal): Promise<Analysis> {
+    return { snapshot, diagnostics: await this.linter.lint(snapshot, new Pacer(signal)) };
+  }
+
+  /** The findings of `after` that `before` lacks, each at its rule's default severity. */
+  async gainedFindings(before: Snapshot, after: Snapshot): Promise<Diagnostic[]> {
+    return newFindings(await this.allFindings(before), await this.allFindings(after));
+  }
+
+  /** Nothing is written. */
+  async tryChanges(base: Snapshot, changes: FileChanges, options?: AnalyzeOptions): Promise<Trial> {
+    const snapshot = await this.analyze(base.files.edited(changes), options);
+    return { snapshot, gained: await this.gainedFindings(base, snapshot) };
+  }
+
+  /** The last one is kept, since an editor compares with it after every edit. */
+  async atCommit(commit: string, working: ProjectFiles): Promise<Snapshot> {
+    if (this.lastCommit?.commit === commit) return this.lastCommit.snapshot;
+    const files = (await readRevision(this.root, commit, working)).reusing(working);
+    const snapshot = await this.analyze(files, { full: true });
+    this.lastCommit = { commit, snapshot };
+    return snapshot;
+  }
+
+  dispose(): void {
+    this.engine.dispose();
+  }
+}
