@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { Pacer } from "../../server/src/analysis/pacer";
 import { graphJson } from "../../server/src/formats/graph-json";
-import { trace } from "../../server/src/semantics/trace";
 import { ProjectFiles } from "../../server/src/project/files";
 import { Linter } from "../../server/src/rules/linter";
+import { trace } from "../../server/src/semantics/trace";
 import { analyze, declaration, projectTexts, sqlx, view } from "../support/projects";
 
 const FILE = ".sqlx-lineage/imports/openlineage.json";
@@ -26,7 +26,7 @@ const job = (name, inputs, outputs, more) => ({
 test("an import of format version 1 joins the graph", async () => {
   const snapshot = await analyze(PROJECT);
   const crm = "postgres://crm:5432/crm.public.clients";
-  const { sure, possible } = trace(snapshot.graph, [{ table: crm, column: "client_id" }], "downstream");
+  const { sure, possible } = trace(snapshot, [{ table: crm, column: "client_id" }], "downstream");
   expect(sure).toEqual([
     { table: "demo.raw.customers", column: "id", depth: 1 },
     { table: "demo.shop.people", column: "id", depth: 2 },

@@ -117,7 +117,7 @@ describe("targets", () => {
   test.each([
     ["b", /may be any of demo\.a\.b, demo\.shop\.b/],
     ["nope.x", /names no action/],
-    ["a.c", /has no column "c"\. The nearest is "b"/],
+    ["a.c", /has no column "c"\./],
   ])("%s is refused", async (target, message) => {
     expect(await runCli(["trace", target, writeProject(files)])).toMatchObject({
       code: 2,

@@ -5,20 +5,20 @@ import type { CompiledProject } from "../project/compiler";
 import { readConfig } from "../project/config";
 import type { ProjectFiles, SourceFile } from "../project/files";
 import { jobId } from "../sources/ids";
-import { IMPORTS_FOLDER, parseImport, tablesOf } from "../sources/import-file";
 import type { Import, ImportedDataset, ImportedJob, ImportedSource } from "../sources/import-file";
+import { IMPORTS_FOLDER, parseImport, tablesOf } from "../sources/import-file";
 import type { KnownTable } from "../sources/known-table";
 import { outsideJob, type OutsideLineage } from "../sources/outside-job";
 import { messageOf, type FileProblem } from "../text/errors";
-import { getOrCreate } from "../text/maps";
+import { memoize } from "../text/memoize";
 import { compareText } from "../text/order";
 import { START_OF_FILE } from "../text/span";
 import type { TableNames } from "./table-names";
 import type { WrittenNames } from "./written-names";
 
-const parsed = new WeakMap<SourceFile, Import | string>();
+const parsed = memoize(parseOrExplain);
 const joined = new WeakMap<ImportedJob, { tables: readonly string[]; job: Job }>();
-const knownTables = new WeakMap<ImportedDataset, KnownTable>();
+const knownTables = memoize(knownTableOf);
 
 /** A file is parsed once, and its jobs and schemas keep their identity while it stays the same. */
 export class ImportedLineage {
@@ -35,7 +35,7 @@ export class ImportedLineage {
     written: WrittenNames,
   ) {
     for (const file of files.under(IMPORTS_FOLDER)) {
-      const content = getOrCreate(parsed, file, () => parseOrExplain(file));
+      const content = parsed(file);
       if (typeof content === "string") this.problems.push({ file: file.path, span: START_OF_FILE, message: content });
       else this.imports.push({ file: file.path, content });
     }
@@ -81,7 +81,7 @@ export class ImportedLineage {
   /** An imported schema may be stale or partial: it has no types, closes no table, and adds nothing to one built here. */
   knownTable(table: string): KnownTable | undefined {
     const dataset = this.schemas.get(table);
-    return dataset && getOrCreate(knownTables, dataset, () => knownTableOf(dataset));
+    return dataset && knownTables(dataset);
   }
 
   /** By table. */

@@ -4,11 +4,11 @@ import { ga4SchemaOf } from "../sources/ga4";
 import type { KnownTable } from "../sources/known-table";
 import { parseSchemaFile, SCHEMAS_FOLDER, tableOfSchemaFile } from "../sources/schema-file";
 import { messageOf, type FileProblem } from "../text/errors";
-import { getOrCreate } from "../text/maps";
+import { memoizeWithin } from "../text/memoize";
 import { START_OF_FILE } from "../text/span";
 import type { ImportedLineage } from "./imported-lineage";
 
-const parsed = new WeakMap<SourceFile, KnownTable | string>();
+const parsed = memoizeWithin(parseOrExplain);
 
 /** What is known of tables from outside the project's SQL. A schema keeps its identity while its file does. */
 export class KnownTables {
@@ -22,7 +22,7 @@ export class KnownTables {
     for (const file of files.under(SCHEMAS_FOLDER)) {
       const table = tableOfSchemaFile(file.path);
       if (table === undefined) continue;
-      const result = getOrCreate(parsed, file, () => parseOrExplain(file, table));
+      const result = parsed(file, table);
       if (typeof result === "string") this.problems.push({ file: file.path, span: START_OF_FILE, message: result });
       else this.byId.set(table, result);
     }

@@ -1,12 +1,12 @@
 // Finds a column in a schema, whatever its letter case.
 import type { SchemaColumn, TableSchema } from "../resolve/catalog";
-import { getOrCreate, groupBy } from "../text/maps";
+import { groupBy } from "../text/maps";
+import { memoize } from "../text/memoize";
 
-const indexes = new WeakMap<TableSchema, Map<string, SchemaColumn[]>>();
+const byName = memoize((schema: TableSchema) => groupBy(schema.columns, (column) => column.name.toLowerCase()));
 
 export function schemaColumnNamed(schema: TableSchema, name: string): SchemaColumn | undefined {
-  const index = getOrCreate(indexes, schema, () => groupBy(schema.columns, (column) => column.name.toLowerCase()));
-  return index.get(name.toLowerCase())?.[0];
+  return byName(schema).get(name.toLowerCase())?.[0];
 }
 
 /** `path` is dotted for a nested field. */

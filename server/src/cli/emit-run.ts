@@ -1,19 +1,19 @@
 // What `emit` does. It is loaded only for that command.
-import { select } from "../semantics/selectors";
 import { findProject } from "../host/discover";
 import { readProjectFiles } from "../host/disk";
-import { createEmitHost } from "../lsp/emit-host";
-import { DRY_RUN, optOutMessage } from "../openlineage/opt-out";
 import { deliver, type Delivery, type DeliveryHost } from "../openlineage/delivery/deliver";
 import { findUndelivered, resend } from "../openlineage/delivery/resend";
-import { buildEvents, routeFor, readEmitConfig, type EmitConfig } from "../openlineage/prepare";
+import type { EmitHost } from "../openlineage/emit-host";
 import { eventsFor } from "../openlineage/events/catalog-form";
 import { loadInvocation } from "../openlineage/invocation/load";
+import { DRY_RUN, optOutMessage } from "../openlineage/opt-out";
+import { buildEvents, readEmitConfig, routeFor, type EmitConfig } from "../openlineage/prepare";
 import type { LineageEvent } from "../openlineage/spec";
 import { describeDelivery, describeEvents, totalOf } from "../openlineage/summary";
-import type { EmitHost } from "../openlineage/emit-host";
 import { GOOGLE_NOTICE } from "../openlineage/transports/google";
+import { select } from "../semantics/selectors";
 import { UserError } from "../text/errors";
+import { createEmitHost } from "../workspace/emit-host";
 import { eventOptionsOf, routeChoiceOf, type EmitOptions } from "./emit-options";
 import { EXIT_FINDINGS } from "./exit-codes";
 import { openProject } from "./open-project";

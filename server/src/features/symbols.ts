@@ -1,16 +1,17 @@
 // The outline of a file, and the search for actions and columns by name.
 import type { AnalyzedAction } from "../analysis/analyzed-action";
-import { locate } from "../semantics/locate";
 import type { Snapshot } from "../analysis/snapshot";
 import type { SourceFile } from "../project/files";
+import type { TableSchema } from "../resolve/catalog";
 import type { SqlSpan } from "../resolve/resolution";
-import { getOrCreate } from "../text/maps";
-import { encloses, type Location, type Span } from "../text/span";
 import { actionSitesIn, type ActionSite } from "../semantics/action-sites";
 import { definitionsOfColumn } from "../semantics/column-definitions";
-import { definitionOfAction } from "../semantics/table-definitions";
-import { bestMatches } from "./fuzzy-match";
 import { kindName, tableName } from "../semantics/display-names";
+import { locate } from "../semantics/locate";
+import { definitionOfAction } from "../semantics/table-definitions";
+import { memoize } from "../text/memoize";
+import { encloses, type Location, type Span } from "../text/span";
+import { bestMatches } from "./fuzzy-match";
 
 export type SymbolKind = "action" | "column" | "relation" | "routine";
 
@@ -91,7 +92,7 @@ function byPlace(a: OutlineSymbol, b: OutlineSymbol): number {
   return a.whole.start - b.whole.start;
 }
 
-const columnNames = new WeakMap<object, string>();
+const columnNames = memoize((schema: TableSchema) => schema.columns.map(({ name }) => name.toLowerCase()).join());
 
 function searchColumns(snapshot: Snapshot, actions: readonly AnalyzedAction[], query: string): FoundSymbol[] {
   const dot = query.lastIndexOf(".");
@@ -99,7 +100,7 @@ function searchColumns(snapshot: Snapshot, actions: readonly AnalyzedAction[], q
   const found: FoundSymbol[] = [];
   for (const { id, schema } of actions) {
     // One string for each table keeps a search of 200,000 columns short.
-    const all = getOrCreate(columnNames, schema, () => schema.columns.map(({ name }) => name.toLowerCase()).join());
+    const all = columnNames(schema);
     if (!all.includes(part) || !id.toLowerCase().includes(table)) continue;
     const container = tableName(snapshot, id);
     for (const { name } of schema.columns.filter((column) => column.name.toLowerCase().includes(part))) {

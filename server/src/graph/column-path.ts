@@ -1,4 +1,5 @@
 // Dotted column paths. BigQuery ignores letter case in them.
+import { memoize } from "../text/memoize";
 import type { Column, ColumnRef } from "./model";
 
 export function topLevelName(path: string): string {
@@ -47,12 +48,12 @@ export interface FoundColumn {
   readonly rest: string;
 }
 
-const indexes = new WeakMap<readonly Column[], Map<string, Column>>();
+const byName = memoize(
+  (columns: readonly Column[]) => new Map(columns.map((column) => [column.name.toLowerCase(), column])),
+);
 
 export function columnNamed(columns: readonly Column[], name: string): Column | undefined {
-  let index = indexes.get(columns);
-  if (!index) indexes.set(columns, (index = new Map(columns.map((column) => [column.name.toLowerCase(), column]))));
-  return index.get(name.toLowerCase());
+  return byName(columns).get(name.toLowerCase());
 }
 
 /** The deepest listed column or field on a path. */

@@ -1,5 +1,5 @@
 // One hop of a trace: the column edges, and what holds where columns are not known or not meant.
-import { getOrCreate } from "../text/maps";
+import { memoize } from "../text/memoize";
 import { columnKey, columnNamed, findColumn, pathsOverlap, withFields } from "./column-path";
 import { outputsOf } from "./job-index";
 import type { LineageGraph } from "./lineage-graph";
@@ -114,17 +114,13 @@ function hasColumns({ columns, stars, influences }: Output): boolean {
   return columns.length + stars.length + influences.length > 0;
 }
 
-const unexplainedParts = new WeakMap<Output, { path: string; why: string }[]>();
-
 /** The unknown columns that have no candidates, and the unknown stars, which have no path. */
-function unexplained(output: Output): { path: string; why: string }[] {
-  return getOrCreate(unexplainedParts, output, () => [
-    ...[...withFields(output.columns)].flatMap(({ column: { unknown, candidates, fields }, path }) =>
-      unknown && !candidates?.length && !fields?.some((field) => field.unknown) ? { path, why: unknown } : [],
-    ),
-    ...output.stars.flatMap(({ unknown }) => (unknown ? { path: "", why: unknown } : [])),
-  ]);
-}
+const unexplained = memoize((output: Output): { path: string; why: string }[] => [
+  ...[...withFields(output.columns)].flatMap(({ column: { unknown, candidates, fields }, path }) =>
+    unknown && !candidates?.length && !fields?.some((field) => field.unknown) ? { path, why: unknown } : [],
+  ),
+  ...output.stars.flatMap(({ unknown }) => (unknown ? { path: "", why: unknown } : [])),
+]);
 
 /** Those that depend on a table and may well read it, in code that cannot be analysed. */
 function dependentsThatRead(graph: LineageGraph, table: string): Job[] {

@@ -1,11 +1,15 @@
-import { getOrCreate, groupBy } from "../text/maps";
+import { groupBy } from "../text/maps";
+import { memoize } from "../text/memoize";
 import { pathsOverlap, topLevelKey } from "./column-path";
 import type { ColumnRef, Job } from "./model";
 
-const indexes = new WeakMap<Job, Map<string, ColumnRef[]>>();
+const usesByColumn = memoize((job: Job) => groupBy(job.uses, topLevelKey));
 
 /** Whether the job names the column, one of its fields, or a struct that holds it. */
 export function namesColumn(job: Job, ref: ColumnRef): boolean {
-  const byTopLevel = getOrCreate(indexes, job, () => groupBy(job.uses, topLevelKey));
-  return byTopLevel.get(topLevelKey(ref))?.some((use) => pathsOverlap(use.column, ref.column)) ?? false;
+  return (
+    usesByColumn(job)
+      .get(topLevelKey(ref))
+      ?.some((use) => pathsOverlap(use.column, ref.column)) ?? false
+  );
 }

@@ -1,19 +1,19 @@
 import { resolve } from "node:path";
 import type { Snapshot } from "../analysis/snapshot";
 import { labelOf, type Destination, type Route } from "../openlineage/config/destination";
-import { optOutMessage } from "../openlineage/opt-out";
 import { deliver, type Delivery, type DeliveryHost } from "../openlineage/delivery/deliver";
 import { findUndelivered, resend } from "../openlineage/delivery/resend";
-import { buildEvents, routeFor, readEmitConfig, type EmitConfig } from "../openlineage/prepare";
+import type { EmitHost } from "../openlineage/emit-host";
 import { eventsFor } from "../openlineage/events/catalog-form";
+import { optOutMessage } from "../openlineage/opt-out";
+import { buildEvents, readEmitConfig, routeFor, type EmitConfig } from "../openlineage/prepare";
 import type { LineageEvent } from "../openlineage/spec";
 import { describeDelivery, describeEvents, describeFailures, describeSkipped, totalOf } from "../openlineage/summary";
-import type { EmitHost } from "../openlineage/emit-host";
 import { GOOGLE_NOTICE } from "../openlineage/transports/google";
 import { isWebUrl, withoutSecrets } from "../project/network";
 import type { EmitParams, EmitPlan, EmitPreview, EmitSecrets, EmitSummary, PlannedDestination } from "../protocol/emit";
 import { UserError } from "../text/errors";
-import { createEmitHost } from "./emit-host";
+import { createEmitHost } from "../workspace/emit-host";
 import type { LiveProject } from "./live-project";
 import { diskPathOf, pathWithin } from "./paths";
 

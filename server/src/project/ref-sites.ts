@@ -1,7 +1,7 @@
 // Where a file names other actions, and which of the compiler's refs each of those places made.
 import { scriptOf, type Call } from "../sqlx/script";
 import { entryOf, itemsOf, spanOf, splitAtDots, valueOfYaml, type Value } from "../sqlx/values";
-import { getOrCreate } from "../text/maps";
+import { memoize } from "../text/memoize";
 import { lastIndexAtOrBefore } from "../text/order";
 import { encloses, type Location, type Span } from "../text/span";
 import type { ActionRef } from "./action";
@@ -18,12 +18,10 @@ export interface RefSite extends Location {
   readonly database?: Value;
 }
 
-const callSites = new WeakMap<SourceFile, readonly RefSite[]>();
-
 /** Every `ref()`, `resolve()` and `self()` of a file, in order, whether or not the compiler came to it. */
-export function refCallsIn(file: SourceFile): readonly RefSite[] {
-  return getOrCreate(callSites, file, () => scriptOf(file).calls.flatMap((call) => sitesOfCall(call, file.path)));
-}
+export const refCallsIn = memoize((file: SourceFile): readonly RefSite[] =>
+  scriptOf(file).calls.flatMap((call) => sitesOfCall(call, file.path)),
+);
 
 /** The calls within the action's definition, then the dependencies of its config. */
 export function refSitesOf(config: ConfigSite): RefSite[] {

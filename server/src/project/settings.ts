@@ -3,13 +3,15 @@ import minVersion from "semver/ranges/min-version";
 import validRange from "semver/ranges/valid";
 import { parseDocument, type Document } from "yaml";
 import { isRecord, parseJsonOrUndefined } from "../text/json";
-import { getOrCreate } from "../text/maps";
+import { memoize } from "../text/memoize";
 import { editsBetween } from "../text/spelling";
 import type { ProjectFiles, SourceFile } from "./files";
 
 export const WORKFLOW_SETTINGS = "workflow_settings.yaml";
 export const DATAFORM_JSON = "dataform.json";
 export const PACKAGE_JSON = "package.json";
+
+export const FIRST_LINEAGE_CORE = "3.0.64";
 
 export interface Settings {
   /** workflow_settings.yaml or, failing that, dataform.json. */
@@ -42,15 +44,11 @@ export function readSettings(files: ProjectFiles): Settings {
   return { file, values, core, packageCore, lineage: lineageSetting(file, values) };
 }
 
-const documents = new WeakMap<SourceFile, Document.Parsed>();
-
 /** The YAML tree of a file, with positions. JSON is YAML too. */
-export function yamlOf(file: SourceFile): Document.Parsed {
+export const yamlOf = memoize((file: SourceFile): Document.Parsed =>
   // Dataform's parser takes a lone CR for a line break, and this one does not.
-  return getOrCreate(documents, file, () =>
-    parseDocument(file.text.replace(/\r(?!\n)/g, "\n"), { prettyErrors: false }),
-  );
-}
+  parseDocument(file.text.replace(/\r(?!\n)/g, "\n"), { prettyErrors: false }),
+);
 
 function valuesOf(file: SourceFile): Record<string, unknown> {
   try {

@@ -25,6 +25,11 @@ export interface SqlSpan extends Span {
   readonly piece: number;
 }
 
+export interface SqlPosition {
+  readonly piece: number;
+  readonly offset: number;
+}
+
 /** Lists are free of duplicates and, columns and lists in the order of the text apart, sorted. */
 export interface Resolution extends WrittenTable {
   /** The action's own table as its readers see it. */

@@ -1,14 +1,14 @@
 // `-- sqlx-lineage: ignore CODE` silences a rule on its own line and on the next.
 import type { SourceFile } from "../project/files";
-import { getOrCreate } from "../text/maps";
+import { memoize } from "../text/memoize";
 import type { Diagnostic } from "./diagnostic";
 
 const COMMENT = /(?:--|#|\/\/|\/\*)[ \t]*sqlx-lineage:[ \t]*ignore[ \t]+([\w, \t-]+)/g;
 
-const silenced = new WeakMap<SourceFile, Set<string>>();
+const silenced = memoize(silencedIn);
 
 export function isIgnored({ rule, span }: Diagnostic, file: SourceFile): boolean {
-  const entries = getOrCreate(silenced, file, () => silencedIn(file));
+  const entries = silenced(file);
   return entries.size > 0 && entries.has(`${file.lines.positionAt(span.start).line} ${rule}`);
 }
 

@@ -4,8 +4,8 @@ import type { Snapshot } from "../analysis/snapshot";
 import { actionListOf, configSiteOf, type ConfigSite } from "../project/config-sites";
 import type { SourceFile } from "../project/files";
 import { entryOf, type StringValue } from "../sqlx/values";
-import { getOrCreate, groupBy } from "../text/maps";
-import { memoize } from "../text/memoize";
+import { groupBy } from "../text/maps";
+import { memoize, memoizeWithin } from "../text/memoize";
 import { touches } from "../text/span";
 
 export interface ActionSite {
@@ -13,22 +13,17 @@ export interface ActionSite {
   readonly config: ConfigSite;
 }
 
-const sitesByFile = new WeakMap<Snapshot, Map<SourceFile, readonly ActionSite[]>>();
-
 export function configOf(snapshot: Snapshot, { compiled, file }: AnalyzedAction): ConfigSite {
   return configSiteOf(compiled, actionListOf(compiled, snapshot.files) ?? file);
 }
 
 /** The actions whose SQL or config the file holds. Built-in assertions have no text of their own and are left out. */
-export function actionSitesIn(snapshot: Snapshot, file: SourceFile): readonly ActionSite[] {
-  const byFile = getOrCreate(sitesByFile, snapshot, () => new Map<SourceFile, readonly ActionSite[]>());
-  return getOrCreate(byFile, file, () =>
-    (file.path.endsWith("/actions.yaml") ? actionsBeside(snapshot, file) : snapshot.actionsIn(file.path))
-      .filter(({ compiled }) => compiled.parent === undefined)
-      .map((action) => ({ action, config: configOf(snapshot, action) }))
-      .filter(({ action, config }) => action.file === file || config.file === file),
-  );
-}
+export const actionSitesIn = memoizeWithin((snapshot: Snapshot, file: SourceFile): readonly ActionSite[] =>
+  (file.path.endsWith("/actions.yaml") ? actionsBeside(snapshot, file) : snapshot.actionsIn(file.path))
+    .filter(({ compiled }) => compiled.parent === undefined)
+    .map((action) => ({ action, config: configOf(snapshot, action) }))
+    .filter(({ action, config }) => action.file === file || config.file === file),
+);
 
 /** Several where one call of JavaScript runs many times. */
 export function actionSitesAt(snapshot: Snapshot, file: SourceFile, offset: number): ActionSite[] {

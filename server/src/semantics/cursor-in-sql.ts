@@ -3,12 +3,12 @@ import type { AnalyzedAction } from "../analysis/analyzed-action";
 import { isUnresolved } from "../analysis/job";
 import { sameName } from "../graph/column-path";
 import type { ColumnSymbol, NameUse } from "../resolve/detail";
-import type { SqlSpan } from "../resolve/resolution";
+import type { SqlPosition, SqlSpan } from "../resolve/resolution";
 import { sqlxOf } from "../sqlx/blocks";
 import { scriptTokens } from "../sqlx/tokens";
 import { touches, type Span } from "../text/span";
 import type { Cursor, Mention, NameMention } from "./cursor";
-import { locate, sqlPositionsAt, type SqlPosition } from "./locate";
+import { locate, sqlPositionsAt } from "./locate";
 
 const NAME_CHARACTER = /[\p{L}\p{N}_]/u;
 

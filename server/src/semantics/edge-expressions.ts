@@ -2,8 +2,9 @@
 import type { Snapshot } from "../analysis/snapshot";
 import { columnKey, pathsOverlap, topLevelKey } from "../graph/column-path";
 import type { ColumnEdge, ColumnRef } from "../graph/model";
-import type { ColumnDerivation, Detail, Step } from "../resolve/detail";
+import type { Detail, Step } from "../resolve/detail";
 import { addTo, getOrCreate, groupBy } from "../text/maps";
+import { memoize } from "../text/memoize";
 import { locate, sqlTextAt, type MappedLocation } from "./locate";
 
 export interface EdgeExpression {
@@ -15,15 +16,14 @@ export interface EdgeExpression {
 
 const MAX_SQL_LENGTH = 2000;
 
-const chains = new WeakMap<readonly Step[], Chain>();
+const chainOf = memoize((last: readonly Step[]) => new Chain(last));
 
 /** Nearest to the output first. An edge from outside the project has none. */
 export function expressionsOfEdge(snapshot: Snapshot, edge: ColumnEdge): EdgeExpression[] {
   const action = snapshot.action(edge.job);
   if (!action) return [];
   const last = lastStepsOf(snapshot.detailOf(action), edge.to);
-  const stepsTo = (ends: readonly Step[]): Step[] =>
-    getOrCreate(chains, ends, () => new Chain(ends)).stepsFrom(edge.from);
+  const stepsTo = (ends: readonly Step[]): Step[] => chainOf(ends).stepsFrom(edge.from);
   // A key may both join and group, and each of its edges shows only its own clause.
   const toClause = edge.to.column === undefined ? stepsTo(clausesAmong(last).get(edge.from.subtype) ?? []) : [];
   const leading = toClause.length > 0 ? toClause : stepsTo(last);
@@ -39,24 +39,20 @@ export function expressionsOfEdge(snapshot: Snapshot, edge: ColumnEdge): EdgeExp
   return [...expressions.values()];
 }
 
-const clauses = new WeakMap<readonly Step[], Map<Step["clause"], Step[]>>();
-
 /** The clauses nearest to these steps, by kind. Those of a CTE lie behind the step that names it. */
-function clausesAmong(last: readonly Step[]): Map<Step["clause"], Step[]> {
-  return getOrCreate(clauses, last, () => {
-    const reached = new Set(last);
-    for (const { clause, inputs } of reached) if (!clause) for (const input of inputs) reached.add(input);
-    return groupBy([...reached], ({ clause }) => clause);
-  });
-}
+const clausesAmong = memoize((last: readonly Step[]): Map<Step["clause"], Step[]> => {
+  const reached = new Set(last);
+  for (const { clause, inputs } of reached) if (!clause) for (const input of inputs) reached.add(input);
+  return groupBy([...reached], ({ clause }) => clause);
+});
 
-const derivations = new WeakMap<Detail, Map<string, ColumnDerivation>>();
+const derivationsOf = memoize((detail: Detail) => new Map(detail.columns.map((made) => [columnKey(made), made])));
 
 /** The last expressions of a column, or of the stars that it is behind. Without a column, those that choose the rows. */
 export function lastStepsOf(detail: Detail, { table, column }: ColumnEdge["to"]): readonly Step[] {
   const rows = detail.rows.find((derivation) => derivation.table === table);
   if (column === undefined) return rows?.steps ?? [];
-  const byKey = getOrCreate(derivations, detail, () => new Map(detail.columns.map((made) => [columnKey(made), made])));
+  const byKey = derivationsOf(detail);
   for (const parts = column.split("."); parts.length > 0; parts.pop()) {
     const derivation = byKey.get(columnKey({ table, column: parts.join(".") }));
     if (derivation) return derivation.steps;

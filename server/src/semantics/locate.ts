@@ -1,25 +1,17 @@
 // Positions in an action's compiled SQL, to and from positions in its file.
+import type { AnalyzedAction } from "../analysis/analyzed-action";
 import { sqlMapOf } from "../project/sql-map";
-import type { SqlSpan } from "../resolve/resolution";
+import type { SqlPosition, SqlSpan } from "../resolve/resolution";
 import { sqlxOf } from "../sqlx/blocks";
-import { getOrCreate } from "../text/maps";
+import { memoizeWithin } from "../text/memoize";
 import type { MappedSpan, SourceMap } from "../text/source-map";
 import { START_OF_FILE, type Location } from "../text/span";
-import type { AnalyzedAction } from "../analysis/analyzed-action";
 
 export type MappedLocation = Location & MappedSpan;
 
-export interface SqlPosition {
-  readonly piece: number;
-  readonly offset: number;
-}
-
-const maps = new WeakMap<AnalyzedAction, Map<number, SourceMap>>();
-
-function mapOf(action: AnalyzedAction, piece: number): SourceMap {
-  const byPiece = getOrCreate(maps, action, () => new Map<number, SourceMap>());
-  return getOrCreate(byPiece, piece, () => sqlMapOf(action.compiled, piece, action.file));
-}
+const mapOf = memoizeWithin((action: AnalyzedAction, piece: number): SourceMap =>
+  sqlMapOf(action.compiled, piece, action.file),
+);
 
 export function locate(action: AnalyzedAction, at: SqlSpan): MappedLocation {
   return { file: action.file.path, ...mapOf(action, at.piece).toSource(at) };

@@ -1,16 +1,13 @@
-// Indexes of the whole project, worked out when a rule first needs them and kept for as long as they hold.
+// What outlasts an edit to a query.
 import type { Outline } from "../analysis/outline";
 import type { Snapshot } from "../analysis/snapshot";
 import { getOrCreate } from "../text/maps";
-import type { Question } from "../rules/rule";
+import { memoize } from "../text/memoize";
 
-/** Once for each snapshot, without keeping it alive. */
-export function perSnapshot<T>(compute: (snapshot: Snapshot) => T): (snapshot: Snapshot) => T {
-  const values = new WeakMap<Snapshot, T>();
-  return (snapshot) => getOrCreate(values, snapshot, () => compute(snapshot));
-}
+/** Once for each snapshot. */
+export const perSnapshot: <T>(compute: (snapshot: Snapshot) => T) => (snapshot: Snapshot) => T = memoize;
 
-/** Outlasts an edit to a query. `compute` may look only at what an `Outline` stands for, and must give no action back. */
+/** Once for each `Outline`. `compute` may look only at what that stands for, and must give no action back. */
 export function perOutline<T>(compute: (snapshot: Snapshot) => T): (snapshot: Snapshot) => T {
   const values = new WeakMap<Outline, T>();
   return (snapshot) => getOrCreate(values, snapshot.outline, () => compute(snapshot));
@@ -18,10 +15,10 @@ export function perOutline<T>(compute: (snapshot: Snapshot) => T): (snapshot: Sn
 
 const outlineQuestions = new WeakSet<object>();
 
-/** Marks a question that looks only at what an `Outline` stands for, so that no edit to a query has it asked again. */
-export function aboutOutline<Keys extends readonly string[], Answer>(
-  question: Question<Keys, Answer>,
-): Question<Keys, Answer> {
+/** Marks a question that looks only at what an `Outline` stands for, so that the linter need not ask it again. */
+export function aboutOutline<Question extends (snapshot: Snapshot, ...keys: never[]) => unknown>(
+  question: Question,
+): Question {
   outlineQuestions.add(question);
   return question;
 }

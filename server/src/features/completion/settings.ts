@@ -1,14 +1,14 @@
 // The keys of workflow_settings.yaml and dataform.json.
 import { getLocation } from "jsonc-parser";
+import { FIRST_LINEAGE_CORE } from "../../project/settings";
 import {
   DATAFORM_JSON_KEYS,
   WORKFLOW_SETTINGS_KEYS,
   type SettingKey,
   type SettingKeys,
 } from "../../project/settings-keys";
-import { FIRST_LINEAGE_CORE } from "../../rules/support/settings-file";
-import { wordAt } from "../../semantics/cursor-in-sql";
 import type { Cursor } from "../../semantics/cursor";
+import { wordAt } from "../../semantics/cursor-in-sql";
 import { detailOf, type Completion, type Completions } from "./model";
 
 const YAML_KEYS: SettingKeys = {

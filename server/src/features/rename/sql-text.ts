@@ -1,12 +1,12 @@
 // Edits to an action's compiled SQL, and the parts of its syntax that they need.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locate } from "../../semantics/locate";
 import type { SourceFile } from "../../project/files";
 import type { SqlSpan } from "../../resolve/resolution";
+import { locate } from "../../semantics/locate";
 import { parsePieces } from "../../sql/parse";
 import type * as Tree from "../../sql/tree";
 import type { TextEdit } from "../../text/edit";
-import { getOrCreate } from "../../text/maps";
+import { memoizeWithin } from "../../text/memoize";
 import type { Location, Span } from "../../text/span";
 
 export interface SqlEdit {
@@ -46,16 +46,11 @@ export interface Syntax {
 
 type Node = Syntax[keyof Syntax][number];
 
-const syntaxes = new WeakMap<AnalyzedAction, Map<number, Syntax>>();
-
-export function syntaxOf(action: AnalyzedAction, piece: number): Syntax {
-  const byPiece = getOrCreate(syntaxes, action, () => new Map<number, Syntax>());
-  return getOrCreate(byPiece, piece, () => {
-    const { sql } = action.compiled;
-    const run = sql.filter((each) => each.run === sql[piece]?.run);
-    return collect(parsePieces(run.map(({ text }) => text))[run.findIndex((each) => each === sql[piece])]);
-  });
-}
+export const syntaxOf = memoizeWithin((action: AnalyzedAction, piece: number): Syntax => {
+  const { sql } = action.compiled;
+  const run = sql.filter((each) => each.run === sql[piece]?.run);
+  return collect(parsePieces(run.map(({ text }) => text))[run.findIndex((each) => each === sql[piece])]);
+});
 
 function collect(script: Tree.Script | undefined): Syntax {
   const syntax: Syntax = {

@@ -1,5 +1,6 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
+import { matchesWildcard } from "../../graph/wildcards";
 import { targetId } from "../../project/action";
 import { removeItem } from "../../project/object-edits";
 import { sitesOfRef } from "../../project/ref-sites";
@@ -67,8 +68,8 @@ export const dependencyNotRead: Rule<Dependency> = {
 
 /** It counts as read through a wildcard, through a table or routine that it makes, and where a call hides the reads. */
 function isUsed({ job, compiled }: AnalyzedAction, id: string, touched: ReadonlySet<string>, ask: Ask): boolean {
-  const prefixes = job.reads.filter((table) => table.endsWith("*")).map((table) => table.slice(0, -1));
-  const isTouched = (name: string): boolean => touched.has(name) || prefixes.some((prefix) => name.startsWith(prefix));
+  const isTouched = (name: string): boolean =>
+    touched.has(name) || job.reads.some((read) => matchesWildcard(read, name));
   return ask(namesMadeBy, id).some(isTouched) || compiled.sql.some(({ text }) => /\bCALL\s/i.test(text));
 }
 

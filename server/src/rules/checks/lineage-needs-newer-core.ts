@@ -1,9 +1,9 @@
+import { setEntries } from "../../project/object-edits";
+import { FIRST_LINEAGE_CORE } from "../../project/settings";
 import { entryOf, spanOf } from "../../sqlx/values";
 import type { Rule } from "../rule";
-import { setEntries } from "../../project/object-edits";
 import {
   enabledEntry,
-  FIRST_LINEAGE_CORE,
   isCoreOlderThan,
   isPinOlderThan,
   placeOfLineage,

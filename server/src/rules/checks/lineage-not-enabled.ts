@@ -1,12 +1,6 @@
+import { FIRST_LINEAGE_CORE } from "../../project/settings";
 import type { Rule } from "../rule";
-import {
-  FIRST_LINEAGE_CORE,
-  placeOfLineage,
-  raisedPin,
-  settingsFileOf,
-  stepBeforeLineage,
-  turnLineageOn,
-} from "../support/settings-file";
+import { placeOfLineage, raisedPin, settingsFileOf, stepBeforeLineage, turnLineageOn } from "../support/settings-file";
 
 export const lineageNotEnabled: Rule<"setting"> = {
   code: "lineage-not-enabled",

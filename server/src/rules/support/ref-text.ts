@@ -13,7 +13,8 @@ import { quoteIdentifier } from "../../sql/keywords";
 import { tokenize, type Token } from "../../sql/lexer";
 import { entryOf } from "../../sqlx/values";
 import type { TextEdit } from "../../text/edit";
-import { getOrCreate, groupBy } from "../../text/maps";
+import { groupBy } from "../../text/maps";
+import { memoize, memoizeWithin } from "../../text/memoize";
 import { lastIndexAtOrBefore } from "../../text/order";
 import { mayBeLost } from "./lost-actions";
 import { chanceOfNamesake } from "./variables";
@@ -100,19 +101,15 @@ function spells(path: string, id: string): boolean {
   return `.${id}`.endsWith(`.${bigQueryId(path.replace(/\s/g, ""))}`);
 }
 
-const groupedReads = new WeakMap<AnalyzedAction, Map<string, TableRead[]>>();
-
-export function readsByTable(action: AnalyzedAction): ReadonlyMap<string, TableRead[]> {
-  return getOrCreate(groupedReads, action, () => groupBy(ownReads(action), ({ table }) => table));
-}
+export const readsByTable = memoize((action: AnalyzedAction): ReadonlyMap<string, TableRead[]> =>
+  groupBy(ownReads(action), ({ table }) => table),
+);
 
 interface Tokens {
   readonly all: readonly Token[];
   /** In lower case: the names that stand alone or begin a path, other than the paths of tables. */
   readonly names: ReadonlySet<string>;
 }
-
-const tokensOfPieces = new WeakMap<AnalyzedAction, Map<number, Tokens>>();
 
 /** A table prefix changes the name that a ref gives, so an alias that the SQL relies on has to be written out. */
 function impliedAlias(action: AnalyzedAction, mention: TableRead | TableWrite): string {
@@ -127,10 +124,7 @@ function impliedAlias(action: AnalyzedAction, mention: TableRead | TableWrite): 
   return isNeeded ? ` AS ${quoteIdentifier(name)}` : "";
 }
 
-function tokensAt(action: AnalyzedAction, piece: number): Tokens {
-  const pieces = getOrCreate(tokensOfPieces, action, () => new Map<number, Tokens>());
-  return getOrCreate(pieces, piece, () => tokensOf(action, piece));
-}
+const tokensAt = memoizeWithin((action: AnalyzedAction, piece: number): Tokens => tokensOf(action, piece));
 
 function tokensOf({ compiled, resolution }: AnalyzedAction, piece: number): Tokens {
   const text = compiled.sql[piece]?.text ?? "";

@@ -4,14 +4,19 @@ import validVersion from "semver/functions/valid";
 import intersects from "semver/ranges/intersects";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { SourceFile } from "../../project/files";
-import { DATAFORM_JSON, PACKAGE_JSON, WORKFLOW_SETTINGS, yamlOf, type CorePin } from "../../project/settings";
+import { isFlow, replace, setEntries } from "../../project/object-edits";
+import {
+  DATAFORM_JSON,
+  FIRST_LINEAGE_CORE,
+  PACKAGE_JSON,
+  WORKFLOW_SETTINGS,
+  yamlOf,
+  type CorePin,
+} from "../../project/settings";
 import { entryOf, valueOfYaml, type Entry, type ObjectValue } from "../../sqlx/values";
 import type { TextEdit } from "../../text/edit";
 import type { Location } from "../../text/span";
 import type { Fix } from "../diagnostic";
-import { isFlow, replace, setEntries } from "../../project/object-edits";
-
-export const FIRST_LINEAGE_CORE = "3.0.64";
 
 export interface SettingsFile {
   readonly file: SourceFile;
