@@ -47,6 +47,9 @@ function serverFolder(folder) {
     ...Object.entries(INSIDES)
       .filter(([, users]) => !users.includes(folder))
       .map(([inside]) => ({ regex: `^(\\.\\./)+${inside}`, message: "This is private to its folder." })),
+    ...(folder === "sqlx"
+      ? []
+      : [{ regex: "^acorn", allowTypeImports: true, message: "sqlx/javascript reads JavaScript." }]),
     { regex: "^vscode$", message: "The server runs outside VS Code." },
     ...(WITHOUT_IO.includes(folder) ? [{ regex: IO_MODULES, message: `${folder}/ does no I/O.` }] : []),
   ]);

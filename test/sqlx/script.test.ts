@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SourceFile } from "../../server/src/project/files";
 import { refCallsIn } from "../../server/src/project/ref-sites";
-import { configBlockOf, scriptOf } from "../../server/src/sqlx/script";
+import { configBlockOf, scriptOf } from "../../server/src/sqlx/javascript/script";
 
 const sqlx = (text) => new SourceFile("definitions/a.sqlx", text);
 

@@ -1,8 +1,9 @@
 // Application Default Credentials, and the rule about which addresses may get a token.
+import type { AuthClient } from "google-auth-library";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { AuthClient } from "google-auth-library";
 import { NetworkError, type Environment, type GoogleCredentials } from "../project/network";
+import { decodeText } from "../text/decode";
 import { messageOf, UserError } from "../text/errors";
 import { isRecord, parseJsonOrUndefined } from "../text/json";
 
@@ -58,7 +59,7 @@ async function createClient(file: string | undefined): Promise<AuthClient> {
   }
   try {
     // The parser's own message would quote the file, which holds a secret.
-    const key = parseJsonOrUndefined(readFileSync(file, "utf8").replace(/^\uFEFF/, ""));
+    const key = parseJsonOrUndefined(decodeText(readFileSync(file)));
     if (!isRecord(key)) throw new Error("it is not a JSON object");
     const client = auth.fromJSON(key, { transporterOptions: { timeout: TOKEN_TIMEOUT_MS } });
     if (typeof key.token_uri === "string") useTokenUrl(client, new URL(key.token_uri));

@@ -1,6 +1,6 @@
 // Where an action's config is written: in a config block, in the arguments of a call, or in actions.yaml.
 import { posix } from "node:path";
-import { configBlockOf, scriptOf, type Call } from "../sqlx/script";
+import { configBlockOf, scriptOf, type Call } from "../sqlx/javascript/script";
 import { entryOf, itemsOf, spanOf, valueOfYaml, type Entry, type ObjectValue } from "../sqlx/values";
 import { getOrCreate } from "../text/maps";
 import { lastIndexAtOrBefore } from "../text/order";

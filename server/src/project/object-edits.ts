@@ -1,9 +1,9 @@
 // Edits to objects and lists, in JavaScript or YAML, that keep the comments and the layout round them.
-import type { SourceFile } from "./files";
-import { scriptTokens } from "../sqlx/tokens";
+import { scriptTokens } from "../sqlx/javascript/tokens";
 import { entryOf, spanOf, type ObjectValue } from "../sqlx/values";
 import { lineEndingOf, type TextEdit } from "../text/edit";
 import type { Span } from "../text/span";
+import type { SourceFile } from "./files";
 
 export function replace(file: SourceFile, span: Span, text: string): TextEdit {
   return { file: file.path, span: spanOf(span), text };

@@ -1,5 +1,5 @@
 // Where a file names other actions, and which of the compiler's refs each of those places made.
-import { scriptOf, type Call } from "../sqlx/script";
+import { scriptOf, type Call } from "../sqlx/javascript/script";
 import { entryOf, itemsOf, spanOf, splitAtDots, valueOfYaml, type Value } from "../sqlx/values";
 import { memoize } from "../text/memoize";
 import { lastIndexAtOrBefore } from "../text/order";

@@ -52,8 +52,8 @@ const nearestNames = perOutline(({ actions }) => {
   const names = [
     ...new Set(actions.flatMap(({ compiled }) => (canBeReferredTo(compiled) ? compiled.refTarget.name : []))),
   ];
-  const found = new Map<string, string>();
-  return (name: string) => getOrCreate(found, name, () => nearest(name, names) ?? "") || undefined;
+  const found = new Map<string, string | undefined>();
+  return (name: string) => getOrCreate(found, name, () => nearest(name, names));
 });
 
 /** The name that a misspelt one most likely stands for. */

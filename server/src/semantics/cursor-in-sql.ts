@@ -5,7 +5,7 @@ import { sameName } from "../graph/column-path";
 import type { ColumnSymbol, NameUse } from "../resolve/detail";
 import type { SqlPosition, SqlSpan } from "../resolve/resolution";
 import { sqlxOf } from "../sqlx/blocks";
-import { scriptTokens } from "../sqlx/tokens";
+import { scriptTokens } from "../sqlx/javascript/tokens";
 import { touches, type Span } from "../text/span";
 import type { Cursor, Mention, NameMention } from "./cursor";
 import { locate, sqlPositionsAt } from "./locate";

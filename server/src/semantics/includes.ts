@@ -1,18 +1,15 @@
 // The project's JavaScript modules: the globals of includes/, and what `require` binds.
 import { posix } from "node:path";
 import type { ProjectFiles, SourceFile } from "../project/files";
-import { sqlxOf } from "../sqlx/blocks";
-import { scriptTokens, type ScriptToken } from "../sqlx/tokens";
+import { bindingsOf } from "../sqlx/javascript/bindings";
+import { tokensOf } from "../sqlx/javascript/code";
+import { type ScriptToken } from "../sqlx/javascript/tokens";
 import { spanOf } from "../sqlx/values";
-import { getOrCreate } from "../text/maps";
 import { lastIndexAtOrBefore } from "../text/order";
-import { touches, type Span } from "../text/span";
-import { bindingsOf } from "./bindings";
+import { touches } from "../text/span";
 import type { Cursor, IncludeMention } from "./cursor";
 
 export type ModuleMember = Pick<IncludeMention, "module" | "members">;
-
-const tokenLists = new WeakMap<SourceFile, readonly ScriptToken[]>();
 
 export function includeAt({ snapshot: { files }, file, offset }: Cursor): IncludeMention | undefined {
   const tokens = tokensOf(file);
@@ -42,8 +39,7 @@ function memberNamed(
   file: SourceFile,
   [head = "", ...members]: readonly string[],
 ): ModuleMember | undefined {
-  const bindings = bindingsOf(file, codeOf(file));
-  const binding = bindings.get(head);
+  const binding = bindingsOf(file).get(head);
   if (binding === "local") return undefined;
   const module = binding ? requiredFile(files, file, binding.specifier) : files.get(`includes/${head}.js`);
   return module && { module, members: [...(binding?.members ?? []), ...members] };
@@ -74,23 +70,4 @@ function isDot(token: ScriptToken | undefined): boolean {
 
 function isKey(tokens: readonly ScriptToken[], at: number): boolean {
   return tokens[at + 1]?.kind === ":" && ["{", ","].includes(tokens[at - 1]?.kind ?? "{");
-}
-
-function tokensOf(file: SourceFile): readonly ScriptToken[] {
-  return getOrCreate(tokenLists, file, () =>
-    codeOf(file)
-      .flatMap((region) => [...scriptTokens(file.text, region)])
-      .sort((a, b) => a.start - b.start),
-  );
-}
-
-/** Each stretch is a script or an expression of its own. */
-function codeOf(file: SourceFile): Span[] {
-  if (file.path.endsWith(".js")) return [{ start: 0, end: file.text.length }];
-  if (!file.path.endsWith(".sqlx")) return [];
-  const { blocks, placeholders } = sqlxOf(file);
-  return [
-    ...blocks.flatMap(({ kind, body }) => (kind === "js" || kind === "config" ? body : [])),
-    ...placeholders.map(({ start, end }) => ({ start: start + 2, end: end - Number(file.text[end - 1] === "}") })),
-  ];
 }

@@ -1,10 +1,10 @@
 // Where a CommonJS module of the project defines what it exports, as far as its text shows.
 import type { AnyNode, Program } from "acorn";
 import type { ProjectFiles, SourceFile } from "../project/files";
+import { bindingsOf, keyOf, requiredBy, type RequiredMember } from "../sqlx/javascript/bindings";
+import { treesOf } from "../sqlx/javascript/code";
 import { spanOf } from "../sqlx/values";
-import { getOrCreate } from "../text/maps";
 import { START_OF_FILE, type Span } from "../text/span";
-import { bindingsOf, keyOf, parseScript, requiredBy, type Required } from "./bindings";
 import { requiredFile, type ModuleMember } from "./includes";
 
 export interface Exported {
@@ -17,8 +17,6 @@ export interface Exported {
 
 /** Modules can require each other, and names can be defined in terms of each other. */
 const MAX_HOPS = 12;
-
-const programs = new WeakMap<SourceFile, Program["body"]>();
 
 export function exportOf(files: ProjectFiles, member: ModuleMember, hops = 0): Exported | undefined {
   let found: Exported | undefined = { file: member.module, name: START_OF_FILE, whole: START_OF_FILE };
@@ -69,8 +67,8 @@ function followed(files: ProjectFiles, exported: Exported, hops: number): Export
   return declared ? followed(files, declared, hops + 1) : exported;
 }
 
-function requiredAs(file: SourceFile, name: string): Required | undefined {
-  const binding = bindingsOf(file, [{ start: 0, end: file.text.length }]).get(name);
+function requiredAs(file: SourceFile, name: string): RequiredMember | undefined {
+  const binding = bindingsOf(file).get(name);
   return binding === "local" ? undefined : binding;
 }
 
@@ -95,7 +93,7 @@ function assignmentsOf(file: SourceFile): Extract<AnyNode, { type: "AssignmentEx
 }
 
 function statementsOf(file: SourceFile): Program["body"] {
-  return getOrCreate(programs, file, () => parseScript(file.text)?.body ?? []);
+  return treesOf(file)[0]?.program.body ?? [];
 }
 
 function isExports(node: AnyNode): boolean {

@@ -1,12 +1,12 @@
 /** The value under a key, made and stored on first use. */
 export function getOrCreate<K, V>(
-  map: { get(key: K): V | undefined; set(key: K, value: V): unknown },
+  map: { has(key: K): boolean; get(key: K): V | undefined; set(key: K, value: V): unknown },
   key: K,
   create: () => V,
 ): V {
   let value = map.get(key);
-  if (value === undefined) map.set(key, (value = create()));
-  return value;
+  if (value === undefined && !map.has(key)) map.set(key, (value = create()));
+  return value as V;
 }
 
 export function addTo<K, V>(groups: Map<K, V[]>, key: K, value: V): void {

@@ -2,15 +2,15 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import { pathBelow, withFields } from "../../graph/column-path";
 import type { SchemaColumn } from "../../resolve/catalog";
-import { quoteIdentifier } from "../../sql/keywords";
-import { configBlockOf } from "../../sqlx/script";
-import { entryOf, type Entry, type Value } from "../../sqlx/values";
-import { touches } from "../../text/span";
 import { actionSitesAt } from "../../semantics/action-sites";
 import { schemaColumnOf } from "../../semantics/column-notes";
-import { typeName } from "../../semantics/display-names";
-import { wordAt } from "../../semantics/cursor-in-sql";
 import type { Cursor } from "../../semantics/cursor";
+import { wordAt } from "../../semantics/cursor-in-sql";
+import { typeName } from "../../semantics/display-names";
+import { quoteIdentifier } from "../../sql/keywords";
+import { configBlockOf } from "../../sqlx/javascript/script";
+import { entryOf, type Entry, type Value } from "../../sqlx/values";
+import { touches } from "../../text/span";
 import { draftOf } from "./draft";
 import type { Completion, Completions } from "./model";
 

@@ -7,7 +7,7 @@ import { actionSitesAt } from "../../semantics/action-sites";
 import type { Cursor } from "../../semantics/cursor";
 import { kindName } from "../../semantics/display-names";
 import { qualifiersOf } from "../../semantics/ref-matches";
-import { configBlockOf, scriptOf } from "../../sqlx/script";
+import { configBlockOf, scriptOf } from "../../sqlx/javascript/script";
 import type { Entry, StringValue, Value } from "../../sqlx/values";
 import { sortedUnique } from "../../text/order";
 import { START_OF_FILE, touches, type Span } from "../../text/span";

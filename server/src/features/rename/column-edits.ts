@@ -7,7 +7,7 @@ import { configOf } from "../../semantics/action-sites";
 import type { NameSearch, SqlPlace } from "../../semantics/column-references";
 import type { ConfigPlace } from "../../semantics/config-references";
 import { quoteIdentifier } from "../../sql/keywords";
-import { scriptTokens } from "../../sqlx/tokens";
+import { scriptTokens } from "../../sqlx/javascript/tokens";
 import type { TextEdit } from "../../text/edit";
 import { UserError } from "../../text/errors";
 import { groupBy } from "../../text/maps";

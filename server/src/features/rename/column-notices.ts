@@ -8,7 +8,7 @@ import type { SqlPlace } from "../../semantics/column-references";
 import type { ConfigPlace } from "../../semantics/config-references";
 import { locate, locateAction } from "../../semantics/locate";
 import { sqlxOf } from "../../sqlx/blocks";
-import { scriptTokens } from "../../sqlx/tokens";
+import { scriptTokens } from "../../sqlx/javascript/tokens";
 import type { TextEdit } from "../../text/edit";
 import { groupBy } from "../../text/maps";
 import { encloses, type Location } from "../../text/span";

@@ -1,8 +1,11 @@
 // Finds the place in a file that a message of core's is about, for core gives only the file.
 import { scanSqlx, type SqlxFile } from "../../sqlx/blocks";
-import { START_OF_FILE, type Span } from "../../text/span";
+import type { TextFile } from "../../sqlx/javascript/code";
+import { tokensOf } from "../../sqlx/javascript/code";
+import { objectsIn } from "../../sqlx/javascript/script";
+import { spanOf } from "../../sqlx/values";
+import { encloses, START_OF_FILE, type Span } from "../../text/span";
 import { refusedKey } from "./guest/api";
-import { propertiesIn } from "./javascript";
 
 /** The config keys that core's other messages are about. */
 const KEY_OF_MESSAGE: readonly (readonly [RegExp, string])[] = [
@@ -30,29 +33,23 @@ export function namePlace(file: string, text: string, offset: number, message: s
   const name = UNDECLARED.exec(message)?.[1];
   if (name === undefined) return wordAt(text, offset);
   if (text[offset] === "=") return wordAt(text, Math.max(0, text.lastIndexOf(name, offset)));
-  const code = file.endsWith(".sqlx") ? codeOf(scanSqlx(text)) : [{ start: 0, end: text.length }];
-  return mentionsOf(name, text, code).find(({ start }) => start >= offset) ?? wordAt(text, offset);
-}
-
-function codeOf({ blocks, placeholders }: SqlxFile): Span[] {
-  const scripts = blocks.flatMap(({ kind, body }) => (kind === "js" || kind === "config" ? body : []));
-  return [...scripts, ...placeholders].sort((a, b) => a.start - b.start);
+  return mentionsOf(name, { path: file, text }).find(({ start }) => start >= offset) ?? wordAt(text, offset);
 }
 
 /** Where the name stands by itself, and not as a property. */
-function mentionsOf(name: string, text: string, code: readonly Span[]): Span[] {
-  return code.flatMap(({ start, end }) =>
-    [...text.slice(start, end).matchAll(/\.?[\p{ID_Continue}$]+/gu)]
-      .filter(([word]) => word === name)
-      .map(({ index }) => wordAt(text, start + index)),
-  );
+function mentionsOf(name: string, file: TextFile): Span[] {
+  const tokens = tokensOf(file);
+  return tokens
+    .filter(({ kind, value }, at) => kind === "name" && value === name && tokens[at - 1]?.kind !== ".")
+    .map(spanOf);
 }
 
 /** The key that a message is about, in a stretch of JavaScript. */
 export function keyPlace(text: string, region: Span, message: string): Span | undefined {
   const names = keysOf(message);
-  const found = names.length > 0 ? propertiesIn(text, region).filter(({ name }) => names.includes(name)) : [];
-  return found.sort((a, b) => a.depth - b.depth)[0]?.key;
+  const entries = names.length > 0 ? objectsIn(text, region).flatMap((object) => object.entries) : [];
+  const found = entries.find(({ key }) => names.includes(key.value));
+  return found && spanOf(found.key);
 }
 
 export function yamlKeyPlace(text: string, region: Span, message: string): Span | undefined {
@@ -66,9 +63,11 @@ export function sqlxPlace(text: string, message: string): Span {
   const sqlx = scanSqlx(text);
   const kind = BLOCK_OF_MESSAGE.exec(message)?.[1] ?? (message.startsWith("JavaScript ") ? "js" : "config");
   const block = sqlx.blocks.findLast((candidate) => candidate.kind === kind);
-  const key = block?.kind === "config" ? keyPlace(text, block.body, message) : undefined;
+  const key = block?.kind === "config" ? keyPlace(text, block.span, message) : undefined;
   // For a call in the first placeholder, the engine gives a place in the code that Dataform wrote round it.
-  const [undeclared] = mentionsOf(UNDECLARED.exec(message)?.[1] ?? "", text, sqlx.placeholders);
+  const undeclared = mentionsOf(UNDECLARED.exec(message)?.[1] ?? "", { path: ".sqlx", text }).find((name) =>
+    sqlx.placeholders.some((placeholder) => encloses(placeholder, name)),
+  );
   const inSql = undeclared ?? bodyPlace(text, sqlx, message);
   return key ?? inSql ?? (block ? wordAt(text, block.span.start) : START_OF_FILE);
 }

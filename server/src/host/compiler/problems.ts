@@ -2,12 +2,12 @@
 import { parseDocument } from "yaml";
 import type { CompileProblem } from "../../project/compiler";
 import { scanSqlx } from "../../sqlx/blocks";
-import { scriptOf } from "../../sqlx/script";
+import { parseScript } from "../../sqlx/javascript/code";
+import { scriptOf } from "../../sqlx/javascript/script";
 import { JAVASCRIPT_RULES, scriptEnd } from "../../sqlx/script-end";
 import { spanOf } from "../../sqlx/values";
 import { START_OF_FILE, type Location, type Span } from "../../text/span";
 import type { Fault, Frame, Setup } from "./guest/api";
-import { callsIn, syntaxErrorOffset } from "./javascript";
 import { keyPlace, namePlace, sqlxPlace, throwPlace, wordAt, yamlKeyPlace } from "./places";
 import type { Sandbox } from "./sandbox";
 import { isInPackage, type Sources } from "./sources";
@@ -89,7 +89,6 @@ export class Problems {
 }
 
 function callsByOffset(path: string, text: string): Map<number, Span> {
-  if (!path.endsWith(".sqlx")) return callsIn(text);
   return new Map(scriptOf({ path, text }).calls.map((call) => [call.name.start, spanOf(call)]));
 }
 
@@ -99,8 +98,8 @@ function syntaxPlace(file: string, text: string, chunks: readonly Chunk[]): Plac
   if (unclosed) {
     return { file, span: { start: unclosed.start, end: unclosed.start + 2 }, message: "This ${ is never closed." };
   }
-  const offset = syntaxErrorOffset(chunks.map((chunk) => chunk.text).join(""));
-  const found = offset === undefined ? undefined : sourceOffset(chunks, offset);
+  const parsed = parseScript(chunks.map((chunk) => chunk.text).join(""));
+  const found = typeof parsed === "number" ? sourceOffset(chunks, parsed) : undefined;
   if (!found) return undefined;
   const span = wordAt(text, found.offset);
   // The engine's message would be about a token of Dataform's own, which the user cannot see.

@@ -4,6 +4,7 @@ import { isBuiltin } from "node:module";
 import { join, posix } from "node:path";
 import { ProjectFiles } from "../../project/files";
 import { PACKAGE_JSON } from "../../project/settings";
+import { decodeText } from "../../text/decode";
 import { isRecord, parseJsonOrUndefined } from "../../text/json";
 import { VIRTUAL_ROOT, type Fault } from "./guest/api";
 
@@ -25,7 +26,7 @@ export class Sources {
 
   /** Throws when the file cannot be read. */
   read(path: string): string {
-    if (isInPackage(path)) return readFileSync(join(this.root, path), "utf8").replace(/^\uFEFF/, "");
+    if (isInPackage(path)) return decodeText(readFileSync(join(this.root, path)));
     const text = this.texts.get(path);
     if (text === undefined) throw new Error(`${path} cannot be read: ${this.unreadable.get(path) ?? "it is absent"}.`);
     return text;

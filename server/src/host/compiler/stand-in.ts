@@ -1,7 +1,9 @@
 // When a file fails, an action of the same name stands in for it, so that its readers still compile. The stand-in
 // comes from the file's text alone, never from an earlier compile, so the same files always give the same result.
 import { scanSqlx } from "../../sqlx/blocks";
-import { propertiesIn, syntaxErrorOffset, type Property } from "./javascript";
+import { parseScript } from "../../sqlx/javascript/code";
+import { configBlockOf } from "../../sqlx/javascript/script";
+import type { Entry } from "../../sqlx/values";
 import { MISSPACED_OPENER } from "./sqlx-code";
 
 const IDENTITY_KEYS = ["type", "name", "schema", "dataset", "database", "project", "hasOutput", "materialized"];
@@ -23,26 +25,25 @@ export function standInsFor(source: string | undefined, mayRunCode: boolean): St
   const block = scanSqlx(text).blocks.findLast(({ kind }) => kind === "config");
   if (!block) return [{ sqlx: sqlxWith(""), sure: true }];
   const body = text.slice(block.body.start, block.body.end);
-  const properties = propertiesIn(text, block.body).filter(({ depth }) => depth === 0);
-  const valueOf = ({ value }: Property): string => text.slice(value.start, value.end);
-  const kept = properties.filter(({ name }) => IDENTITY_KEYS.includes(name) || name === "assertions");
-  const codeOf = (some: Property[]): string =>
-    some.map((property) => `${property.name}:${valueOf(property)}`).join(",");
-  const literals = kept.flatMap((property) => {
-    const literal = LITERAL.exec(valueOf(property))?.[1];
-    const usable = literal !== undefined && (property.name !== "type" || TYPES.includes(literal.slice(1, -1)));
-    return usable ? [`${property.name}:${literal}`] : [];
+  const entries = configBlockOf({ path: ".sqlx", text })?.entries ?? [];
+  const valueOf = ({ value }: Entry): string => text.slice(value.start, value.end);
+  const kept = entries.filter(({ key }) => IDENTITY_KEYS.includes(key.value) || key.value === "assertions");
+  const entriesText = (some: Entry[]): string => some.map((entry) => `${entry.key.value}:${valueOf(entry)}`).join(",");
+  const literals = kept.flatMap((entry) => {
+    const literal = LITERAL.exec(valueOf(entry))?.[1];
+    const usable = literal !== undefined && (entry.key.value !== "type" || TYPES.includes(literal.slice(1, -1)));
+    return usable ? [`${entry.key.value}:${literal}`] : [];
   });
   // A spread, a shorthand, or a key in text that cannot be read may set what is not seen here.
   const mentions = body.match(new RegExp(`\\.\\.\\.|\\b(${IDENTITY_KEYS.join("|")}|assertions)\\s*[:,]`, "g")) ?? [];
   const complete = mentions.length <= kept.length;
   // Where the type is in doubt, a table lets `ref()` work.
-  const typed = complete && !kept.some(({ name }) => name === "type") ? "" : 'type:"table",';
+  const typed = complete && !kept.some(({ key }) => key.value === "type") ? "" : 'type:"table",';
   const evaluated = [
     ...(block.closed ? [{ config: body, sure: true }] : []),
-    { config: typed + codeOf(kept), sure: complete },
-    { config: typed + codeOf(kept.filter(({ name }) => name !== "assertions")), sure: false },
-  ].filter(({ config }) => mayRunCode && syntaxErrorOffset(`({${config}\n})`) === undefined);
+    { config: typed + entriesText(kept), sure: complete },
+    { config: typed + entriesText(kept.filter(({ key }) => key.value !== "assertions")), sure: false },
+  ].filter(({ config }) => mayRunCode && typeof parseScript(`({${config}\n})`) !== "number");
   const literal = { config: typed + literals.join(","), sure: complete && literals.length === kept.length };
   return [...[...evaluated, literal].map(({ config, sure }) => ({ sqlx: sqlxWith(config), sure })), UNKNOWN];
 }

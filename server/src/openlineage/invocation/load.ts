@@ -4,6 +4,7 @@ import pLimit from "p-limit";
 import type { Snapshot } from "../../analysis/snapshot";
 import { targetId } from "../../project/action";
 import { isWebUrl } from "../../project/network";
+import { decodeText } from "../../text/decode";
 import { messageOf, UserError } from "../../text/errors";
 import { counted } from "../../text/plural";
 import type { EmitHost } from "../emit-host";
@@ -85,8 +86,7 @@ function readSaved(file: string, { note }: EmitHost): readonly InvokedAction[] {
         "projects/P/locations/L/repositories/R/workflowInvocations/ID.",
     );
   }
-  // Windows PowerShell saves a command's output as UTF-16.
-  const text = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
+  const text = decodeText(bytes);
   const { actions, nextPageToken } = parseSavedReply(text, file);
   if (nextPageToken) note(`${file} has a nextPageToken, so it holds only part of the invocation.`);
   return actions;

@@ -6,7 +6,7 @@ import type { SourceFile } from "../../project/files";
 import { possibleNamesOf } from "../../project/possible-names";
 import { configOf } from "../../semantics/action-sites";
 import { perOutline, perSnapshot } from "../../semantics/memo";
-import { configBlockOf } from "../../sqlx/script";
+import { configBlockOf } from "../../sqlx/javascript/script";
 import { entryOf } from "../../sqlx/values";
 
 const READS_VARIABLES = /\b(vars|projectConfig)\b/;

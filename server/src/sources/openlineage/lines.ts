@@ -2,8 +2,10 @@
 import { createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { pipeline, type Readable } from "node:stream";
+import { createInterface } from "node:readline";
+import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
+import { decodeChunks } from "../../text/decode";
 import { messageOf, UserError } from "../../text/errors";
 
 const MAX_LINE_MEGABYTES = 256;
@@ -25,44 +27,29 @@ export async function eventFiles(paths: readonly string[]): Promise<string[]> {
   return [...new Set((await Promise.all(lists)).flat())];
 }
 
-/** In batches, and without their line ends. Takes UTF-8, UTF-16 with a byte order mark, and gzip. */
-export async function* linesOf(path: string): AsyncGenerator<string[]> {
-  let unended = "";
-  let afterReturn = false;
-  for await (const chunk of textOf(path)) {
-    const lines = (afterReturn && chunk.startsWith("\n") ? chunk.slice(1) : chunk).split(/\r\n?|\n/);
-    afterReturn = chunk.endsWith("\r");
-    lines[0] = unended + (lines[0] ?? "");
-    unended = lines.pop() ?? "";
-    if (unended.length > MAX_LINE_MEGABYTES * 2 ** 20) {
-      throw new UserError(`${path} has a line over the limit of ${MAX_LINE_MEGABYTES} MB. Save one event a line.`);
-    }
-    yield lines;
-  }
-  yield [unended];
-}
-
-async function* textOf(path: string): AsyncGenerator<string> {
+/** Takes gzip too. */
+export async function* linesOf(path: string): AsyncGenerator<string> {
+  const file = createReadStream(path);
+  // Reading the stream reports an error of either part.
+  const bytes = path.endsWith(".gz") ? pipeline(file, createGunzip(), () => undefined) : file;
   try {
-    let decoder: InstanceType<typeof TextDecoder> | undefined;
-    for await (const bytes of bytesOf(path) as AsyncIterable<Buffer>) {
-      decoder ??= new TextDecoder(encodingOf(bytes));
-      yield decoder.decode(bytes, { stream: true });
-    }
+    yield* createInterface({ input: Readable.from(guarded(decodeChunks(bytes))), crlfDelay: Infinity });
   } catch (error) {
     throw cannotRead(path, error);
+  } finally {
+    file.destroy();
   }
 }
 
-function bytesOf(path: string): Readable {
-  // Reading the stream reports an error of either part.
-  const file = createReadStream(path);
-  return path.endsWith(".gz") ? pipeline(file, createGunzip(), () => undefined) : file;
-}
-
-function encodingOf([first, second]: Buffer): string {
-  if (first === 0xff && second === 0xfe) return "utf-16le";
-  return first === 0xfe && second === 0xff ? "utf-16be" : "utf-8";
+async function* guarded(chunks: AsyncIterable<string>): AsyncGenerator<string> {
+  let lineLength = 0;
+  for await (const chunk of chunks) {
+    lineLength = /[\r\n]/.test(chunk) ? 0 : lineLength + chunk.length;
+    if (lineLength > MAX_LINE_MEGABYTES * 2 ** 20)
+      throw new Error(`a line is over the limit of ${MAX_LINE_MEGABYTES} MB. Save one event a line`);
+    // From Node 22 on these two would end a line, though JSON allows them in a string.
+    yield chunk.replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
+  }
 }
 
 function cannotRead(path: string, error: unknown): UserError {

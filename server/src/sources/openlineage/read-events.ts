@@ -6,6 +6,8 @@ import { EventFinder } from "./event-finder";
 import { eventFiles, linesOf } from "./lines";
 import { RunCollector } from "./runs";
 
+const LINES_PER_REPORT = 100;
+
 /** The runs in these files and folders. */
 export async function readEvents(paths: readonly string[], watcher: Watcher): Promise<RunCollector> {
   const runs = new RunCollector();
@@ -22,10 +24,10 @@ export async function readEvents(paths: readonly string[], watcher: Watcher): Pr
       },
     });
     let line = 0;
-    for await (const lines of linesOf(file)) {
+    for await (const text of linesOf(file)) {
       watcher.signal?.throwIfAborted();
-      for (const text of lines) finder.read(text, ++line);
-      watcher.progress(`${counted(events, "event")} read`);
+      finder.read(text, ++line);
+      if (line % LINES_PER_REPORT === 0) watcher.progress(`${counted(events, "event")} read`);
     }
     finder.end();
   }

@@ -1,5 +1,5 @@
 import { tokenizer, tokTypes, type Token } from "acorn";
-import type { Span } from "../text/span";
+import type { Span } from "../../text/span";
 
 export interface ScriptToken extends Span {
   /** `name` (keywords too), `string`, `template` for the text of one, or the punctuation itself. */

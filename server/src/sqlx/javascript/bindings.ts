@@ -1,42 +1,26 @@
 // The names that a file's JavaScript declares. Any of them hides the include of that name.
-import { parse, type AnyNode, type Pattern, type Program } from "acorn";
+import { type AnyNode, type Pattern } from "acorn";
 import { full } from "acorn-walk";
-import type { SourceFile } from "../project/files";
-import { getOrCreate } from "../text/maps";
-import type { Span } from "../text/span";
+import { memoize } from "../../text/memoize";
+import type { TextFile } from "./code";
+import { treesOf } from "./code";
 
 /** `const { a } = require("x").b` binds `a` to the members [b, a] of x. */
-export interface Required {
+export interface RequiredMember {
   readonly specifier: string;
   readonly members: readonly string[];
 }
 
 /** Scopes are not told apart: a name that is declared in two ways counts as local. */
-type Bindings = Map<string, Required | "local">;
+type Bindings = Map<string, RequiredMember | "local">;
 
-const cache = new WeakMap<SourceFile, Bindings>();
+export const bindingsOf = memoize((file: TextFile): ReadonlyMap<string, RequiredMember | "local"> => {
+  const bindings: Bindings = new Map();
+  for (const { program } of treesOf(file)) full(program, (node) => declare(bindings, node));
+  return bindings;
+});
 
-export function bindingsOf(file: SourceFile, code: readonly Span[]): ReadonlyMap<string, Required | "local"> {
-  return getOrCreate(cache, file, () => {
-    const bindings: Bindings = new Map();
-    for (const { start, end } of code) {
-      const program = parseScript(file.text.slice(start, end));
-      if (program) full(program, (node) => declare(bindings, node));
-    }
-    return bindings;
-  });
-}
-
-/** Nothing for a script that is half typed. */
-export function parseScript(code: string): Program | undefined {
-  try {
-    return parse(code, { ecmaVersion: "latest", allowReturnOutsideFunction: true });
-  } catch {
-    return undefined;
-  }
-}
-
-export function requiredBy(node: AnyNode | null | undefined): Required | undefined {
+export function requiredBy(node: AnyNode | null | undefined): RequiredMember | undefined {
   if (node?.type === "MemberExpression") return memberOf(requiredBy(node.object), keyOf(node.property, node.computed));
   if (node?.type !== "CallExpression" || keyOf(node.callee, false) !== "require") return undefined;
   const [first] = node.arguments;
@@ -48,7 +32,7 @@ export function keyOf(key: AnyNode, computed: boolean): string | undefined {
   return key.type === "Identifier" && !computed ? key.name : undefined;
 }
 
-function memberOf(holder: Required | undefined, key: string | undefined): Required | undefined {
+function memberOf(holder: RequiredMember | undefined, key: string | undefined): RequiredMember | undefined {
   return holder && key !== undefined ? { ...holder, members: [...holder.members, key] } : undefined;
 }
 
@@ -58,7 +42,7 @@ function declare(bindings: Bindings, node: AnyNode): void {
   if ("params" in node) for (const parameter of node.params) bind(bindings, parameter);
 }
 
-function bind(bindings: Bindings, pattern: Pattern, value?: Required): void {
+function bind(bindings: Bindings, pattern: Pattern, value?: RequiredMember): void {
   switch (pattern.type) {
     case "Identifier":
       return void bindings.set(pattern.name, value && !bindings.has(pattern.name) ? value : "local");

@@ -1,9 +1,11 @@
 // The calls and literal values in a file's JavaScript. It goes by tokens and brackets, so half-typed text still reads.
-import { getOrCreate } from "../text/maps";
-import type { Span } from "../text/span";
-import { sqlxOf } from "./blocks";
+import { memoize } from "../../text/memoize";
+import type { Span } from "../../text/span";
+import { sqlxOf } from "../blocks";
+import { spanOf, type Entry, type ObjectValue, type StringValue, type Value } from "../values";
+import type { TextFile } from "./code";
+import { codeOf } from "./code";
 import { scriptTokens, type ScriptToken } from "./tokens";
-import { spanOf, type Entry, type ObjectValue, type StringValue, type Value } from "./values";
 
 /** From the name, or from `ctx` in `ctx.ref(...)`, to the closing bracket. */
 export interface Call extends Span {
@@ -20,41 +22,23 @@ export interface Script {
   readonly strings: readonly StringValue[];
 }
 
-interface TextFile {
-  readonly path: string;
-  readonly text: string;
-}
-
-const scripts = new WeakMap<TextFile, Script>();
-const configs = new WeakMap<TextFile, ObjectValue | null>();
-
-/** All of a JavaScript file; the js blocks and `${...}` of a SQLX file; nothing of any other. */
-export function scriptOf(file: TextFile): Script {
-  return getOrCreate(scripts, file, () => {
-    const reader = new Reader();
-    for (const region of regionsOf(file)) reader.read(file.text, region);
-    return { calls: reader.calls.sort((a, b) => a.start - b.start), strings: reader.strings };
-  });
-}
+export const scriptOf = memoize((file: TextFile): Script => {
+  const reader = new Reader();
+  for (const region of codeOf(file)) if (region.kind !== "config") reader.read(file.text, region);
+  return { calls: reader.calls.sort((a, b) => a.start - b.start), strings: reader.strings };
+});
 
 /** The config block of a SQLX file, from brace to brace. */
-export function configBlockOf(file: TextFile): ObjectValue | undefined {
-  const read = (): ObjectValue | null => {
-    const block = sqlxOf(file).blocks.findLast(({ kind }) => kind === "config");
-    const value = block && new Reader().read(file.text, { start: block.body.start - 1, end: block.span.end });
-    return value?.kind === "object" ? value : null;
-  };
-  return getOrCreate(configs, file, read) ?? undefined;
-}
+export const configBlockOf = memoize((file: TextFile): ObjectValue | undefined => {
+  const block = sqlxOf(file).blocks.findLast(({ kind }) => kind === "config");
+  return block && objectsIn(file.text, { start: block.body.start - 1, end: block.span.end })[0];
+});
 
-function regionsOf(file: TextFile): Span[] {
-  if (/\.c?js$/.test(file.path)) return [{ start: 0, end: file.text.length }];
-  if (!file.path.endsWith(".sqlx")) return [];
-  const { blocks, placeholders } = sqlxOf(file);
-  return [
-    ...blocks.filter(({ kind }) => kind === "js").map(({ body }) => body),
-    ...placeholders.map(({ start, end }) => ({ start: start + 2, end })),
-  ];
+/** The object literals in a stretch of JavaScript, the outermost first. */
+export function objectsIn(text: string, region: Span): ObjectValue[] {
+  const reader = new Reader();
+  reader.read(text, region);
+  return reader.objects.sort((a, b) => a.depth - b.depth).map(({ object }) => object);
 }
 
 /** A token, or a pair of brackets with all that is between them. */
@@ -74,15 +58,13 @@ const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}"
 class Reader {
   readonly calls: Call[] = [];
   readonly strings: StringValue[] = [];
+  readonly objects: { object: ObjectValue; depth: number }[] = [];
   private groups: Group[] = [];
 
-  /** Gives the first value of the region. */
-  read(text: string, region: Span): Value | undefined {
-    const root: Group = { opener: { kind: "", ...region }, parts: [[]] };
-    this.groups = [root];
+  read(text: string, region: Span): void {
+    this.groups = [{ opener: { start: region.start, end: region.end, kind: "" }, parts: [[]] }];
     for (const token of scriptTokens(text, region)) this.take(token);
     while (this.groups.length > 1) this.close(region.end);
-    return root.parts[0]?.[0]?.literal;
   }
 
   private take(token: ScriptToken): void {
@@ -92,7 +74,17 @@ class Reader {
     if (closes(1)) this.close(token.end);
     else if (token.kind in CLOSERS) this.groups.push({ opener: token, parts: [[]] });
     else if (token.kind === ",") this.groups.at(-1)?.parts.push([]);
-    else this.add({ ...token, literal: literalOf(token) });
+    else {
+      if (token.kind === ":" && this.lacksComma()) this.groups.at(-1)?.parts.push(this.part.splice(-1));
+      this.add({ ...token, literal: literalOf(token) });
+    }
+  }
+
+  /** Whether a key stands right after the value of the one before, as `name` does in `{ type: "view" name:`. */
+  private lacksComma(): boolean {
+    const { part } = this;
+    const isEntry = this.groups.at(-1)?.opener.kind === "{" && part[1]?.kind === ":";
+    return isEntry && part.length > 2 && !part.some(({ kind }) => kind === "?");
   }
 
   private get part(): Item[] {
@@ -101,6 +93,7 @@ class Reader {
 
   private add(item: Item): void {
     if (item.literal?.kind === "string") this.strings.push(item.literal);
+    if (item.literal?.kind === "object") this.objects.push({ object: item.literal, depth: this.groups.length });
     this.part.push(item);
   }
 
