@@ -26,11 +26,11 @@ export async function benchEditing(root) {
   report("edit to downstream diagnostics (median, 95% of 100)", summary(times));
 
   // A new ref changes the graph of tables, so every action is looked at again.
-  const rewire = (round) =>
+  const reconnect = (round) =>
     editor.edit(EDITED, original.replace(/ref\("\w+"\)/, `ref("${nameOf(LAYERS / 2 - 1, 2 + round)}")`), EDITED);
   report(
     "edit that changes a ref (median, 95% of 15)",
-    summary(await repeat(15, (round) => milliseconds(() => rewire(round)))),
+    summary(await repeat(15, (round) => milliseconds(() => reconnect(round)))),
   );
 
   const before = await editor.memory();

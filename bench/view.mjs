@@ -91,7 +91,7 @@ async function framesOfPanning() {
   const frames = [];
   for (let last = performance.now(); frames.length < 90;) {
     const deltaX = frames.length < 45 ? 15 : -15;
-    document.querySelector(".stage").dispatchEvent(new WheelEvent("wheel", { deltaX, deltaY: 3, cancelable: true }));
+    document.querySelector(".scene").dispatchEvent(new WheelEvent("wheel", { deltaX, deltaY: 3, cancelable: true }));
     await new Promise((resolve) => requestAnimationFrame(resolve));
     frames.push(performance.now() - last);
     last = performance.now();

@@ -1,3 +1,4 @@
+// What each part of the extension is given.
 import type * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { Projects } from "./projects";

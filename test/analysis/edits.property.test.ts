@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { AnalysisPass } from "../../server/src/analysis/analysis-pass";
 import { Engine } from "../../server/src/analysis/engine";
 import { Pacer } from "../../server/src/analysis/pacer";
@@ -99,12 +99,31 @@ const layout = fc.record({
   from: fc.oneof(table, fc.constantFrom("raw.a", "(SELECT 1 AS x, 2 AS y)")),
 });
 
+/** Makes the work pause after every step, and cancels it in the pause of that number. */
+async function isCutShort(cancelAt, work) {
+  const controller = new AbortController();
+  let pauses = 0;
+  const due = vi.spyOn(Pacer.prototype, "due", "get").mockImplementation(() => {
+    if (pauses++ === cancelAt) controller.abort();
+    return true;
+  });
+  try {
+    await work(controller.signal);
+    return false;
+  } catch (error) {
+    if (error !== controller.signal.reason) throw error;
+    return true;
+  } finally {
+    due.mockRestore();
+  }
+}
+
 test("edits to select lists mostly keep the outline, and give what a fresh start does, even after cancelled runs", async () => {
   const engine = createProject();
   const linter = new Linter();
-  const retype = fc.tuple(fc.nat(NAMES.length - 1), selectList, fc.boolean());
+  const retype = fc.tuple(fc.nat(NAMES.length - 1), selectList, fc.option(fc.nat(8), { freq: 2 }));
   const layouts = fc.array(layout, { minLength: NAMES.length, maxLength: NAMES.length });
-  const outlines = [];
+  const [outlines, cutShort] = [[], []];
   await fc.assert(
     fc.asyncProperty(layouts, fc.array(retype, { minLength: 8, maxLength: 8 }), async (actions, edits) => {
       const fileOf = (at, list) => [
@@ -113,10 +132,14 @@ test("edits to select lists mostly keep the outline, and give what a fresh start
       ];
       let files = ProjectFiles.of(projectTexts({ "includes/lib.js": 'exports.column = "x";' }));
       files = files.with(NAMES.map((_, at) => fileOf(at, "*")));
-      for (const [at, list, isCancelled] of edits) {
+      for (const [at, list, cancelAt] of edits) {
         files = files.with([fileOf(at, list)]);
-        if (isCancelled) {
-          await engine.analyze(files, { signal: AbortSignal.abort() }).catch(() => undefined);
+        if (cancelAt !== null) {
+          cutShort.push(
+            await isCutShort(cancelAt, async (signal) =>
+              linter.lint(await engine.analyze(files, { signal }), new Pacer(signal)),
+            ),
+          );
           continue;
         }
         outlines.push((await engine.analyze(files)).outline);
@@ -127,6 +150,7 @@ test("edits to select lists mostly keep the outline, and give what a fresh start
     { seed: 20302, numRuns: 60, endOnFailure: true },
   );
   expect(new Set(outlines).size).toBeLessThan(outlines.length / 2);
+  expect(cutShort.filter(Boolean).length).toBeGreaterThan(100);
 });
 
 test.each([

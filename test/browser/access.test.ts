@@ -44,7 +44,9 @@ describe("the keyboard", () => {
           reached.add(document.activeElement);
         }
       }
-      return [...document.querySelectorAll(".stop")].filter((stop) => !reached.has(stop)).map((stop) => stop.ariaLabel);
+      return [...document.querySelectorAll(".focusable")]
+        .filter((stop) => !reached.has(stop))
+        .map((stop) => stop.ariaLabel);
     });
     expect(unreached).toEqual([]);
   });

@@ -9,7 +9,7 @@ describe("columns", () => {
     expect(await graph.rows("clean")).toEqual(["id", "amount", "status", "address", "address.city", "address.zip"]);
     expect(await graph.rows("board")).toEqual([]);
     await graph.click(graph.card("board").locator(".toggle"));
-    expect(await graph.wires(".column")).toContain("report.doubled > board.doubled");
+    expect(await graph.connectors(".column")).toContain("report.doubled > board.doubled");
     await graph.expectTidy();
     await graph.click('[data-tool="columns"]');
     expect(await graph.page.locator(".row").count()).toBe(0);
@@ -21,7 +21,7 @@ describe("columns", () => {
   it("lights a column's whole path, past the two hops, and dims the rest", async () => {
     const graph = await openPanel(SHOP, { action: "report" });
     await graph.click(graph.row("report", "doubled"));
-    expect(await graph.wires(".column.lit")).toEqual([
+    expect(await graph.connectors(".column.lit")).toEqual([
       "board.doubled > poster.headline",
       "clean.amount > totals.total",
       "orders.price > clean.amount",
@@ -33,12 +33,12 @@ describe("columns", () => {
     expect(await graph.row("report", "city").getAttribute("class")).toContain("dim");
     await graph.expectTidy();
     await graph.press("Escape");
-    expect(await graph.page.locator(".stage :is(.lit, .dim)").count()).toBe(0);
+    expect(await graph.page.locator(".scene :is(.lit, .dim)").count()).toBe(0);
   });
 
   it("follows one field of a struct without its siblings", async () => {
     const graph = await openPanel(SHOP, { action: "report", column: "city" });
-    expect(await graph.wires(".column.lit.direct")).toEqual([
+    expect(await graph.connectors(".column.lit.direct")).toEqual([
       "clean.address.city > totals.city",
       "orders.city > clean.address.city",
       "totals.city > report.city",
@@ -48,19 +48,19 @@ describe("columns", () => {
 
   it("draws indirect edges apart, and hides them on request", async () => {
     const graph = await openPanel(SHOP, { action: "clean", column: "status" });
-    expect(await graph.wires(".column.indirect")).toEqual(["clean.status > totals."]);
+    expect(await graph.connectors(".column.indirect")).toEqual(["clean.status > totals."]);
     await graph.expectTidy();
     await graph.click('[data-tool="indirect"]');
-    expect(await graph.wires(".column")).toEqual(["orders.status > clean.status"]);
+    expect(await graph.connectors(".column")).toEqual(["orders.status > clean.status"]);
   });
 
   it("marks unknown and inferred columns and open stars in words", async () => {
     const graph = await openPanel(SHOP, { action: "copy" });
     expect(await graph.row("orders", "price").getAttribute("aria-label")).toBe("price of orders, inferred");
-    expect(await graph.wires(".column")).toContain("orders.* > copy.*");
+    expect(await graph.connectors(".column")).toContain("orders.* > copy.*");
     await graph.moveTo("shortcut", "mystery");
     expect(await graph.row("shortcut", "mystery").locator(".note").textContent()).toBe("? unknown");
-    expect(await graph.wires(".column.possible")).toEqual([
+    expect(await graph.connectors(".column.possible")).toEqual([
       "a.mystery > shortcut.mystery",
       "b.mystery > shortcut.mystery",
     ]);
@@ -121,7 +121,7 @@ describe("columns", () => {
     expect(await graph.names()).toEqual(["clean", "legacy", "totals"]);
     expect(await graph.names(".card.change-removed")).toEqual(["legacy"]);
     expect(await graph.row("clean", "discount").getAttribute("aria-label")).toContain("removed");
-    expect(await graph.wires(".column")).toEqual(["clean.discount > totals.total"]);
+    expect(await graph.connectors(".column")).toEqual(["clean.discount > totals.total"]);
     expect(await graph.page.locator(".banner").innerText()).toMatch(/Changes since main\s+2 changes\s+1 breaking/);
     await graph.expectTidy();
 

@@ -33,7 +33,7 @@ describe("the HTML export", () => {
     const graph = await openExport(SHOP);
     await graph.card("totals").locator(".header").dblclick();
     await graph.click(graph.row("totals", "total"));
-    expect(await graph.wires(".column.lit")).toContain("orders.price > clean.amount");
+    expect(await graph.connectors(".column.lit")).toContain("orders.price > clean.amount");
     expect(await graph.page.locator(".incoming .step").textContent()).toBe("SUM(amount) AS totaltotals.sqlx:4");
     await graph.expectTidy();
     await graph.page.reload();
@@ -51,7 +51,7 @@ describe("the HTML export", () => {
     expect(await graph.page.locator(".details").innerText()).toContain(MARKUP);
     await graph.click(graph.row("odd", "x"));
     expect(await graph.page.locator(".details pre").innerText()).toBe("'</script>' AS x");
-    expect(await graph.page.locator("img, b, .stage i").count()).toBe(0);
+    expect(await graph.page.locator("img, b, .scene i").count()).toBe(0);
 
     const parsed = await graph.page.evaluate(
       (text) => {

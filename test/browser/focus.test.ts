@@ -34,11 +34,11 @@ describe("the focused view", () => {
   it("draws reported, SQL-only and unread links with different dashes, and names them", async () => {
     const graph = await openPanel(SHOP, { action: "totals" });
     await graph.click(graph.card("report").locator(".expand.upstream"));
-    expect(await graph.wires(".table.sqlOnly")).toEqual(["totals > shortcut"]);
-    expect(await graph.wires(".table.unread")).toEqual(["copy > report"]);
-    expect(await graph.wires(".table.reported")).toContain("clean > totals");
+    expect(await graph.connectors(".table.sqlOnly")).toEqual(["totals > shortcut"]);
+    expect(await graph.connectors(".table.unread")).toEqual(["copy > report"]);
+    expect(await graph.connectors(".table.reported")).toContain("clean > totals");
     const dashes = await graph.page
-      .locator(".stage .wire.table .line")
+      .locator(".scene .connector.table .line")
       .evaluateAll((lines) => lines.map((line) => getComputedStyle(line).strokeDasharray));
     expect(new Set(dashes).size).toBe(3);
     expect(await graph.page.locator(".legend").innerText()).toMatch(
@@ -88,7 +88,7 @@ describe("the focused view", () => {
     await graph.click('[data-tool="minus"]');
     const [zoom, before] = [await graph.zoom(), await places(graph)];
     await graph.edit({ ...SHOP, "extra.sqlx": view("SELECT total FROM {totals}") });
-    expect(await graph.wires(".column.lit")).toContain("totals.total > extra.total");
+    expect(await graph.connectors(".column.lit")).toContain("totals.total > extra.total");
     expect(await places(graph)).toMatchObject(before);
     expect(await graph.zoom()).toBe(zoom);
     await graph.expectTidy();
@@ -135,7 +135,7 @@ describe("the focused view", () => {
       "c.sqlx": view("SELECT x FROM {b}"),
     };
     const graph = await openPanel(files, { action: "a", column: "x" });
-    expect(await graph.wires(".table")).toEqual(["a > b", "b > c", "c > a"]);
+    expect(await graph.connectors(".table")).toEqual(["a > b", "b > c", "c > a"]);
     await graph.expectTidy();
   });
 

@@ -52,10 +52,10 @@ export function handsOn(page) {
     names: (selector = ".card") =>
       page.locator(selector).evaluateAll((all) => all.map(({ dataset }) => dataset.id.split(/[.:]/).at(-1)).sort()),
     /** As `table.column > table.column`. */
-    wires: (selector) =>
-      page.locator(`.stage .wire${selector}`).evaluateAll((wires) => {
+    connectors: (selector) =>
+      page.locator(`.scene .connector${selector}`).evaluateAll((connectors) => {
         const short = (key) => key.replace(/^[^\n]*[.:]/, "").replace("\n", ".");
-        return wires.map(({ dataset }) => `${short(dataset.from)} > ${short(dataset.to)}`).sort();
+        return connectors.map(({ dataset }) => `${short(dataset.from)} > ${short(dataset.to)}`).sort();
       }),
     click: thenSettle((target) => (typeof target === "string" ? page.locator(target) : target).click()),
     fill: thenSettle((target, text) => target.fill(text)),
@@ -97,7 +97,7 @@ export async function openPanel(source, { action, column, state, ...viewport } =
   };
 }
 
-/** Runs in the page, on what is really drawn: overlapping cards, text that spills, and wires that miss their ends. */
+/** Runs in the page, on what is really drawn: overlapping cards, text that spills, and connectors that miss their ends. */
 function untidiness() {
   const faults = [];
   const boxOf = (element) => element.getBoundingClientRect();
@@ -118,20 +118,21 @@ function untidiness() {
       faults.push(`${text.textContent} spills`);
   }
   const stops = new Map(
-    [...document.querySelectorAll("g.stop")].map((stop) => [stop.dataset.key, stop.querySelector(".hit")]),
+    [...document.querySelectorAll("g.focusable")].map((stop) => [stop.dataset.key, stop.querySelector(".hit")]),
   );
   const isWhole = document.querySelectorAll(".card").length < 100;
-  for (const wire of document.querySelectorAll(".stage .wire[data-from]")) {
-    const line = wire.querySelector(".line");
+  for (const connector of document.querySelectorAll(".scene .connector[data-from]")) {
+    const line = connector.querySelector(".line");
     const ends = [
-      [wire.dataset.from, 0, "right"],
-      [wire.dataset.to, line.getTotalLength(), "left"],
+      [connector.dataset.from, 0, "right"],
+      [connector.dataset.to, line.getTotalLength(), "left"],
     ];
     for (const [key, length, side] of ends) {
       if (!stops.has(key) && !isWhole) continue;
       const { x, y } = line.getPointAtLength(length).matrixTransform(line.getScreenCTM());
       const box = stops.has(key) && boxOf(stops.get(key));
-      if (!box || Math.abs(x - box[side]) > 3 || y <= box.top || y >= box.bottom) faults.push(`a wire misses ${key}`);
+      if (!box || Math.abs(x - box[side]) > 3 || y <= box.top || y >= box.bottom)
+        faults.push(`a connector misses ${key}`);
     }
   }
   return faults;

@@ -15,7 +15,7 @@ describe("the overview", () => {
     expect(await graph.names()).toHaveLength(10);
     await graph.expectTidy();
     await graph.click('.group[data-id="dataset:place"] .header');
-    expect(await graph.wires(".sqlOnly")).toEqual(["place > shortcut", "totals > shortcut"]);
+    expect(await graph.connectors(".sqlOnly")).toEqual(["place > shortcut", "totals > shortcut"]);
     await graph.expectTidy();
     await graph.page.getByLabel("Group by").selectOption("folder");
     await expect.poll(() => graph.names(".group")).toEqual(["definitions", "marts", "outside the project"]);
@@ -74,7 +74,7 @@ describe("the overview", () => {
       () => graph.click('[data-tool="plus"]'),
       () => page.mouse.move(450, 110).then(() => page.mouse.wheel(0, -240)),
       () => page.mouse.wheel(30, 10),
-      () => page.dragAndDrop(".stage", ".stage", { sourcePosition: { x: 5, y: 5 }, targetPosition: { x: 90, y: 60 } }),
+      () => page.dragAndDrop(".scene", ".scene", { sourcePosition: { x: 5, y: 5 }, targetPosition: { x: 90, y: 60 } }),
       () => minimap.click({ position: { x: 130, y: 40 } }),
     ];
     for (const move of moves) {

@@ -1,4 +1,4 @@
-import type { ExportFormat, Focus, Overview, SearchHit, ViewFocus } from "../../server/src/protocol/view";
+import type { CursorFocus, ExportFormat, Focus, Overview, SearchHit } from "../../server/src/protocol/view";
 import { splitId } from "../../server/src/protocol/view-model/model";
 import { failureNotice, LOADING } from "./controls/notice";
 import { Screen } from "./controls/screen";
@@ -79,7 +79,7 @@ export class App {
     else this.pause = setTimeout(() => this.redraw({ kind: "steady" }), OVERVIEW_PAUSE_MS);
   }
 
-  private show({ project, action, column }: ViewFocus, asked: boolean): void {
+  private show({ project, action, column }: CursorFocus, asked: boolean): void {
     const { mode, pinned, center } = this.state;
     const isOther = project !== this.state.project;
     if (!asked && (pinned || mode === "changes" || (action === undefined && !isOther))) return;
@@ -199,7 +199,7 @@ export class App {
     const subject = action === undefined ? mode : splitId(action).name.replace(/[^\p{L}\p{N}_-]+/gu, "_");
     const file = { uri: this.project, name: `lineage-${subject}.${format === "mermaid" ? "mmd" : format}` };
     if (format === "svg" || format === "png") {
-      return this.host.send({ type: "saveImage", ...file, base64: await imageOf(this.screen.stage, format) });
+      return this.host.send({ type: "saveImage", ...file, base64: await imageOf(this.screen.scene, format) });
     }
     this.host.send({
       type: "export",

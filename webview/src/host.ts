@@ -1,3 +1,4 @@
+// What the page asks of whatever shows it: the editor, or an exported file.
 import type { AnswerTo, FromPage, ToPage, ViewQuery } from "../../server/src/protocol/view";
 import type { ViewState } from "./state";
 

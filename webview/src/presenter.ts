@@ -5,14 +5,14 @@ import { splitId } from "../../server/src/protocol/view-model/model";
 import { emptyNotice } from "./controls/notice";
 import type { Screen } from "./controls/screen";
 import { READABLE_ZOOM } from "./draw/camera";
+import { columnName, counted } from "./labels";
 import { boundsOf, type Box } from "./layout/geometry";
 import { filtered } from "./picture/filter";
 import { focusPicture, type FocusPicture } from "./picture/focus";
 import type { Overlay } from "./picture/overlay";
-import { OverviewPainter } from "./picture/overview";
+import { OverviewBuilder } from "./picture/overview";
 import { extentOf, HEADER_HEIGHT, ROW_HEIGHT, rowAt, type Picture } from "./picture/picture";
 import type { Selected, ViewState } from "./state";
-import { columnName, counted } from "./words";
 
 /** Why the picture is drawn again, which decides what may move. */
 export type Cause =
@@ -29,7 +29,7 @@ export class Presenter {
   /** What an export covers. */
   ids: readonly string[] = [];
   private last: FocusPicture | undefined;
-  private readonly overviews = new OverviewPainter();
+  private readonly overviews = new OverviewBuilder();
 
   /** Where the camera was put to frame the subject, and how. */
   private framing: { transform: ZoomTransform; repeat: () => void } | undefined;
@@ -37,7 +37,7 @@ export class Presenter {
   constructor(private readonly screen: Screen) {
     // Until the user moves the camera, the subject stays framed as the panel changes size.
     window.addEventListener("resize", () => {
-      if (this.framing?.transform === screen.stage.camera.transform) this.framing.repeat();
+      if (this.framing?.transform === screen.scene.camera.transform) this.framing.repeat();
     });
   }
 
@@ -49,7 +49,7 @@ export class Presenter {
     const keep = cause.kind === "reshape" ? (cause.anchor ?? fallback) : "all";
     if (cause.kind === "reshape" && before) {
       this.framing = undefined;
-      this.screen.stage.animate();
+      this.screen.scene.animate();
     }
     const picture = focusPicture(focus, state, overlay, before && { before, keep });
     // While an edit leaves nothing to draw, the places are kept for when it is mended.
@@ -67,15 +67,15 @@ export class Presenter {
   }
 
   showOverview(answer: Overview, state: ViewState, cause: Cause): void {
-    const { stage } = this.screen;
+    const { scene } = this.screen;
     const overview = filtered(answer, state.filters);
     this.ids = overview.nodes.map(({ id }) => id);
     this.last = undefined;
-    const before = stage.picture;
+    const before = scene.picture;
     const picture = this.overviews.paint(overview, state);
     this.screen.filters.update(state, answer, overview.nodes.length);
     this.present(picture, overview, state, () => {
-      const { camera } = stage;
+      const { camera } = scene;
       const id = cause.kind === "reshape" ? cause.anchor?.table : undefined;
       const group = picture.groups.find((candidate) => candidate.id === id);
       const card = picture.cards.find(({ node }) => node.id === id);
@@ -94,13 +94,13 @@ export class Presenter {
     // Imports and consumers load without the compiler, but would make a picture that misleads.
     const isBlocked = !project.trusted || (project.actions === 0 && project.failure !== undefined);
     const isEmpty = isBlocked || picture.cards.length + picture.groups.length === 0;
-    this.screen.showLegend(new Set(picture.wires.map(({ kind }) => kind)), state.legend, project.optedOut);
+    this.screen.showLegend(new Set(picture.connectors.map(({ kind }) => kind)), state.legend, project.optedOut);
     this.screen.showNotice(isEmpty ? emptyNotice(project, state) : undefined);
-    if (!isEmpty) this.screen.stage.show(picture, aim);
+    if (!isEmpty) this.screen.scene.show(picture, aim);
   }
 
   private frame(state: ViewState): void {
-    const { camera, picture } = this.screen.stage;
+    const { camera, picture } = this.screen.scene;
     const lit = picture.cards.filter(({ light }) => light === "lit");
     const isOverview = state.mode === "overview";
     const extent = lit.length > 0 && !isOverview ? boundsOf(lit) : extentOf(picture);
@@ -111,7 +111,7 @@ export class Presenter {
   }
 
   private seek(picture: Picture, before: Picture, cause: Cause & { kind: "reshape" }): void {
-    const { camera } = this.screen.stage;
+    const { camera } = this.screen.scene;
     const known = new Set(before.cards.map(({ node }) => node.id));
     const heart = boxOf(picture, cause.anchor) ?? picture.cards.find(({ current }) => current);
     const sought = picture.cards.filter(({ node, light }) =>

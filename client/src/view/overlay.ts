@@ -1,3 +1,4 @@
+// The changes that Show Changes draws over the graph.
 import * as vscode from "vscode";
 import type { ChangeOverlay } from "../../../server/src/protocol/view";
 

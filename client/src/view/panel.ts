@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { VIEW_EXPORT, VIEW_QUERY, type FromPage, type ToPage } from "../../../server/src/protocol/view";
 import type { Extension } from "../context";
-import type { EditorFollower } from "./follower";
+import type { EditorFollower } from "./editor-follower";
 import { overlayRequests, type OverlaySource } from "./overlay";
 import { pageHtml } from "./page";
 import { saveExport } from "./save";

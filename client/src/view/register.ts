@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import type { ViewFocus } from "../../../server/src/protocol/view";
+import type { CursorFocus } from "../../../server/src/protocol/view";
 import type { Extension } from "../context";
-import { EditorFollower } from "./follower";
+import { EditorFollower } from "./editor-follower";
 import { GraphPanel, PANEL_TYPE } from "./panel";
 import { LineageTree } from "./tree";
 
@@ -22,7 +22,7 @@ export function registerView(extension: Extension): void {
     const project = await extension.projects.pick(file ?? follower.editor?.document.uri);
     if (!project) return;
     panel.reveal();
-    const named: ViewFocus = {
+    const named: CursorFocus = {
       project: project.rootUri,
       action,
       column: action !== undefined && column !== undefined ? { table: action, column } : undefined,

@@ -9,7 +9,7 @@ import {
   type ViewQueryParams,
 } from "../../../server/src/protocol/view";
 import type { Extension } from "../context";
-import type { EditorFollower } from "./follower";
+import type { EditorFollower } from "./editor-follower";
 
 /** A heading, or a neighbour below one. `trail` holds the ids from the current action down to it. */
 interface Entry {

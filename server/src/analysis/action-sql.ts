@@ -1,3 +1,4 @@
+// A compiled action in the resolver's terms.
 import { definesTable, type CompiledAction } from "../project/action";
 import type { CompiledProject } from "../project/compiler";
 import type { TableSchema } from "../resolve/catalog";

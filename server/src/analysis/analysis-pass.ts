@@ -14,9 +14,9 @@ import { KnownTables } from "./known-tables";
 import { editedPositions, keepsOutline, Outline } from "./outline";
 import type { Pacer } from "./pacer";
 import { Routines, routinesOf } from "./routines";
+import { StatedNames } from "./stated-names";
 import { TableNames } from "./table-names";
 import { tableSchemaOf } from "./table-schema";
-import { WrittenNames } from "./written-names";
 
 /** The latest result for each id. */
 type Cache = Map<string, AnalyzedAction>;
@@ -30,7 +30,7 @@ export class AnalysisPass implements Catalog {
   readonly actions: AnalyzedAction[];
   readonly outline: Outline;
   readonly known: KnownTables;
-  readonly written: WrittenNames;
+  readonly written: StatedNames;
   readonly imported: ImportedLineage;
   readonly names: TableNames;
   private readonly routines: Routines;
@@ -48,7 +48,7 @@ export class AnalysisPass implements Catalog {
     this.actions = base ? [...base.actions] : new Array<AnalyzedAction>(project.actions.length);
     this.outline = base?.outline ?? new Outline();
     this.names = new TableNames(project, base?.names);
-    this.written = new WrittenNames(files, project, this.names);
+    this.written = new StatedNames(files, project, this.names);
     this.imported = new ImportedLineage(files, project, this.names, this.written);
     this.known = new KnownTables(files, this.imported);
     this.routines = base?.routines ?? new Routines(project, this.names);

@@ -13,8 +13,8 @@ import { messageOf, type FileProblem } from "../text/errors";
 import { memoize } from "../text/memoize";
 import { compareText } from "../text/order";
 import { START_OF_FILE } from "../text/span";
+import type { StatedNames } from "./stated-names";
 import type { TableNames } from "./table-names";
-import type { WrittenNames } from "./written-names";
 
 const parsed = memoize(parseOrExplain);
 const joined = new WeakMap<ImportedJob, { tables: readonly string[]; job: Job }>();
@@ -32,7 +32,7 @@ export class ImportedLineage {
     files: ProjectFiles,
     private readonly project: CompiledProject,
     private readonly names: TableNames,
-    written: WrittenNames,
+    written: StatedNames,
   ) {
     for (const file of files.under(IMPORTS_FOLDER)) {
       const content = parsed(file);

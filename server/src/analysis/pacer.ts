@@ -1,3 +1,4 @@
+// Time slicing and cancellation for long work.
 import { setImmediate } from "node:timers/promises";
 
 /** A request takes about four turns of the event loop to be read and answered, and waits for a slice in each. */

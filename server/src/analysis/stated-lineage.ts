@@ -9,7 +9,7 @@ import { jobId } from "../sources/ids";
 import type { ImportedSource } from "../sources/import-file";
 import { outsideJob, withLineage, type OutsideLineage } from "../sources/outside-job";
 import { getOrCreate, groupBy } from "../text/maps";
-import type { Key, WrittenNames } from "./written-names";
+import type { Key, StatedNames } from "./stated-names";
 
 interface Project {
   jobOf(action: string): Job | undefined;
@@ -19,7 +19,7 @@ interface Project {
 const earlierJobs = new WeakMap<StatedSection, Map<string, Job>>();
 
 /** By id. A job under an action's id replaces the action's own. Each keeps its identity while it stays equal. */
-export function statedJobs(section: StatedSection, names: WrittenNames, project: Project): Map<string, Job> {
+export function statedJobs(section: StatedSection, names: StatedNames, project: Project): Map<string, Job> {
   const earlier = getOrCreate(earlierJobs, section, () => new Map<string, Job>());
   const jobs = new StatedLineage(names, project).read(section);
   for (const [id, job] of jobs) {
@@ -32,7 +32,7 @@ export function statedJobs(section: StatedSection, names: WrittenNames, project:
 
 class StatedLineage {
   constructor(
-    private readonly names: WrittenNames,
+    private readonly names: StatedNames,
     private readonly project: Project,
   ) {}
 

@@ -2,7 +2,7 @@ import { Option, type Command } from "commander";
 import { printable } from "../formats/terminal";
 import type { CompileOptions } from "../project/compiler";
 import type { ImportSource } from "../protocol/imports";
-import { paced } from "../sources/importing";
+import { throttled } from "../sources/import-progress";
 import { counted } from "../text/plural";
 import { openProject } from "./open-project";
 import { DIR_HELP, repeatable, withCompileFlags } from "./options";
@@ -67,7 +67,7 @@ async function run(source: ImportSource, options: ImportOptions): Promise<void> 
     ...project,
     token: options.token,
     replace: options.replace,
-    progress: paced((message) => stderr.isTTY && stderr.write(clear + message)),
+    progress: throttled((message) => stderr.isTTY && stderr.write(clear + message)),
     skipped(message) {
       skipped++;
       stderr.write(`${clear}Skipped ${printable(message)}\n`);

@@ -2,7 +2,7 @@
 import { schemaColumnAt } from "../analysis/schema-columns";
 import { columnNamed, joinPath, sameName } from "../graph/column-path";
 import type { Column, ColumnRef, OpenStar, Output } from "../graph/model";
-import { starsAdmitting } from "../graph/stars";
+import { starsThatMayHave } from "../graph/stars";
 import type { TableSchema } from "../resolve/catalog";
 import { groupBy } from "../text/maps";
 import { sortedUniqueBy } from "../text/order";
@@ -79,9 +79,9 @@ function fingerprintOf(version: Version, other: Version, name: string): Fingerpr
   const { output, meaning } = version;
   if (columnNamed(output.columns, name)) return meaning.ofColumn({ table: output.table, column: name });
   // Where the other version lists the name beside the same star, the star does not have it: that would be twice.
-  const beside = columnNamed(other.output.columns, name) ? starsAdmitting(other.output, name) : [];
+  const beside = columnNamed(other.output.columns, name) ? starsThatMayHave(other.output, name) : [];
   const taken = new Set(beside.map((star) => starFingerprint(other, star)));
-  const stars = starsAdmitting(output, name).filter((star) => !taken.has(starFingerprint(version, star)));
+  const stars = starsThatMayHave(output, name).filter((star) => !taken.has(starFingerprint(version, star)));
   const sources = stars
     .flatMap(({ from }) => from)
     .map(({ table, column }) => ({ table, column: joinPath(column, name) }));
@@ -94,7 +94,7 @@ function isKnownSource({ unlisted }: Version, name: string): boolean {
 }
 
 function isExcepted({ output }: Version, name: string): boolean {
-  return output.stars.length > starsAdmitting(output, name).length;
+  return output.stars.length > starsThatMayHave(output, name).length;
 }
 
 function compareListed(before: Version, old: Column, after: Version, now: Column, parent: string): ColumnDifference[] {

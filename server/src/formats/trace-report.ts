@@ -82,7 +82,7 @@ function linkReport(snapshot: Snapshot, { from, to, job, edge }: Link): LinkRepo
 }
 
 /** For a POSIX shell. */
-export function runCommand(actions: readonly string[], ...flags: string[]): string {
+function runCommand(actions: readonly string[], ...flags: string[]): string {
   const quoted = (word: string): string => (/^[\w.][\w.-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
   return ["dataform run", ...flags, ...actions.map((id) => `--actions ${quoted(id)}`)].join(" ");
 }

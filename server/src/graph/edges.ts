@@ -11,7 +11,7 @@ import {
   withFields,
 } from "./column-path";
 import type { Column, ColumnEdge, ColumnRef, Job, Output, Source } from "./model";
-import { columnBehindStars, starsAdmitting } from "./stars";
+import { columnBehindStars, starsThatMayHave } from "./stars";
 
 export function edgesInto(job: Job, output: Output, path: string): ColumnEdge[] {
   const name = topLevelName(path);
@@ -54,7 +54,7 @@ export function starEdgesFrom(job: Job, output: Output, { table, column }: Colum
       const rest = pathBelow(source.column, column);
       if (rest) {
         const name = topLevelName(rest);
-        if (columnNamed(output.columns, name) || !starsAdmitting(output, name).includes(star)) continue;
+        if (columnNamed(output.columns, name) || !starsThatMayHave(output, name).includes(star)) continue;
         edges.push({ from: { ...source, column }, to: { table: output.table, column: rest }, job: job.id });
       } else if (pathBelow(column, source.column) !== undefined) {
         // The whole struct is spread into columns that have no names here.

@@ -1,8 +1,9 @@
+// Columns that are known to exist only because something reads them.
 import { getOrCreate } from "../text/maps";
 import { columnNamed, sameName, topLevelName } from "./column-path";
 import type { JobIndex } from "./job-index";
 import type { KnownColumns, Output } from "./model";
-import { starsAdmitting } from "./stars";
+import { starsThatMayHave } from "./stars";
 
 /** Names by their lower case. */
 type Names = Map<string, string>;
@@ -66,7 +67,7 @@ export class ColumnInference {
 
 function surelyComesFrom(table: string, output: Output, name: string): boolean {
   if (columnNamed(output.columns, name)) return false;
-  const [star, rival] = starsAdmitting(output, name);
+  const [star, rival] = starsThatMayHave(output, name);
   return !rival && star !== undefined && star.from.some((source) => source.table === table && source.column === "");
 }
 

@@ -8,8 +8,8 @@ export function outputsOf(job: Job): readonly Output[] {
   return job.own ? [job.own, ...job.outputs] : job.outputs;
 }
 
-/** Positions in the list of jobs, so that it holds for any list that is wired alike. */
-class Wiring {
+/** Positions in the list of jobs, so that it holds for any list whose jobs have the same links. */
+class Adjacency {
   readonly byId = new Map<string, number>();
   readonly readers = new Map<string, number[]>();
   readonly writers = new Map<string, number[]>();
@@ -25,39 +25,39 @@ class Wiring {
   }
 }
 
-function isWiredAlike(a: Job, b: Job | undefined): boolean {
-  const wires = ({ id, reads, writes, dependencies }: Job): unknown[] => [id, reads, writes, dependencies];
-  return a === b || (b !== undefined && isDeepStrictEqual(wires(a), wires(b)));
+function hasSameLinks(a: Job, b: Job | undefined): boolean {
+  const linksOf = ({ id, reads, writes, dependencies }: Job): unknown[] => [id, reads, writes, dependencies];
+  return a === b || (b !== undefined && isDeepStrictEqual(linksOf(a), linksOf(b)));
 }
 
 /** The graph at the level of tables. A node is a job, a table, or both under one id. */
 export class JobIndex {
-  private readonly wiring: Wiring;
+  private readonly adjacency: Adjacency;
 
   /** Most edits change only columns, and then the index of the version before serves again. */
   constructor(
     readonly all: readonly Job[],
     earlier?: JobIndex,
   ) {
-    const isAlike = earlier?.all.length === all.length && all.every((job, at) => isWiredAlike(job, earlier.all[at]));
-    this.wiring = isAlike ? earlier.wiring : new Wiring(all);
+    const isAlike = earlier?.all.length === all.length && all.every((job, at) => hasSameLinks(job, earlier.all[at]));
+    this.adjacency = isAlike ? earlier.adjacency : new Adjacency(all);
   }
 
   get(id: string): Job | undefined {
-    const position = this.wiring.byId.get(id);
+    const position = this.adjacency.byId.get(id);
     return position === undefined ? undefined : this.all[position];
   }
 
   readersOf(table: string): readonly Job[] {
-    return this.jobsAt(this.wiring.readers.get(table));
+    return this.jobsAt(this.adjacency.readers.get(table));
   }
 
   writersOf(table: string): readonly Job[] {
-    return this.jobsAt(this.wiring.writers.get(table));
+    return this.jobsAt(this.adjacency.writers.get(table));
   }
 
   dependentsOf(id: string): readonly Job[] {
-    return this.jobsAt(this.wiring.dependents.get(id));
+    return this.jobsAt(this.adjacency.dependents.get(id));
   }
 
   /** The jobs that can name a column of the table: an UPDATE does so without reading it. */
@@ -78,7 +78,7 @@ export class JobIndex {
 
   /** The tables that are read or written although no job defines them. */
   externalTables(): string[] {
-    const { readers, writers } = this.wiring;
+    const { readers, writers } = this.adjacency;
     return sortedUnique([...readers.keys(), ...writers.keys()].filter((table) => !this.get(table)?.own));
   }
 

@@ -3,7 +3,7 @@ import { joinPath, pathBelow, sameName } from "./column-path";
 import type { Column, Job, OpenStar, Output, Source } from "./model";
 import { isLackedByShard } from "./wildcards";
 
-export function starsAdmitting(output: Output, name: string): OpenStar[] {
+export function starsThatMayHave(output: Output, name: string): OpenStar[] {
   return output.stars.filter((star) => !star.except.some((excepted) => sameName(excepted, name)));
 }
 
@@ -30,7 +30,7 @@ export function columnBehindStars(job: Job, output: Output, name: string): Colum
 
 /** A table has no name twice, so a star that the job's own SQL shows to have the name rules out the others. */
 function starsHolding({ uses, shards }: Job, output: Output, name: string): OpenStar[] {
-  const stars = starsAdmitting(output, name);
+  const stars = starsThatMayHave(output, name);
   if (stars.length < 2) return stars;
   const isUsed = ({ table, column }: Source): boolean =>
     uses.some((use) => use.table === table && pathBelow(joinPath(column, name), use.column) !== undefined);

@@ -1,3 +1,4 @@
+// Which columns a job names.
 import { groupBy } from "../text/maps";
 import { memoize } from "../text/memoize";
 import { pathsOverlap, topLevelKey } from "./column-path";

@@ -1,14 +1,15 @@
+// Show Changes: the diff against a git revision, for the graph.
 import { diffOverlay } from "../formats/diff-overlay";
 import { branchesOf, resolveCommit } from "../host/git-revision";
 import { BRANCHES_REQUEST, CHANGES_REQUEST, type ChangesParams } from "../protocol/changes";
 import { compareVersions } from "../workspace/diff";
 import type { Registration } from "./context";
-import { answering, trustedProjectAt } from "./requests";
+import { trustedProjectAt, withUserErrors } from "./requests";
 
 export const registerChanges: Registration = ({ connection, workspace }) => {
   connection.onRequest(
     BRANCHES_REQUEST,
-    answering(async ({ uri }: { uri: string }) => {
+    withUserErrors(async ({ uri }: { uri: string }) => {
       const { root } = trustedProjectAt(workspace, uri);
       await resolveCommit(root, "HEAD");
       return branchesOf(root);
@@ -16,7 +17,7 @@ export const registerChanges: Registration = ({ connection, workspace }) => {
   );
   connection.onRequest(
     CHANGES_REQUEST,
-    answering(async ({ uri, base }: ChangesParams) => {
+    withUserErrors(async ({ uri, base }: ChangesParams) => {
       const project = trustedProjectAt(workspace, uri);
       const commit = await resolveCommit(project.root, base, true);
       const before = await project.source.atCommit(commit, project.files.current);

@@ -1,3 +1,4 @@
+// What each part of the server is given.
 import type { ClientCapabilities, Connection, ServerCapabilities } from "vscode-languageserver/node";
 import type { Workspace } from "./workspace";
 

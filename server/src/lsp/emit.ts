@@ -1,9 +1,9 @@
 import type { CancellationToken } from "vscode-languageserver/node";
-import { PLAN_REQUEST, PREVIEW_REQUEST, PROGRESS_NOTIFICATION, SEND_REQUEST } from "../protocol/emit";
 import type { EmitParams, EmitProgress, SendParams } from "../protocol/emit";
+import { PLAN_REQUEST, PREVIEW_REQUEST, PROGRESS_NOTIFICATION, SEND_REQUEST } from "../protocol/emit";
 import type { Registration } from "./context";
 import type { EditorEmit } from "./editor-emit";
-import { answering, trustedProjectAt } from "./requests";
+import { trustedProjectAt, withUserErrors } from "./requests";
 
 const PROGRESS_STEPS = 100;
 
@@ -17,7 +17,7 @@ export const registerEmit: Registration = ({ connection, workspace }) => {
       const project = trustedProjectAt(workspace, params.uri);
       return answer(await EditorEmit.open(project, params, (line) => connection.console.info(line)), params, token);
     };
-    connection.onRequest(method, answering(handler));
+    connection.onRequest(method, withUserErrors(handler));
   }
 
   handle(PLAN_REQUEST, (emit) => emit.plan());

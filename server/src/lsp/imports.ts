@@ -1,10 +1,10 @@
 import { LSPErrorCodes, ResponseError, type CancellationToken } from "vscode-languageserver/node";
 import { printable } from "../formats/terminal";
-import { IMPORT_PROGRESS_NOTIFICATION, IMPORT_REQUEST } from "../protocol/imports";
 import type { ImportParams, ImportProgress, ImportResult } from "../protocol/imports";
-import { paced } from "../sources/importing";
+import { IMPORT_PROGRESS_NOTIFICATION, IMPORT_REQUEST } from "../protocol/imports";
+import { throttled } from "../sources/import-progress";
 import type { Registration } from "./context";
-import { answering, trustedProjectAt } from "./requests";
+import { trustedProjectAt, withUserErrors } from "./requests";
 
 export const registerImports: Registration = ({ connection, workspace }) => {
   async function run({ uri, source, secrets, progressId }: ImportParams, signal: AbortSignal): Promise<ImportResult> {
@@ -18,7 +18,7 @@ export const registerImports: Registration = ({ connection, workspace }) => {
       token,
       proxy,
       signal,
-      progress: paced((message) => {
+      progress: throttled((message) => {
         if (progressId === undefined) return;
         void connection.sendNotification(IMPORT_PROGRESS_NOTIFICATION, {
           progressId,
@@ -38,7 +38,7 @@ export const registerImports: Registration = ({ connection, workspace }) => {
 
   connection.onRequest(
     IMPORT_REQUEST,
-    answering((params: ImportParams, token: CancellationToken) => {
+    withUserErrors((params: ImportParams, token: CancellationToken) => {
       const cancelled = new AbortController();
       const cancel = (): void => cancelled.abort(new ResponseError(LSPErrorCodes.RequestCancelled, "Cancelled."));
       if (token.isCancellationRequested) cancel();

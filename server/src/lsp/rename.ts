@@ -8,7 +8,7 @@ import { groupBy } from "../text/maps";
 import { checkedRename } from "../workspace/rename";
 import type { Registration, ServerContext } from "./context";
 import { toRange, toWorkspaceEdit, type Place } from "./convert";
-import { answering, trustedProjectAt } from "./requests";
+import { trustedProjectAt, withUserErrors } from "./requests";
 import type { Workspace } from "./workspace";
 
 const HEADINGS: Record<Notice["kind"], string> = {
@@ -68,7 +68,7 @@ function atCursor<Params extends lsp.TextDocumentPositionParams, Result>(
   workspace: Workspace,
   answer: (place: Place, cursor: Cursor, params: Params) => Result | Promise<Result>,
 ): (params: Params) => Promise<Result | null> {
-  return answering(async (params) => {
+  return withUserErrors(async (params) => {
     const { uri } = params.textDocument;
     const path = workspace.locate(uri)?.path;
     if (path === undefined) return null;

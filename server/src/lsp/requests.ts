@@ -1,10 +1,11 @@
+// What the request handlers share.
 import { LSPErrorCodes, ResponseError } from "vscode-languageserver/node";
 import { UserError } from "../text/errors";
 import type { LiveProject } from "./live-project";
 import type { Workspace } from "./workspace";
 
 /** Lets a `UserError` reach the client in its own words, which the protocol library would otherwise wrap. */
-export function answering<Args extends unknown[], Result>(
+export function withUserErrors<Args extends unknown[], Result>(
   handler: (...args: Args) => Promise<Result>,
 ): (...args: Args) => Promise<Result> {
   return async (...args) => {

@@ -5,9 +5,9 @@ import {
   VIEW_EXPORT,
   VIEW_FOCUS,
   VIEW_QUERY,
+  type CursorFocus,
+  type CursorFocusParams,
   type ViewExportParams,
-  type ViewFocus,
-  type ViewFocusParams,
   type ViewQueryParams,
 } from "../protocol/view";
 import { answer } from "../protocol/view-model/answer";
@@ -16,7 +16,7 @@ import { getOrCreate } from "../text/maps";
 import { VIEW_WRITERS } from "../workspace/graph-export";
 import type { Analysis } from "../workspace/project";
 import type { Registration } from "./context";
-import { answering } from "./requests";
+import { withUserErrors } from "./requests";
 
 /** Answers the graph page and the lineage tree. */
 export const registerView: Registration = ({ connection, workspace, extended }) => {
@@ -35,17 +35,17 @@ export const registerView: Registration = ({ connection, workspace, extended }) 
 
   connection.onRequest(
     VIEW_QUERY,
-    answering(async ({ uri, query }: ViewQueryParams) => answer(await modelFor(uri), query)),
+    withUserErrors(async ({ uri, query }: ViewQueryParams) => answer(await modelFor(uri), query)),
   );
 
   connection.onRequest(
     VIEW_EXPORT,
-    answering(async ({ uri, format, ids, start }: ViewExportParams) =>
+    withUserErrors(async ({ uri, format, ids, start }: ViewExportParams) =>
       VIEW_WRITERS[format](await modelFor(uri), ids.toSorted(), start),
     ),
   );
 
-  connection.onRequest(VIEW_FOCUS, async ({ uri, position }: ViewFocusParams): Promise<ViewFocus | null> => {
+  connection.onRequest(VIEW_FOCUS, async ({ uri, position }: CursorFocusParams): Promise<CursorFocus | null> => {
     const document = await workspace.documentAt(uri);
     if (!document) return null;
     const { project, snapshot, file } = document;

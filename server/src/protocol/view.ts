@@ -249,14 +249,14 @@ export interface ChangeOverlay {
   }[];
 }
 
-export interface ViewFocus {
+export interface CursorFocus {
   /** The URI of the project's folder. */
   readonly project: string;
   readonly action?: string;
   readonly column?: ViewColumnRef;
 }
 
-export interface ViewFocusParams {
+export interface CursorFocusParams {
   readonly uri: string;
   readonly position?: { readonly line: number; readonly character: number };
 }
@@ -274,12 +274,12 @@ export interface ViewExportParams {
   readonly format: TextFormat;
   readonly ids: readonly string[];
   /** Where an HTML export opens. */
-  readonly start?: Omit<ViewFocus, "project">;
+  readonly start?: Omit<CursorFocus, "project">;
 }
 
 export type ToPage =
   /** `asked` is false when the editor merely moved, which a pinned graph ignores. */
-  | { readonly type: "show"; readonly target: ViewFocus; readonly asked: boolean }
+  | { readonly type: "show"; readonly target: CursorFocus; readonly asked: boolean }
   | { readonly type: "overlay"; readonly project: string; readonly overlay: ChangeOverlay; readonly asked: boolean }
   | { readonly type: "changed"; readonly project: string }
   | { readonly type: "answer"; readonly id: number; readonly answer?: unknown; readonly error?: string };

@@ -5,7 +5,7 @@ import type { Pacer } from "../analysis/pacer";
 import type { Snapshot } from "../analysis/snapshot";
 import type { ProjectConfig } from "../project/config";
 import type { SourceFile } from "../project/files";
-import { isAboutOutline } from "../semantics/memo";
+import { isAboutOutline } from "../semantics/outline-cache";
 import type { FileProblem } from "../text/errors";
 import { addTo, getOrCreate, groupBy } from "../text/maps";
 import { compareText, sortedUnique } from "../text/order";

@@ -8,7 +8,7 @@ import { entryOf } from "../sqlx/values";
 import { getOrCreate } from "../text/maps";
 import { nearest } from "../text/spelling";
 import { configOf } from "./action-sites";
-import { aboutOutline, perOutline } from "./memo";
+import { aboutOutline, perOutline } from "./outline-cache";
 
 export function mayLackActions({ compiled }: Snapshot): boolean {
   return compiled.mayLackActions;
@@ -33,7 +33,7 @@ export function actionsTouching(snapshot: Snapshot, table: string): AnalyzedActi
 }
 
 /** The action that defines a table, or would but for a suffix or prefix option. */
-export const actionBehind = aboutOutline((snapshot: Snapshot, table: string): string | undefined => {
+export const actionDefining = aboutOutline((snapshot: Snapshot, table: string): string | undefined => {
   if (snapshot.definerOf(table)) return table;
   return snapshot
     .actionsMatching(targetOfTable(table))

@@ -1,3 +1,4 @@
+// What hosted Dataform reports to the catalog.
 import type { CompiledAction } from "../project/action";
 
 /**

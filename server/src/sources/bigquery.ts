@@ -3,7 +3,7 @@ import pLimit from "p-limit";
 import * as z from "zod";
 import { compareText } from "../text/order";
 import { counted } from "../text/plural";
-import type { Watcher } from "./importing";
+import type { ImportObserver } from "./import-progress";
 import { Api, CONCURRENT_REQUESTS, Refusal, type Get } from "./rest";
 import { field } from "./schema-file";
 
@@ -25,8 +25,12 @@ const page = z.object({ tables: z.array(listed).default([]), nextPageToken: z.st
 type Listed = z.infer<typeof listed>;
 
 /** The text of each table's schema file. A table that cannot be read is skipped. */
-export async function fetchSchemas(ids: readonly string[], get: Get, watcher: Watcher): Promise<Map<string, string>> {
-  const api = new Api("BigQuery", get, watcher.signal);
+export async function fetchSchemas(
+  ids: readonly string[],
+  get: Get,
+  observer: ImportObserver,
+): Promise<Map<string, string>> {
+  const api = new Api("BigQuery", get, observer.signal);
   let done = 0;
   const fetchOne = async (id: string): Promise<{ id: string; text?: string; cause?: string }> => {
     try {
@@ -36,13 +40,13 @@ export async function fetchSchemas(ids: readonly string[], get: Get, watcher: Wa
       if (!(error instanceof Refusal) || error.status === 401) throw error;
       return { id, cause: error.message };
     } finally {
-      watcher.progress(`${++done} of ${counted(ids.length, "table")}`);
+      observer.progress(`${++done} of ${counted(ids.length, "table")}`);
     }
   };
   const results = await pLimit(CONCURRENT_REQUESTS)
     .map(ids, fetchOne)
     .finally(() => api.end());
-  for (const { id, cause } of results) if (cause) watcher.skipped(`${id}: ${cause}`);
+  for (const { id, cause } of results) if (cause) observer.skipped(`${id}: ${cause}`);
   return new Map(results.flatMap(({ id, text }) => (text ? [[id, text]] : [])));
 }
 

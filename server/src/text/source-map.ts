@@ -19,11 +19,6 @@ export class SourceMap {
   /** The segments cover the compiled text in order. */
   constructor(readonly segments: readonly Segment[]) {}
 
-  static verbatim(length: number): SourceMap {
-    const whole = { start: 0, end: length };
-    return new SourceMap([{ compiled: whole, source: whole, generated: false }]);
-  }
-
   static generatedAt(source: Span, length: number): SourceMap {
     return new SourceMap([{ compiled: { start: 0, end: length }, source, generated: true }]);
   }

@@ -1,3 +1,4 @@
+// The disk, network and git that an emit uses.
 import { homedir } from "node:os";
 import { checkoutOf } from "../host/git";
 import { googleCredentials } from "../host/google-credentials";

@@ -1,7 +1,6 @@
 // The three imports against the real disk and network, for the language server and the command line alike.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { outsideTablesOf, storedImport } from "./import-merge";
 import type { Snapshot } from "../analysis/snapshot";
 import { readProjectFile, writeProjectFiles } from "../host/disk";
 import { googleCredentials } from "../host/google-credentials";
@@ -12,16 +11,17 @@ import type { ImportSource } from "../protocol/imports";
 import { BIGQUERY_URL, fetchSchemas } from "../sources/bigquery";
 import { walkCdap } from "../sources/cdap/walk";
 import { importFileOf, parseImport, type Import } from "../sources/import-file";
-import type { Watcher } from "../sources/importing";
+import type { ImportObserver } from "../sources/import-progress";
 import { readEvents } from "../sources/openlineage/read-events";
 import type { Get } from "../sources/rest";
 import { schemaFileOf, SCHEMAS_FOLDER } from "../sources/schema-file";
 import { messageOf, UserError } from "../text/errors";
 import { counted } from "../text/plural";
+import { outsideTablesOf, storedImport } from "./import-merge";
 
 const TIMEOUT_MS = 60_000;
 
-export interface ImportRun extends Watcher {
+export interface ImportRun extends ImportObserver {
   readonly root: string;
   readonly snapshot: Snapshot;
   readonly token?: string;

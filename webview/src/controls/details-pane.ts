@@ -1,9 +1,9 @@
 import { keyOf, splitId } from "../../../server/src/protocol/view-model/model";
 import { icon } from "../draw/icons";
 import type { Host } from "../host";
+import { columnName } from "../labels";
 import type { Overlay } from "../picture/overlay";
 import type { Dispatch, Selected, ViewState } from "../state";
-import { columnName } from "../words";
 import { changeRemark, DetailsWriter, type DetailsContent } from "./details";
 import { fill, html, iconButton } from "./dom";
 

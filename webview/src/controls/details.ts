@@ -13,8 +13,8 @@ import {
 } from "../../../server/src/protocol/view";
 import { keyOf, splitId } from "../../../server/src/protocol/view-model/model";
 import { icon, type IconName } from "../draw/icons";
+import { captionOf, CHANGE_NAMES, columnName, count, counted, KIND_NAMES, LINK_NAMES } from "../labels";
 import type { Dispatch } from "../state";
-import { captionOf, CHANGE_NAMES, columnName, count, counted, KIND_NAMES, LINK_NAMES } from "../words";
 import { button, fill, html, type Child } from "./dom";
 
 const MAX_STEPS_OPEN = 3;

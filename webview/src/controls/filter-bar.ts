@@ -1,6 +1,6 @@
 import type { Overview } from "../../../server/src/protocol/view";
+import { count, counted, KIND_NAMES } from "../labels";
 import type { Dispatch, ViewState } from "../state";
-import { count, counted, KIND_NAMES } from "../words";
 import { button, fill, html } from "./dom";
 
 type Options = (readonly [value: string, label: string])[];

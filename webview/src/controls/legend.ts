@@ -1,7 +1,7 @@
 import { create } from "d3";
 import type { LinkKind } from "../../../server/src/protocol/view";
 import { icon } from "../draw/icons";
-import { LINK_NAMES } from "../words";
+import { LINK_NAMES } from "../labels";
 import { html, type Child } from "./dom";
 
 const COLUMN_EDGES = { direct: "Makes the value", indirect: "Joins, filters or groups", possible: "May be the source" };
@@ -58,6 +58,6 @@ function entry(mark: Child, meaning: string): HTMLElement {
 
 function sample(classes: string): SVGSVGElement {
   const svg = create("svg").attr("class", "sample").attr("viewBox", "0 0 26 8").attr("aria-hidden", true);
-  svg.append("g").attr("class", `wire ${classes}`).append("path").attr("class", "line").attr("d", "M1,4H25");
+  svg.append("g").attr("class", `connector ${classes}`).append("path").attr("class", "line").attr("d", "M1,4H25");
   return svg.node() as SVGSVGElement;
 }

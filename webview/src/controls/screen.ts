@@ -1,10 +1,11 @@
+// The page's layout: the scene, with its toolbar, panes and notices.
 import { ZOOM_STEP } from "../draw/keyboard";
-import { Stage } from "../draw/stage";
+import { Scene } from "../draw/scene";
 import type { Host } from "../host";
+import { counted } from "../labels";
 import type { Overlay } from "../picture/overlay";
 import { EMPTY_PICTURE, extentOf } from "../picture/picture";
 import type { Dispatch, ViewState } from "../state";
-import { counted } from "../words";
 import { DetailsPane } from "./details-pane";
 import { fill, html, iconButton } from "./dom";
 import { FilterBar } from "./filter-bar";
@@ -15,7 +16,7 @@ import { Toolbar } from "./toolbar";
 
 /** The parts of the page, put together. */
 export class Screen {
-  readonly stage: Stage;
+  readonly scene: Scene;
   readonly filters: FilterBar;
   readonly details: DetailsPane;
   private readonly toolbar: Toolbar;
@@ -31,7 +32,7 @@ export class Screen {
     search: Search,
     private readonly dispatch: Dispatch,
   ) {
-    const stage = (this.stage = new Stage(dispatch));
+    const scene = (this.scene = new Scene(dispatch));
     this.toolbar = new Toolbar(search.element, host.inEditor, dispatch);
     this.filters = new FilterBar(dispatch);
     this.details = new DetailsPane(host, dispatch);
@@ -43,11 +44,11 @@ export class Screen {
       {},
       this.legendButton,
       this.legend,
-      iconButton("minus", "Zoom out", () => stage.camera.zoomBy(1 / ZOOM_STEP)),
-      iconButton("plus", "Zoom in", () => stage.camera.zoomBy(ZOOM_STEP)),
-      iconButton("fit", "Fit to the window", () => stage.camera.fit(extentOf(stage.picture))),
+      iconButton("minus", "Zoom out", () => scene.camera.zoomBy(1 / ZOOM_STEP)),
+      iconButton("plus", "Zoom in", () => scene.camera.zoomBy(ZOOM_STEP)),
+      iconButton("fit", "Fit to the window", () => scene.camera.fit(extentOf(scene.picture))),
     );
-    const canvas = html("div", { class: "canvas" }, stage.element, stage.minimap.element, this.remark, this.notice);
+    const canvas = html("div", { class: "canvas" }, scene.element, scene.minimap.element, this.remark, this.notice);
     const main = html("main", {}, html("div", { class: "graph" }, canvas, footer), this.details.element);
     document.body.append(this.toolbar.element, this.filters.element, this.banner, main, this.announcement);
 
@@ -73,14 +74,14 @@ export class Screen {
       html("strong", { class: "clip" }, title),
       html("span", { class: "muted" }, counted(own.length, "change")),
       breaking > 0 && html("span", { class: "danger" }, `${breaking} breaking`),
-      iconButton("close", "Stop showing changes", () => this.dispatch({ type: "closeOverlay" })),
+      iconButton("close", "Focusable showing changes", () => this.dispatch({ type: "closeOverlay" })),
     ]);
   }
 
   showNotice(notice: Notice | undefined): void {
     this.notice.hidden = !notice;
     if (!notice) return;
-    this.stage.show(EMPTY_PICTURE);
+    this.scene.show(EMPTY_PICTURE);
     fill(this.notice, noticeContent(notice, this.host.inEditor, this.dispatch));
   }
 

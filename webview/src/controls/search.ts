@@ -1,6 +1,6 @@
 import type { SearchHit } from "../../../server/src/protocol/view";
 import { icon } from "../draw/icons";
-import { captionOf } from "../words";
+import { captionOf } from "../labels";
 import { fill, html, stepIn } from "./dom";
 
 /** A combobox over the project's actions and columns. */

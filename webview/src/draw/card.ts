@@ -1,11 +1,11 @@
 import type { ViewChange } from "../../../server/src/protocol/view";
+import { captionOf, CHANGE_NAMES, count, KIND_NAMES } from "../labels";
 import { HEADER_HEIGHT, NAME_LEFT, NAME_RIGHT, type Card, type Handle } from "../picture/picture";
 import { CARDS_PER_EXPANSION } from "../state";
-import { captionOf, CHANGE_NAMES, count, KIND_NAMES } from "../words";
+import { drawFocusable } from "./focusable";
 import { drawIcon, type Layer } from "./icons";
 import { badgesOf, drawBadges, drawBox, drawText } from "./parts";
 import { drawRows } from "./rows";
-import { drawStop } from "./stop";
 import { fitText, textWidth } from "./text";
 
 const RADIUS = 8;
@@ -40,7 +40,7 @@ function drawHeader(layer: Layer, { node, width, current, change }: Card): void 
   const facts = [KIND_NAMES[node.kind], change && changeText(change), ...badges.map(({ meaning }) => meaning)].filter(
     Boolean,
   );
-  const header = drawStop(layer, {
+  const header = drawFocusable(layer, {
     className: "header",
     key: node.id,
     label: [node.name, captionOf(node), current && "current action", ...facts].filter(Boolean).join(", "),
@@ -61,7 +61,7 @@ function drawHeader(layer: Layer, { node, width, current, change }: Card): void 
 }
 
 function drawToggle(layer: Layer, { node, width, body }: Card): void {
-  const toggle = drawStop(layer, {
+  const toggle = drawFocusable(layer, {
     className: "toggle",
     key: `${node.id} toggle`,
     label: `${body ? "Hide" : "Show"} the columns of ${node.name}`,
@@ -97,7 +97,14 @@ function drawHandle(layer: Layer, { node, width }: Card, { direction, hidden, ex
     // The first button keeps its key when it turns from one kind into the other.
     const key = `${node.id} ${direction} ${distance}`;
     const click = { type, id: node.id, direction };
-    const handle = drawStop(layer, { className: `handle ${type} ${direction}`, key, label, box, radius: 9, click });
+    const handle = drawFocusable(layer, {
+      className: `handle ${type} ${direction}`,
+      key,
+      label,
+      box,
+      radius: 9,
+      click,
+    });
     drawText(handle, "tiny middle", text, box.x + size / 2, y + 12.5);
     distance += size + 2;
   }

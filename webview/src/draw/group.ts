@@ -1,8 +1,8 @@
+import { count, counted, KIND_NAMES } from "../labels";
 import { GROUP_HEADER_HEIGHT, NAME_LEFT, NAME_RIGHT, type Group } from "../picture/picture";
-import { count, counted, KIND_NAMES } from "../words";
+import { drawFocusable } from "./focusable";
 import { drawIcon, type Layer } from "./icons";
 import { badgesOf, drawBadges, drawBox, drawText } from "./parts";
-import { drawStop } from "./stop";
 import { fitText, textWidth } from "./text";
 
 /** A closed group looks like a stack of cards, an open one like a tray. */
@@ -13,7 +13,7 @@ export function drawGroup(layer: Layer, group: Group): void {
 
   const badges = open ? [] : badgesOf(group);
   const size = counted(group.size, "item");
-  const header = drawStop(layer, {
+  const header = drawFocusable(layer, {
     className: "header",
     key: id,
     label: [`Group ${name}`, size, ...badges.map(({ meaning }) => meaning)].join(", "),

@@ -3,7 +3,7 @@ import { select } from "d3";
 import { grown } from "../layout/geometry";
 import { extentOf } from "../picture/picture";
 import { drawBox, drawText } from "./parts";
-import type { Stage } from "./stage";
+import type { Scene } from "./scene";
 
 const MARGIN = 56;
 const PNG_SCALE = 2;
@@ -22,8 +22,8 @@ const PAINT = [
 ];
 const TYPE = ["font-family", "font-size", "font-weight", "font-style", "text-anchor", "text-decoration"];
 
-export async function imageOf(stage: Stage, format: "svg" | "png"): Promise<string> {
-  const svg = stage.whileWhole(() => standalone(stage));
+export async function imageOf(scene: Scene, format: "svg" | "png"): Promise<string> {
+  const svg = scene.whileWhole(() => standalone(scene));
   // XML has no way to write most control characters.
   const text = new XMLSerializer().serializeToString(svg).replace(/(?![\t\n\r])\p{Cc}/gu, " ");
   const url = await dataUrlOf(new Blob([text], { type: "image/svg+xml" }));
@@ -31,7 +31,7 @@ export async function imageOf(stage: Stage, format: "svg" | "png"): Promise<stri
   return image.slice(image.indexOf(",") + 1);
 }
 
-function standalone({ element, picture }: Stage): SVGSVGElement {
+function standalone({ element, picture }: Scene): SVGSVGElement {
   const copy = element.cloneNode(true) as SVGSVGElement;
   const copies = copy.querySelectorAll("*");
   element.querySelectorAll("*").forEach((original, index) => copyStyle(original, copies[index] as Element));

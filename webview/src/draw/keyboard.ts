@@ -1,12 +1,12 @@
-// The graph is one stop for Tab. Inside it, the arrow keys go to whatever lies nearest in their direction.
+// The graph is one focusable for Tab. Inside it, the arrow keys go to whatever lies nearest in their direction.
 import { least } from "d3";
 import { middleOf, type Box, type Point } from "../layout/geometry";
 import { extentOf } from "../picture/picture";
 import type { Dispatch } from "../state";
 import { READABLE_ZOOM } from "./camera";
-import type { Stage } from "./stage";
+import type { Scene } from "./scene";
 
-type Stop = SVGElement | HTMLElement;
+type Focusable = SVGElement | HTMLElement;
 
 export const ZOOM_STEP = 1.3;
 const ARROWS = new Map<string, Point>([
@@ -20,49 +20,53 @@ export class Keyboard {
   private readonly svg: SVGSVGElement;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly scene: Scene,
     private readonly dispatch: Dispatch,
   ) {
-    this.svg = stage.element;
+    this.svg = scene.element;
     this.svg.tabIndex = 0;
     this.svg.addEventListener("keydown", (event) => this.press(event));
     this.svg.addEventListener("focusin", ({ target }) => {
-      // While a stop has the focus, Shift+Tab must leave the graph and not land on its frame.
+      // While a focusable has the focus, Shift+Tab must leave the graph and not land on its frame.
       this.svg.tabIndex = target === this.svg ? 0 : -1;
       if (target === this.svg && this.svg.matches(":focus-visible")) this.enter();
     });
     this.svg.addEventListener("focusout", () => (this.svg.tabIndex = 0));
   }
 
-  /** Gives the focus back to the same stop, or to its card, after `redraw` has replaced them. */
+  /** Gives the focus back to the same focusable, or to its card, after `redraw` has replaced them. */
   keepingFocus(redraw: () => void): void {
     const focused =
-      document.hasFocus() && this.svg.contains(document.activeElement) ? (document.activeElement as Stop) : undefined;
-    const keys = [focused?.dataset.key, focused?.closest<Stop>(".card")?.dataset.id];
+      document.hasFocus() && this.svg.contains(document.activeElement)
+        ? (document.activeElement as Focusable)
+        : undefined;
+    const keys = [focused?.dataset.key, focused?.closest<Focusable>(".card")?.dataset.id];
     redraw();
     if (!focused || focused === document.activeElement) return;
-    const [stop = this.svg] = keys.flatMap((key) => this.stops().find(({ dataset }) => dataset.key === key) ?? []);
-    stop.focus({ preventScroll: true });
+    const [focusable = this.svg] = keys.flatMap(
+      (key) => this.focusables().find(({ dataset }) => dataset.key === key) ?? [],
+    );
+    focusable.focus({ preventScroll: true });
   }
 
-  private stops(): Stop[] {
-    return [...this.svg.querySelectorAll<Stop>(".stop")];
+  private focusables(): Focusable[] {
+    return [...this.svg.querySelectorAll<Focusable>(".focusable")];
   }
 
   private enter(): void {
-    const { camera, picture } = this.stage;
+    const { camera, picture } = this.scene;
     const first = picture.cards.find(({ current }) => current) ?? picture.groups[0] ?? picture.cards[0];
     if (first && camera.transform.k < READABLE_ZOOM / 2) camera.lookAt(first, READABLE_ZOOM);
-    const preferred = [".row.selected", ".card.selected .header", ".card.current .header", ".stop"];
-    this.goTo(preferred.flatMap((selector) => this.svg.querySelector<Stop>(selector) ?? [])[0]);
+    const preferred = [".row.selected", ".card.selected .header", ".card.current .header", ".focusable"];
+    this.goTo(preferred.flatMap((selector) => this.svg.querySelector<Focusable>(selector) ?? [])[0]);
   }
 
   private press(event: KeyboardEvent): void {
-    const from = event.target as Stop;
+    const from = event.target as Focusable;
     const arrow = ARROWS.get(event.key);
     if (event.ctrlKey || event.metaKey || event.altKey || (from instanceof HTMLInputElement && !arrow?.y)) return;
-    const { camera, picture } = this.stage;
-    const id = from.closest<Stop>(".card")?.dataset.id;
+    const { camera, picture } = this.scene;
+    const id = from.closest<Focusable>(".card")?.dataset.id;
     if (arrow && from === this.svg) this.enter();
     else if (arrow) this.goTo(this.nearest(from, arrow));
     else if (event.key === "+" || event.key === "=") camera.zoomBy(ZOOM_STEP);
@@ -73,11 +77,11 @@ export class Keyboard {
     event.preventDefault();
   }
 
-  private nearest(from: Stop, arrow: Point): Stop | undefined {
+  private nearest(from: Focusable, arrow: Point): Focusable | undefined {
     const origin = this.boxOf(from);
     const start = middleOf(origin);
-    const ahead = this.stops().flatMap((stop) => {
-      const box = this.boxOf(stop);
+    const ahead = this.focusables().flatMap((focusable) => {
+      const box = this.boxOf(focusable);
       const { x, y } = middleOf(box);
       const along = (x - start.x) * arrow.x + (y - start.y) * arrow.y;
       const aside =
@@ -85,27 +89,29 @@ export class Keyboard {
           ? gapBetween(origin.x, origin.width, box.x, box.width)
           : gapBetween(origin.y, origin.height, box.y, box.height);
       // Up and down keep to the headers and rows; left and right leave the card unless a button is in line.
-      const isButton = stop.matches(".toggle, .handle");
-      const isSibling = stop.closest(".card, .group") === from.closest(".card, .group");
+      const isButton = focusable.matches(".toggle, .handle");
+      const isSibling = focusable.closest(".card, .group") === from.closest(".card, .group");
       const isFit =
-        arrow.x === 0 ? !isButton : !isSibling || (aside === 0 && (isButton || stop.matches(".header, .more, .fewer")));
+        arrow.x === 0
+          ? !isButton
+          : !isSibling || (aside === 0 && (isButton || focusable.matches(".header, .more, .fewer")));
       return along > 4 && isFit
-        ? { stop, cost: along + aside * (arrow.x === 0 ? 8 : 1.5) + Math.abs(y - start.y) / 100 }
+        ? { focusable, cost: along + aside * (arrow.x === 0 ? 8 : 1.5) + Math.abs(y - start.y) / 100 }
         : [];
     });
-    return least(ahead, ({ cost }) => cost)?.stop;
+    return least(ahead, ({ cost }) => cost)?.focusable;
   }
 
-  private goTo(stop: Stop | undefined): void {
-    stop?.focus({ preventScroll: true });
-    if (stop) this.stage.camera.reveal(this.boxOf(stop));
+  private goTo(focusable: Focusable | undefined): void {
+    focusable?.focus({ preventScroll: true });
+    if (focusable) this.scene.camera.reveal(this.boxOf(focusable));
   }
 
   /** In the picture's units. */
-  private boxOf(stop: Stop): Box {
-    const { left, top, width, height } = stop.getBoundingClientRect();
+  private boxOf(focusable: Focusable): Box {
+    const { left, top, width, height } = focusable.getBoundingClientRect();
     const frame = this.svg.getBoundingClientRect();
-    const { transform } = this.stage.camera;
+    const { transform } = this.scene.camera;
     const [x, y] = transform.invert([left - frame.left, top - frame.top]);
     return { x, y, width: width / transform.k, height: height / transform.k };
   }

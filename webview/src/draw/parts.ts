@@ -1,6 +1,6 @@
 // Pieces that cards and groups share.
+import { count, counted } from "../labels";
 import type { Box } from "../layout/geometry";
-import { count, counted } from "../words";
 import { drawIcon, type IconName, type Layer } from "./icons";
 import { textWidth } from "./text";
 

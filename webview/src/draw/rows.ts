@@ -1,5 +1,6 @@
 import { ROWS, STAR } from "../../../server/src/protocol/view";
 import { depthOf, keyOf } from "../../../server/src/protocol/view-model/model";
+import { CHANGE_NAMES, columnName, counted } from "../labels";
 import {
   FILTER_HEIGHT,
   HEADER_HEIGHT,
@@ -11,10 +12,9 @@ import {
   type Row,
 } from "../picture/picture";
 import type { Dispatch } from "../state";
-import { CHANGE_NAMES, columnName, counted } from "../words";
+import { drawFocusable } from "./focusable";
 import { drawIcon, type Layer } from "./icons";
 import { drawText } from "./parts";
-import { drawStop } from "./stop";
 import { fitText, textWidth } from "./text";
 
 const ROWS_PER_CLICK = 40;
@@ -39,7 +39,7 @@ export function drawFilter(layer: Layer, { node, width, body }: Card, dispatch: 
         .attr("y", HEADER_HEIGHT + ROWS_PADDING + 2);
       holder
         .append<HTMLInputElement>("xhtml:input")
-        .attr("class", "stop row-filter")
+        .attr("class", "focusable row-filter")
         .attr("data-key", `${node.id} filter`)
         .attr("tabindex", -1)
         .attr("placeholder", "Filter columns")
@@ -67,7 +67,7 @@ function drawRow(layer: Layer, { node, width }: Card, row: Row): void {
     special && "special",
   ];
   const changeMarks = change ? [`change-${change.kind}`, change.breaking && "breaking"] : [];
-  const stop = drawStop(layer, {
+  const focusable = drawFocusable(layer, {
     className: ["row", light, ...marks, ...changeMarks].filter(Boolean).join(" "),
     key: keyOf(selected),
     label: [`${column.label ?? columnName(path)} of ${node.name}`, note, light === "lit" && "on the selected path"]
@@ -80,28 +80,28 @@ function drawRow(layer: Layer, { node, width }: Card, row: Row): void {
     doubleClick: { type: "activate", selected },
     enter: { type: "activate", selected },
   });
-  stop.attr("data-column", path).attr("aria-pressed", row.selected);
+  focusable.attr("data-column", path).attr("aria-pressed", row.selected);
 
   const depth = depthOf(path);
   const left = ROW_INSET + depth * INDENT + (path === ROWS ? 16 : 0);
   if (depth > 0)
-    stop
+    focusable
       .append("path")
       .attr("class", "rule")
       .attr("d", `M${left - 8},${y}v${ROW_HEIGHT}`);
-  if (path === ROWS) drawIcon(stop, "rows", ROW_INSET, y + 4.5, 12);
+  if (path === ROWS) drawIcon(focusable, "rows", ROW_INSET, y + 4.5, 12);
   const name = column.label ?? (special ? columnName(path) : path.slice(path.lastIndexOf(".") + 1));
   const room = width - left - ROW_INSET;
   // The type gives way to a long name. A mark does not.
   const shownNote = note === column.type && textWidth(name, "row") + textWidth(note, "tiny") + 8 > room ? "" : note;
   drawText(
-    stop,
+    focusable,
     "label",
     fitText(name, room - (shownNote ? textWidth(shownNote, "tiny") + 6 : 0), "row"),
     left,
     y + BASELINE,
   );
-  if (shownNote) drawText(stop, "tiny end note", shownNote, width - ROW_INSET, y + BASELINE);
+  if (shownNote) drawText(focusable, "tiny end note", shownNote, width - ROW_INSET, y + BASELINE);
 }
 
 function noteOf({ column, change }: Row): string {
@@ -127,8 +127,8 @@ function drawFooter(layer: Layer, { node, width }: Card, { y, hidden, extra }: N
     const box = { x, y, width: size, height: ROW_HEIGHT };
     const click = { type: "card", id: node.id, values: { extraRows } } as const;
     const key = `${node.id} footer ${x}`;
-    const stop = drawStop(layer, { className: kind, key, label: `${text} of ${node.name}`, box, click });
-    drawText(stop, "small", text, x + ROW_INSET - 4, y + BASELINE);
+    const focusable = drawFocusable(layer, { className: kind, key, label: `${text} of ${node.name}`, box, click });
+    drawText(focusable, "small", text, x + ROW_INSET - 4, y + BASELINE);
   };
   const fewerWidth = extra > 0 ? (hidden > 0 ? 52 : width - 8) : 0;
   if (hidden > 0) button(counted(hidden, "more column"), extra + ROWS_PER_CLICK, 4, width - 8 - fewerWidth, "more");

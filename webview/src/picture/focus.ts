@@ -4,11 +4,11 @@ import type { Focus, FocusNode } from "../../../server/src/protocol/view";
 import { DIRECTIONS, farEnd, pathsDownTo } from "../../../server/src/protocol/view-model/model";
 import { arrange, withoutCycles } from "../layout/arrange";
 import type { Point } from "../layout/geometry";
+import { keepPositions } from "../layout/keep-positions";
 import { shifted, type Layout, type Pair } from "../layout/layout";
-import { keepSteady } from "../layout/steady";
 import type { Selected, ViewState } from "../state";
 import { bodyOf } from "./body";
-import { focusWires } from "./focus-wires";
+import { focusConnectors } from "./focus-connectors";
 import type { Overlay } from "./overlay";
 import { cardWidthFor, HEADER_HEIGHT, rowAt, type Body, type Card, type Handle, type Picture } from "./picture";
 
@@ -45,13 +45,13 @@ export function focusPicture(focus: Focus, state: ViewState, overlay?: Overlay, 
   return {
     groups: [],
     cards,
-    wires: focusWires(focus, overlay && spread, cards, layout),
+    connectors: focusConnectors(focus, overlay && spread, cards, layout),
     layout: { ...layout, boxes: new Map([...gone, ...layout.boxes]) },
   };
 }
 
 function layoutOf(cards: readonly Unplaced[], pairs: readonly Pair[], continuity?: Continuity): Layout {
-  if (continuity?.keep === "all") return keepSteady(continuity.before.layout, cards, pairs, GAP);
+  if (continuity?.keep === "all") return keepPositions(continuity.before.layout, cards, pairs, GAP);
   const layout = arrange(cards, withoutCycles(pairs), GAP);
   if (!continuity) return layout;
 

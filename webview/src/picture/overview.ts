@@ -5,7 +5,7 @@ import { arrange, withoutCycles } from "../layout/arrange";
 import { boundsOf, moved, type Box, type Size } from "../layout/geometry";
 import { pairKey, type Layout } from "../layout/layout";
 import type { ViewState } from "../state";
-import { overviewWires } from "./overview-wires";
+import { overviewConnectors } from "./overview-connectors";
 import {
   cardWidthFor,
   CLOSED_GROUP_HEIGHT,
@@ -13,7 +13,7 @@ import {
   HEADER_HEIGHT,
   type Card,
   type Group,
-  type Light,
+  type Highlight,
   type Picture,
 } from "./picture";
 
@@ -32,7 +32,7 @@ interface Packed extends Size {
 }
 
 /** Remembers layouts, so that selecting a card or opening one group does not lay out all the others again. */
-export class OverviewPainter {
+export class OverviewBuilder {
   private layouts = new Map<string, Layout>();
   private earlier = new Map<string, Layout>();
 
@@ -62,7 +62,7 @@ export class OverviewPainter {
 
     const selected = state.selected && groupOf.has(state.selected.table) ? state.selected.table : undefined;
     const near = new Set(links.flatMap(({ from, to }) => (from === selected || to === selected ? [from, to] : [])));
-    const lightOf = (ids: string[]): Light =>
+    const lightOf = (ids: string[]): Highlight =>
       selected === undefined ? "plain" : ids.some((id) => id === selected || near.has(id)) ? "lit" : "dim";
     const groups: Group[] = [];
     const cards: Card[] = [];
@@ -88,7 +88,11 @@ export class OverviewPainter {
         if (box) cards.push({ ...moved(box, corner), ...marks, node, openable: false, handles: [] });
       }
     }
-    return { groups, cards, wires: overviewWires({ groups, cards, groupOf, lanes: outer.lanes, selected }, links) };
+    return {
+      groups,
+      cards,
+      connectors: overviewConnectors({ groups, cards, groupOf, lanes: outer.lanes, selected }, links),
+    };
   }
 
   private pack(

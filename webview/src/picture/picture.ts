@@ -1,4 +1,4 @@
-// Everything that the stage draws, with its place worked out.
+// Everything that the scene draws, with its place worked out.
 import type {
   Direction,
   LinkKind,
@@ -24,13 +24,13 @@ export const NAME_RIGHT = 26;
 const CARD_WIDTH = { min: 188, max: 320 };
 
 /** How something stands to the selection. */
-export type Light = "plain" | "lit" | "dim";
+export type Highlight = "plain" | "lit" | "dim";
 
 export interface Row {
   readonly column: ViewColumn;
   /** From the top of the card. */
   readonly y: number;
-  readonly light: Light;
+  readonly light: Highlight;
   readonly selected: boolean;
   readonly change?: ViewChange;
 }
@@ -54,7 +54,7 @@ export interface Handle {
 
 export interface Card extends Box {
   readonly node: ViewNode;
-  readonly light: Light;
+  readonly light: Highlight;
   readonly current: boolean;
   readonly selected: boolean;
   readonly openable: boolean;
@@ -67,7 +67,7 @@ export interface Group extends Box {
   readonly id: string;
   readonly name: string;
   readonly open: boolean;
-  readonly light: Light;
+  readonly light: Highlight;
   readonly size: number;
   /** The commonest first. */
   readonly kinds: readonly (readonly [NodeKind, number])[];
@@ -75,7 +75,7 @@ export interface Group extends Box {
   readonly warnings: number;
 }
 
-export interface Wire {
+export interface Connector {
   readonly key: string;
   /** A `bundle` stands for all the links between two groups. */
   readonly kind: LinkKind | ViewEdge["kind"] | "bundle" | "removed";
@@ -86,7 +86,7 @@ export interface Wire {
   readonly start: Point;
   readonly end: Point;
   readonly path: string;
-  readonly light: Light;
+  readonly light: Highlight;
   readonly title: string;
   readonly weight?: number;
 }
@@ -94,10 +94,10 @@ export interface Wire {
 export interface Picture {
   readonly groups: readonly Group[];
   readonly cards: readonly Card[];
-  readonly wires: readonly Wire[];
+  readonly connectors: readonly Connector[];
 }
 
-export const EMPTY_PICTURE: Picture = { groups: [], cards: [], wires: [] };
+export const EMPTY_PICTURE: Picture = { groups: [], cards: [], connectors: [] };
 
 export function extentOf({ groups, cards }: Picture): Box {
   return boundsOf([...groups, ...cards]);

@@ -1,3 +1,4 @@
+// The nodes and links of a static diagram, for Mermaid and DOT.
 import type { ViewLink, ViewNode } from "../../protocol/view";
 import type { ViewModel } from "../../protocol/view-model/model";
 

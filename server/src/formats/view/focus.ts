@@ -1,7 +1,7 @@
 // What the graph should show for a place in a file.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
-import type { ViewColumnRef, ViewFocus } from "../../protocol/view";
+import type { CursorFocus, ViewColumnRef } from "../../protocol/view";
 import type { ColumnDerivation, ColumnSymbol, Detail, NameUse, Step } from "../../resolve/detail";
 import type { ColumnId, SqlSpan } from "../../resolve/resolution";
 import { sqlPositionsAt } from "../../semantics/locate";
@@ -10,7 +10,7 @@ import { touches } from "../../text/span";
 /** Where one call defines more actions than this, none of them stands for the place. */
 const MAX_OWNERS = 12;
 
-export function focusAt(snapshot: Snapshot, file: string, offset?: number): Omit<ViewFocus, "project"> {
+export function focusAt(snapshot: Snapshot, file: string, offset?: number): Omit<CursorFocus, "project"> {
   const owners = ownersAt(snapshot, file, offset ?? 0);
   const [action] = owners;
   if (!action || owners.length > MAX_OWNERS) return {};

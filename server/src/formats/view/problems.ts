@@ -1,9 +1,10 @@
+// A file's diagnostics, by the card that shows them.
 import type { Snapshot } from "../../analysis/snapshot";
 import type { ViewProblem } from "../../protocol/view";
 import type { Diagnostic } from "../../rules/diagnostic";
 import { addTo } from "../../text/maps";
-import { placeOf } from "./steps";
 import { ownersAt } from "./focus";
+import { placeOf } from "./steps";
 
 /** Shares a file's errors and warnings out among its actions. */
 export function problemsByAction(

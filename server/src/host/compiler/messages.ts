@@ -20,7 +20,7 @@ export interface Step {
 }
 
 /** A step that passed a limit. It is not tried again until the code behind it may have changed. */
-export interface Ban extends Step {
+export interface BlockedStep extends Step {
   readonly message: string;
 }
 
@@ -31,8 +31,8 @@ export interface Request {
   readonly options: CompileOptions;
   readonly full: boolean;
   readonly limits: CompilerLimits;
-  readonly bans: readonly Ban[];
-  /** Each step is to be written to standard output before it starts, so that a crash can be laid at its door. */
+  readonly blockedSteps: readonly BlockedStep[];
+  /** Each step is to be written to standard output before it starts, so that the step which crashes is known. */
   readonly traced: boolean;
 }
 
@@ -47,7 +47,7 @@ export type Reply =
 
 export interface Summary extends Pick<CompiledProject, "core" | "warehouse" | "defaults" | "partial"> {
   readonly removed: readonly string[];
-  readonly bans: readonly Ban[];
+  readonly blockedSteps: readonly BlockedStep[];
 }
 
 /** All that comes of one unit: a file that Dataform loads of its own accord. */

@@ -6,7 +6,7 @@ import type { FileProblem } from "../../text/errors";
 import { START_OF_FILE } from "../../text/span";
 import { Connection, type Answer, type Crash } from "./connection";
 import { Linker } from "./linker";
-import type { Ban, CompilerLimits, Request } from "./messages";
+import type { BlockedStep, CompilerLimits, Request } from "./messages";
 
 const DEFAULT_LIMITS: CompilerLimits = { stepMilliseconds: 5000, totalMilliseconds: 180_000, heapMegabytes: 768 };
 /** Each file that crashes the process costs a start, so there must be an end to trying. */
@@ -26,7 +26,11 @@ class CompilerProcess implements Compiler {
   private disposed = false;
   /** What the process has been sent. */
   private known = NO_FILES;
-  private bans: { files: ProjectFiles; options: string; steps: Ban[] } = { files: NO_FILES, options: "", steps: [] };
+  private blockedSteps: { files: ProjectFiles; options: string; steps: BlockedStep[] } = {
+    files: NO_FILES,
+    options: "",
+    steps: [],
+  };
   private readonly linker = new Linker();
 
   constructor(
@@ -37,14 +41,14 @@ class CompilerProcess implements Compiler {
   }
 
   async compile(files: ProjectFiles, options: CompileOptions, mode?: "full"): Promise<CompiledProject> {
-    const bans = [...this.bansFor(files, options)];
+    const blockedSteps = [...this.bansFor(files, options)];
     let crash: Crash | undefined;
     let isBlameDoubtful = false;
     for (let crashes = 0; crashes <= MOST_CRASHES && !this.disposed; crashes++) {
       if (this.connection.ended) this.restart();
       const { limits, known } = this;
       const texts = differences(known, files);
-      const request = { texts, unreadable: files.unreadable, options, full: mode === "full", limits, bans };
+      const request = { texts, unreadable: files.unreadable, options, full: mode === "full", limits, blockedSteps };
       const outcome = await this.connection.ask({ ...request, traced: crash !== undefined });
       if ("summary" in outcome) {
         const project = this.accept(outcome, files, known === NO_FILES);
@@ -56,9 +60,9 @@ class CompilerProcess implements Compiler {
       if (!crash.started && crashes > 0) this.restricted = !this.restricted;
       if (!crash.step && crashes > 1) break;
       const culprits = crash.step ? [{ ...crash.step, message: this.describe(crash) }] : [];
-      bans.push(...culprits);
+      blockedSteps.push(...culprits);
       // Something else may have killed the process, so such a step is tried again in the full compile that follows.
-      if (crash.cause !== "other") this.bans.steps.push(...culprits);
+      if (crash.cause !== "other") this.blockedSteps.steps.push(...culprits);
       else if (crash.step) isBlameDoubtful = true;
     }
     return this.failure(files, crash);
@@ -75,20 +79,20 @@ class CompilerProcess implements Compiler {
   }
 
   private accept({ units, summary }: Answer, files: ProjectFiles, fromScratch: boolean): CompiledProject {
-    const { removed, bans, ...facts } = summary;
+    const { removed, blockedSteps, ...facts } = summary;
     this.known = files;
-    this.bans.steps.push(...bans);
+    this.blockedSteps.steps.push(...blockedSteps);
     const linked = this.linker.update(units, fromScratch ? this.linker.unitPaths : removed, files);
     return { ...linked, ...facts, warning: this.connection.confined ? undefined : aboutProject(files, UNCONFINED) };
   }
 
-  /** A ban lasts until its own file changes, or anything but another SQLX file. */
-  private bansFor(files: ProjectFiles, compileOptions: CompileOptions): Ban[] {
+  /** A blocked lasts until its own file changes, or anything but another SQLX file. */
+  private bansFor(files: ProjectFiles, compileOptions: CompileOptions): BlockedStep[] {
     const options = JSON.stringify(compileOptions);
-    const earlier = options === this.bans.options ? this.bans.steps : [];
-    const changed = earlier.length > 0 ? differences(this.bans.files, files).map(([path]) => path) : [];
+    const earlier = options === this.blockedSteps.options ? this.blockedSteps.steps : [];
+    const changed = earlier.length > 0 ? differences(this.blockedSteps.files, files).map(([path]) => path) : [];
     const steps = earlier.filter(({ unit }) => changed.every((path) => path !== unit && path.endsWith(".sqlx")));
-    this.bans = { files, options, steps };
+    this.blockedSteps = { files, options, steps };
     return steps;
   }
 

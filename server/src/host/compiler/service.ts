@@ -57,7 +57,10 @@ export class CompileService {
       (path) => !units.has(path) && this.sent.delete(path),
     );
     const core = { version: sandbox.core.version, bundled: sandbox.core.bundled };
-    this.send({ kind: "done", summary: { ...started, core, partial: this.partial, removed, bans: steps.newBans } });
+    this.send({
+      kind: "done",
+      summary: { ...started, core, partial: this.partial, removed, blockedSteps: steps.newlyBlocked },
+    });
   }
 
   private async compile(request: Request, changed: readonly string[], steps: Steps): Promise<Outcome> {

@@ -4,7 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import { getHeapStatistics } from "node:v8";
 import { createContext, Script } from "node:vm";
 import { counted } from "../../text/plural";
-import { SLOW_FILE_FACTOR, type Ban, type Request, type Step } from "./messages";
+import { SLOW_FILE_FACTOR, type BlockedStep, type Request, type Step } from "./messages";
 
 export interface Task extends Step {
   run(): void;
@@ -24,16 +24,16 @@ const SHORTEST_ALLOWANCE = 100;
 const timed = { context: createContext({}), script: new Script("slice()") };
 
 export class Steps {
-  readonly newBans: Ban[] = [];
+  readonly newlyBlocked: BlockedStep[] = [];
   private readonly banned: Map<string, string>;
   private readonly deadline: number;
   private timeouts = 0;
 
   constructor(
-    private readonly request: Pick<Request, "limits" | "bans" | "traced">,
+    private readonly request: Pick<Request, "limits" | "blockedSteps" | "traced">,
     private readonly slowFiles: Set<string>,
   ) {
-    this.banned = new Map(request.bans.map((ban) => [keyOf(ban), ban.message]));
+    this.banned = new Map(request.blockedSteps.map((blocked) => [keyOf(blocked), blocked.message]));
     this.deadline = performance.now() + request.limits.totalMilliseconds;
   }
 
@@ -66,8 +66,8 @@ export class Steps {
   }
 
   private start(task: Task): void {
-    const ban = this.banned.size > 0 ? this.banned.get(keyOf(task)) : undefined;
-    if (ban !== undefined) return task.stopped(ban);
+    const blocked = this.banned.size > 0 ? this.banned.get(keyOf(task)) : undefined;
+    if (blocked !== undefined) return task.stopped(blocked);
     if (performance.now() > this.deadline) {
       const limit = seconds(this.request.limits.totalMilliseconds);
       return task.stopped(`The compile passed its time limit of ${limit} before it got here.`);
@@ -84,7 +84,7 @@ export class Steps {
     }
     const message = `JavaScript passed the time limit of ${seconds(allowance)} and was stopped. It may loop for ever.`;
     // A step that hardly ran, as when the computer slept, gets another chance in the next compile.
-    if (cpuMilliseconds > allowance / 10) this.newBans.push({ unit: task.unit, part: task.part, message });
+    if (cpuMilliseconds > allowance / 10) this.newlyBlocked.push({ unit: task.unit, part: task.part, message });
     this.timeouts++;
     // What the loop piled up may be held by the sandbox, and would then make an innocent step run out of memory.
     if (getHeapStatistics().used_heap_size > this.request.limits.heapMegabytes * 2 ** 19) {

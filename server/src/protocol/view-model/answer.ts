@@ -1,3 +1,4 @@
+// Routes the page's queries.
 import type { Overview, ViewAnswers, ViewQuery } from "../view";
 import { columnDetails, nodeDetails } from "./details";
 import { focusOn } from "./focus";

@@ -1,3 +1,4 @@
+// Adds unlisted fields to the rows of a card.
 import { addTo } from "../../text/maps";
 import type { ViewColumn } from "../view";
 import { pathsDownTo } from "./model";

@@ -1,6 +1,7 @@
 // A view model as plain data, for the HTML export. Whatever repeats is stored once and named by its index.
 import { getOrCreate, groupBy } from "../../text/maps";
 import type {
+  CursorFocus,
   Direction,
   NodeFacts,
   Place,
@@ -8,7 +9,6 @@ import type {
   ViewColumn,
   ViewColumnRef,
   ViewEdge,
-  ViewFocus,
   ViewLink,
   ViewNode,
   ViewStep,
@@ -20,7 +20,7 @@ export const EMBEDDED_ID = "lineage-data";
 
 export interface Embedded {
   readonly project: ProjectFacts;
-  readonly start?: Omit<ViewFocus, "project">;
+  readonly start?: Omit<CursorFocus, "project">;
   readonly nodes: readonly { node: ViewNode; facts: NodeFacts; columns: readonly ViewColumn[] }[];
   readonly links: readonly ViewLink[];
   readonly texts: readonly string[];

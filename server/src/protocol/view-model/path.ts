@@ -1,3 +1,4 @@
+// The lit path of a selected column.
 import { breadthFirst } from "../../text/breadth-first";
 import { ROWS, type ColumnPath, type ViewColumnRef, type ViewEdge } from "../view";
 import { depthOf, DIRECTIONS, edgeKeyOf, farEnd, keyOf, MAX_NESTING, pathsDownTo, type ViewModel } from "./model";

@@ -5,7 +5,7 @@ import { replace } from "../../project/object-edits";
 import { sitesOfRef } from "../../project/ref-sites";
 import { configOf } from "../../semantics/action-sites";
 import { dependenciesOf } from "../../semantics/actions";
-import { perOutline } from "../../semantics/memo";
+import { perOutline } from "../../semantics/outline-cache";
 import { counted } from "../../text/plural";
 import type { Fix } from "../diagnostic";
 import type { Finding, Rule } from "../rule";

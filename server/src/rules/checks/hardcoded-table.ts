@@ -4,8 +4,8 @@ import { findCycles } from "../../graph/cycles";
 import { replace } from "../../project/object-edits";
 import { sitesOfRef } from "../../project/ref-sites";
 import { configOf } from "../../semantics/action-sites";
-import { actionBehind, typeOfAction, waitsForOwnAssertions } from "../../semantics/actions";
-import { perOutline } from "../../semantics/memo";
+import { actionDefining, typeOfAction, waitsForOwnAssertions } from "../../semantics/actions";
+import { perOutline } from "../../semantics/outline-cache";
 import type { Fix } from "../diagnostic";
 import type { Ask, Rule } from "../rule";
 import { definitionOf, placeOfSql } from "../support/places";
@@ -39,7 +39,7 @@ export const hardcodedTable: Rule<Read> = {
     if (compiled.parent !== undefined || compiled.type === "test") return [];
     const dependencies = new Set(compiled.dependencies);
     return ownReads(action).flatMap(({ table, at }) => {
-      const source = table === id || dependencies.has(table) ? undefined : ask(actionBehind, table);
+      const source = table === id || dependencies.has(table) ? undefined : ask(actionDefining, table);
       if (source === undefined || source === id || dependencies.has(source)) return [];
       const problem = `${table} is read with no dependency on it, so the order of the run and the catalog both miss the link.`;
       const related = ask(definitionOf, source);
@@ -95,7 +95,7 @@ const cyclesWithReads = perOutline((snapshot) =>
     snapshot.actions.map(({ id }) => id),
     (id) => {
       const { dependencies = [], reads = [] } = snapshot.action(id)?.job ?? {};
-      return [...dependencies, ...reads.flatMap((table) => actionBehind(snapshot, table) ?? [])];
+      return [...dependencies, ...reads.flatMap((table) => actionDefining(snapshot, table) ?? [])];
     },
   ),
 );

@@ -3,9 +3,9 @@ import { entryOf, spanOf } from "../../sqlx/values";
 import { listed } from "../../text/wording";
 import type { Fix } from "../diagnostic";
 import type { Rule } from "../rule";
-import { claimTable } from "../support/claim-table";
 import { setOperationKeys } from "../support/config-edits";
-import { filledTables, unclaimedTables } from "../support/operations";
+import { makeOutput } from "../support/make-output";
+import { filledTables, tablesWithoutAction } from "../support/operations";
 import { askConfig, askOf, placeOfAction, placeOfSql } from "../support/places";
 
 export const hasOutputNotWritten: Rule<string> = {
@@ -49,9 +49,9 @@ export const hasOutputNotWritten: Rule<string> = {
   fixes(id, snapshot): Fix[] {
     const action = snapshot.action(id);
     if (!action) return [];
-    const [write, another] = unclaimedTables(action, askOf(snapshot));
+    const [write, another] = tablesWithoutAction(action, askOf(snapshot));
     if (write) {
-      const fix = another ? undefined : claimTable(snapshot, action, write).fix;
+      const fix = another ? undefined : makeOutput(snapshot, action, write).fix;
       return fix ? [{ ...fix, safe: false }] : [];
     }
     const isNamed = snapshot.actions.some(({ compiled }) =>

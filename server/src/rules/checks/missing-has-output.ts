@@ -1,9 +1,9 @@
 import type { Snapshot } from "../../analysis/snapshot";
-import type { Rule } from "../rule";
-import { claimTable, type Claim } from "../support/claim-table";
-import { reportsOnlyARun, unclaimedTables } from "../support/operations";
-import { askOf, placeOfAction, placeOfSql } from "../support/places";
 import { listed } from "../../text/wording";
+import type { Rule } from "../rule";
+import { makeOutput, type FixOrAdvice } from "../support/make-output";
+import { reportsOnlyARun, tablesWithoutAction } from "../support/operations";
+import { askOf, placeOfAction, placeOfSql } from "../support/places";
 
 export const missingHasOutput: Rule<string> = {
   code: "missing-has-output",
@@ -21,7 +21,7 @@ export const missingHasOutput: Rule<string> = {
   },
 
   checkAction(action, ask) {
-    const writes = reportsOnlyARun(action) ? unclaimedTables(action, ask) : [];
+    const writes = reportsOnlyARun(action) ? tablesWithoutAction(action, ask) : [];
     if (writes.length === 0) return [];
     const tables = listed(writes.map(({ table }) => table));
     const advice =
@@ -37,19 +37,19 @@ export const missingHasOutput: Rule<string> = {
   },
 
   fixes(id, snapshot) {
-    const { fix } = claimOf(snapshot, id);
+    const { fix } = outputFixOf(snapshot, id);
     return fix ? [fix] : [];
   },
 };
 
 function adviceFor(snapshot: Snapshot, id: string): string | undefined {
-  return claimOf(snapshot, id).advice;
+  return outputFixOf(snapshot, id).advice;
 }
 
-function claimOf(snapshot: Snapshot, id: string): Claim {
+function outputFixOf(snapshot: Snapshot, id: string): FixOrAdvice {
   const action = snapshot.action(id);
-  const [write, another] = action ? unclaimedTables(action, askOf(snapshot)) : [];
-  if (action && write && !another) return claimTable(snapshot, action, write);
+  const [write, another] = action ? tablesWithoutAction(action, askOf(snapshot)) : [];
+  if (action && write && !another) return makeOutput(snapshot, action, write);
   return {
     advice: "An action has one output, so split it into one operation for each table, each with hasOutput: true.",
   };

@@ -1,5 +1,5 @@
 import type { Rule } from "../rule";
-import { reportsOnlyARun, unclaimedTables } from "../support/operations";
+import { reportsOnlyARun, tablesWithoutAction } from "../support/operations";
 import { placeOfAction } from "../support/places";
 
 export const operationWithoutLineage: Rule = {
@@ -16,7 +16,7 @@ export const operationWithoutLineage: Rule = {
 
   checkAction(action, ask) {
     if (!reportsOnlyARun(action) || action.resolution.problems.some(({ kind }) => kind === "syntax")) return [];
-    if (unclaimedTables(action, ask).length > 0) return [];
+    if (tablesWithoutAction(action, ask).length > 0) return [];
     const message =
       "In hosted Dataform this operation reports a process and a run, but no inputs or outputs. If it makes a table, set hasOutput: true and create ${self()}.";
     return [{ ...placeOfAction(action), message }];

@@ -7,7 +7,7 @@ import { targetOfTable } from "../../project/action";
 import { configOf } from "../../semantics/action-sites";
 import { columnSitesOf } from "../../semantics/config-columns";
 import { walk } from "../../semantics/flow";
-import { perOutline } from "../../semantics/memo";
+import { perOutline } from "../../semantics/outline-cache";
 import { SCHEMAS_FOLDER, tableOfSchemaFile } from "../../sources/schema-file";
 import { getOrCreate } from "../../text/maps";
 import { memoizeWithin } from "../../text/memoize";

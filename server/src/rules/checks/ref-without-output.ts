@@ -3,9 +3,9 @@ import { UNRESOLVED_DATASET } from "../../project/action";
 import type { TableWrite } from "../../resolve/resolution";
 import type { Fix } from "../diagnostic";
 import type { Rule } from "../rule";
-import { claimTable } from "../support/claim-table";
 import { setOperationKeys } from "../support/config-edits";
-import { lacksOutput, unclaimedTables } from "../support/operations";
+import { makeOutput } from "../support/make-output";
+import { lacksOutput, tablesWithoutAction } from "../support/operations";
 import { askOf, definitionOf, placesOfRef } from "../support/places";
 import { followsSuffix, productionWriteOf } from "../support/suffixes";
 
@@ -54,8 +54,8 @@ export const refWithoutOutput: Rule<string> = {
         ? [{ title: `Add hasOutput: true to ${name}`, safe: productionWriteOf(operation, ask) === undefined, edits }]
         : [];
     }
-    const [write, another] = unclaimedTables(operation, ask);
-    const fix = write && !another ? claimTable(snapshot, operation, write).fix : undefined;
+    const [write, another] = tablesWithoutAction(operation, ask);
+    const fix = write && !another ? makeOutput(snapshot, operation, write).fix : undefined;
     return fix ? [fix] : [];
   },
 };

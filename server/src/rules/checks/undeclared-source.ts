@@ -3,17 +3,17 @@ import { isUnresolved } from "../../analysis/job";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { Target } from "../../project/action";
 import { refMatches, targetOfTable } from "../../project/action";
-import { actionBehind } from "../../semantics/actions";
+import { actionDefining } from "../../semantics/actions";
 import { sqlTextAt } from "../../semantics/locate";
-import { aboutOutline, perSnapshot } from "../../semantics/memo";
+import { aboutOutline, perSnapshot } from "../../semantics/outline-cache";
 import { reportingOf } from "../../semantics/reporting";
 import { lineEndingOf } from "../../text/edit";
 import { groupBy } from "../../text/maps";
 import type { Fix } from "../diagnostic";
 import type { Rule } from "../rule";
-import { fileWithRivalRef } from "../support/claim-table";
 import { mayBeLost } from "../support/lost-actions";
-import { fillersOf } from "../support/operations";
+import { fileWithRivalRef } from "../support/make-output";
+import { writersOfTable } from "../support/operations";
 import { placeOfSql } from "../support/places";
 import { literalReads, readsByTable, refCall, replaceNames, shortestRef, unitTestAdvice } from "../support/ref-text";
 import { chanceOfNamesake, scriptThatMayDefine } from "../support/variables";
@@ -43,7 +43,7 @@ export const undeclaredSource: Rule<Read> = {
       return [];
     const known = new Set([id, ...compiled.dependencies, ...job.writes]);
     const isOutside = (table: string): boolean =>
-      !known.has(table) && table.includes(".") && !isUnresolved(table) && ask(actionBehind, table) === undefined;
+      !known.has(table) && table.includes(".") && !isUnresolved(table) && ask(actionDefining, table) === undefined;
     if (resolution.reads.every(({ table }) => known.has(table))) return [];
     return [...readsByTable(action)].flatMap(([table, [first]]) => {
       if (first?.object !== "table" || !isOutside(table)) return [];
@@ -89,9 +89,9 @@ const lowerCasePaths = perSnapshot(({ files }) => new Set(files.all().map(({ pat
 
 /** What to do instead, where a declaration would be wrong. */
 const obstacleTo = aboutOutline((snapshot: Snapshot, table: string): string | undefined => {
-  const filler = fillersOf(snapshot, table)[0]?.file;
-  if (filler)
-    return `${filler} writes it: make it the output of an operation with hasOutput: true, and read it with ref().`;
+  const writer = writersOfTable(snapshot, table)[0]?.file;
+  if (writer)
+    return `${writer} writes it: make it the output of an operation with hasOutput: true, and read it with ref().`;
   const target = targetOfTable(table);
   const namesake = snapshot
     .actionsMatching({ name: target.name })

@@ -1,6 +1,7 @@
+// Actions that are missing only because their file failed to load.
 import type { Snapshot } from "../../analysis/snapshot";
-import { aboutOutline } from "../../semantics/memo";
 import { mayLackActions } from "../../semantics/actions";
+import { aboutOutline } from "../../semantics/outline-cache";
 
 /** Whether a file that failed to load may define an action of this name. */
 export const mayBeLost = aboutOutline((snapshot: Snapshot, name: string): boolean => {

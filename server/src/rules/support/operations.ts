@@ -3,10 +3,10 @@ import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import { isUnresolved } from "../../analysis/job";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { TableWrite } from "../../resolve/resolution";
+import { actionDefining } from "../../semantics/actions";
+import { aboutOutline, perOutline } from "../../semantics/outline-cache";
 import { addTo, groupBy } from "../../text/maps";
 import type { Ask } from "../rule";
-import { aboutOutline, perOutline } from "../../semantics/memo";
-import { actionBehind } from "../../semantics/actions";
 
 const FILLING: readonly TableWrite["how"][] = ["create", "insert", "merge", "load"];
 
@@ -34,18 +34,18 @@ export function filledTables({ resolution }: AnalyzedAction): TableWrite[] {
 }
 
 /** Those that no action defines. */
-export function unclaimedTables(action: AnalyzedAction, ask: Ask): TableWrite[] {
-  return filledTables(action).filter(({ table }) => ask(actionBehind, table) === undefined);
+export function tablesWithoutAction(action: AnalyzedAction, ask: Ask): TableWrite[] {
+  return filledTables(action).filter(({ table }) => ask(actionDefining, table) === undefined);
 }
 
-export interface Filler {
+export interface TableWriter {
   readonly id: string;
   readonly file: string;
   readonly creates: boolean;
 }
 
-const fillers = perOutline(({ actions }) => {
-  const byTable = new Map<string, Filler[]>();
+const writers = perOutline(({ actions }) => {
+  const byTable = new Map<string, TableWriter[]>();
   for (const action of actions.filter(({ compiled }) => compiled.type === "operations")) {
     for (const { table } of filledTables(action)) {
       const creates = action.resolution.writes.some((write) => write.table === table && write.how === "create");
@@ -57,6 +57,6 @@ const fillers = perOutline(({ actions }) => {
 });
 
 /** The operations that create or fill a table, those that create it first. */
-export function fillersOf(snapshot: Snapshot, table: string): readonly Filler[] {
-  return fillers(snapshot).get(table) ?? [];
+export function writersOfTable(snapshot: Snapshot, table: string): readonly TableWriter[] {
+  return writers(snapshot).get(table) ?? [];
 }

@@ -7,7 +7,7 @@ import { replace } from "../../project/object-edits";
 import type { TableRead, TableWrite } from "../../resolve/resolution";
 import { configOf } from "../../semantics/action-sites";
 import { locate, sqlTextAt } from "../../semantics/locate";
-import { aboutOutline, perSnapshot } from "../../semantics/memo";
+import { aboutOutline, perSnapshot } from "../../semantics/outline-cache";
 import { bigQueryId } from "../../sources/ids";
 import { quoteIdentifier } from "../../sql/keywords";
 import { tokenize, type Token } from "../../sql/lexer";

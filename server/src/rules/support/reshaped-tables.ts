@@ -2,8 +2,8 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { TableWrite } from "../../resolve/resolution";
-import { perOutline, perSnapshot } from "../../semantics/memo";
 import { actionsTouching } from "../../semantics/actions";
+import { perOutline, perSnapshot } from "../../semantics/outline-cache";
 
 const CHANGES_COLUMNS = /^[^;]*?\b(ADD|RENAME|DROP)\s+COLUMN\b/i;
 const STAR = /(\bSELECT|\bDISTINCT|\bALL|\bSTRUCT|[,.])\s*\*|\|>|(^|\()\s*FROM\b/i;

@@ -5,7 +5,7 @@ import type { Snapshot } from "../../analysis/snapshot";
 import type { SourceFile } from "../../project/files";
 import { possibleNamesOf } from "../../project/possible-names";
 import { configOf } from "../../semantics/action-sites";
-import { perOutline, perSnapshot } from "../../semantics/memo";
+import { perOutline, perSnapshot } from "../../semantics/outline-cache";
 import { configBlockOf } from "../../sqlx/javascript/script";
 import { entryOf } from "../../sqlx/values";
 

@@ -2,7 +2,7 @@
 import { getOrCreate } from "../../text/maps";
 import { sortedUnique, sortedUniqueBy } from "../../text/order";
 import { sourcesOf, tablesOf, type ImportedJob, type ImportedOutput } from "../import-file";
-import { storedTime } from "../importing";
+import { storedTime } from "../import-progress";
 import { bigQueryTableOf, datasetOf, idOf, sourcesOfField, type Dataset } from "./field-sources";
 import type { FieldOperation, Program } from "./replies";
 

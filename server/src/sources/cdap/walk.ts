@@ -6,7 +6,7 @@ import { parseJsonOrUndefined } from "../../text/json";
 import { sortedUniqueBy } from "../../text/order";
 import { counted } from "../../text/plural";
 import { mergeImports, type Import, type ImportedDataset } from "../import-file";
-import { storedTime, type Watcher } from "../importing";
+import { storedTime, type ImportObserver } from "../import-progress";
 import { Api, CONCURRENT_REQUESTS, Refusal, type Get } from "../rest";
 import { idOf, type Dataset } from "./field-sources";
 import { Pipelines } from "./pipelines";
@@ -21,10 +21,10 @@ export interface CdapScope {
 
 const DEFAULT_RANGE = { start: "now-30d", end: "now" };
 
-export async function walkCdap(scope: CdapScope, get: Get, watcher: Watcher): Promise<Import> {
+export async function walkCdap(scope: CdapScope, get: Get, observer: ImportObserver): Promise<Import> {
   const range = { start: cdapTime(scope.start ?? DEFAULT_RANGE.start), end: cdapTime(scope.end ?? DEFAULT_RANGE.end) };
-  const api = new Api("CDAP", get, watcher.signal);
-  return new Walk(api, range, watcher).run(scope.namespaces ?? []).finally(() => api.end());
+  const api = new Api("CDAP", get, observer.signal);
+  return new Walk(api, range, observer).run(scope.namespaces ?? []).finally(() => api.end());
 }
 
 /** CDAP takes epoch seconds, or a time relative to now. */
@@ -46,7 +46,7 @@ class Walk {
   constructor(
     private readonly api: Api,
     private readonly range: Record<string, string>,
-    private readonly watcher: Watcher,
+    private readonly observer: ImportObserver,
   ) {}
 
   async run(chosen: readonly string[]): Promise<Import> {
@@ -59,7 +59,7 @@ class Walk {
       visited = this.found.size;
       await pLimit(CONCURRENT_REQUESTS).map(next, (dataset) => this.visit(dataset));
     }
-    for (const message of this.pipelines.undirectedUses()) this.watcher.skipped(message);
+    for (const message of this.pipelines.undirectedUses()) this.observer.skipped(message);
     // Sorted first, so that the order of the replies does not decide between two datasets of one table.
     const datasets = sortedUniqueBy(this.schemas, ({ id }) => id).map(({ id, columns }) => ({
       id: this.pipelines.tableOf(id) ?? id,
@@ -86,7 +86,7 @@ class Walk {
     ]);
     if (lineage) this.addRelations(lineage);
     await Promise.all(fields.map((field) => this.visitField(dataset, field, [...path, "fields", field, "operations"])));
-    this.watcher.progress(`${++this.done} of ${counted(this.found.size, "dataset")}`);
+    this.observer.progress(`${++this.done} of ${counted(this.found.size, "dataset")}`);
   }
 
   private addRelations({ relations, programs, data }: z.infer<typeof replies.datasetLineage>): void {
@@ -120,7 +120,7 @@ class Walk {
       return await this.read(shape, path, { ...this.range, ...query });
     } catch (error) {
       if (!(error instanceof Refusal) || error.status !== 404) throw error;
-      this.watcher.skipped(error.message);
+      this.observer.skipped(error.message);
       return undefined;
     }
   }

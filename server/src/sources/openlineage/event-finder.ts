@@ -2,7 +2,7 @@
 import { isRecord, parseJsonOrUndefined } from "../../text/json";
 import { ObjectScanner } from "./object-scanner";
 
-export interface Findings {
+export interface EventSink {
   event(json: Record<string, unknown>, line: number): void;
   badLine(line: number, cause: string): void;
 }
@@ -28,13 +28,13 @@ interface Pending {
 export class EventFinder {
   private pending: Pending | undefined;
   /** Lines that are faults in a file of events, and ordinary in a log. */
-  private readonly strays: { line: number; cause: string }[] = [];
+  private readonly otherLines: { line: number; cause: string }[] = [];
   private isLog = false;
   private hasEvents = false;
   /** The rest of an indented object that is broken is the same fault. */
-  private inWreck = false;
+  private inBrokenObject = false;
 
-  constructor(private readonly findings: Findings) {}
+  constructor(private readonly sink: EventSink) {}
 
   read(text: string, line: number): void {
     const start = this.pending ? this.continueObject(this.pending, text, line) : 0;
@@ -45,8 +45,8 @@ export class EventFinder {
     while (this.pending) this.abandon(this.pending);
     if (this.isLog) return;
     // One fault is enough for a file of another kind altogether.
-    const faults = this.hasEvents ? this.strays : this.strays.slice(0, 1);
-    for (const { line, cause } of faults) this.findings.badLine(line, cause);
+    const faults = this.hasEvents ? this.otherLines : this.otherLines.slice(0, 1);
+    for (const { line, cause } of faults) this.sink.badLine(line, cause);
   }
 
   private readFrom(text: string, from: number, line: number): void {
@@ -86,7 +86,7 @@ export class EventFinder {
     this.pending = undefined;
     const isIndented = !parts[0]?.includes('"');
     this.broken(isIndented ? parts.join("") : (parts[0] ?? ""), line);
-    this.inWreck = isIndented;
+    this.inBrokenObject = isIndented;
     parts.slice(1).forEach((text, index) => this.read(text, line + 1 + index));
   }
 
@@ -103,15 +103,15 @@ export class EventFinder {
       this.isLog = true;
       this.readMessage(message, line);
     } else if (!this.isLog && "eventType" in json) {
-      this.findings.badLine(line, "The event has no job.");
+      this.sink.badLine(line, "The event has no job.");
     } else {
-      this.stray(line, NO_EVENT);
+      this.noteOtherLine(line, NO_EVENT);
     }
   }
 
   private readText(text: string, line: number): void {
     this.isLog ||= LOG_LINE.test(text);
-    if (!this.readMessage(text, line)) this.stray(line, NO_EVENT);
+    if (!this.readMessage(text, line)) this.noteOtherLine(line, NO_EVENT);
   }
 
   /** Whether the text holds an event, sound or not. */
@@ -123,24 +123,24 @@ export class EventFinder {
     const end = new ObjectScanner().scan(text, start);
     const json = typeof end === "number" ? parseJsonOrUndefined(text.slice(start, end)) : undefined;
     if (isRecord(json) && isEvent(json)) this.found(json, line);
-    else if (json === undefined && LIKE_AN_EVENT.test(text.slice(start))) this.findings.badLine(line, NOT_JSON);
+    else if (json === undefined && LIKE_AN_EVENT.test(text.slice(start))) this.sink.badLine(line, NOT_JSON);
     else return false;
     return true;
   }
 
   private found(event: Record<string, unknown>, line: number): void {
     this.hasEvents = true;
-    this.inWreck = false;
-    this.findings.event(event, line);
+    this.inBrokenObject = false;
+    this.sink.event(event, line);
   }
 
   private broken(text: string, line: number): void {
-    if (LIKE_AN_EVENT.test(text)) this.findings.badLine(line, NOT_JSON);
-    else this.stray(line, "This is not valid JSON.");
+    if (LIKE_AN_EVENT.test(text)) this.sink.badLine(line, NOT_JSON);
+    else this.noteOtherLine(line, "This is not valid JSON.");
   }
 
-  private stray(line: number, cause: string): void {
-    if (!this.isLog && !this.inWreck) this.strays.push({ line, cause });
+  private noteOtherLine(line: number, cause: string): void {
+    if (!this.isLog && !this.inBrokenObject) this.otherLines.push({ line, cause });
   }
 }
 

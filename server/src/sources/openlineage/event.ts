@@ -1,7 +1,7 @@
 // The parts of an OpenLineage event that an import needs. A facet that does not fit is taken to be absent.
 import * as z from "zod";
 import { name as ownName } from "../../../../package.json";
-import { storedTime } from "../importing";
+import { storedTime } from "../import-progress";
 import { listOf, maybe } from "../lenient";
 
 const name = z.string().min(1);

@@ -1,6 +1,6 @@
 import { UserError } from "../../text/errors";
 import { counted } from "../../text/plural";
-import type { Watcher } from "../importing";
+import type { ImportObserver } from "../import-progress";
 import { parseEvent } from "./event";
 import { EventFinder } from "./event-finder";
 import { eventFiles, linesOf } from "./lines";
@@ -9,11 +9,11 @@ import { RunCollector } from "./runs";
 const LINES_PER_REPORT = 100;
 
 /** The runs in these files and folders. */
-export async function readEvents(paths: readonly string[], watcher: Watcher): Promise<RunCollector> {
+export async function readEvents(paths: readonly string[], observer: ImportObserver): Promise<RunCollector> {
   const runs = new RunCollector();
   let events = 0;
   for (const file of await eventFiles(paths)) {
-    const badLine = (line: number, cause: string): void => watcher.skipped(`${file}:${line}: ${cause}`);
+    const badLine = (line: number, cause: string): void => observer.skipped(`${file}:${line}: ${cause}`);
     const finder = new EventFinder({
       badLine,
       event(json, line) {
@@ -25,9 +25,9 @@ export async function readEvents(paths: readonly string[], watcher: Watcher): Pr
     });
     let line = 0;
     for await (const text of linesOf(file)) {
-      watcher.signal?.throwIfAborted();
+      observer.signal?.throwIfAborted();
       finder.read(text, ++line);
-      if (line % LINES_PER_REPORT === 0) watcher.progress(`${counted(events, "event")} read`);
+      if (line % LINES_PER_REPORT === 0) observer.progress(`${counted(events, "event")} read`);
     }
     finder.end();
   }

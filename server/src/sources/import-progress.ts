@@ -1,7 +1,7 @@
 // What every import has in common.
 
 /** How an import keeps the shell that runs it informed. */
-export interface Watcher {
+export interface ImportObserver {
   readonly signal?: AbortSignal;
   /** Where the work has got to. Each replaces the one before. */
   progress(message: string): void;
@@ -21,7 +21,7 @@ export function storedTime(text: string): string | undefined {
 const PROGRESS_INTERVAL_MS = 200;
 
 /** Passes on no more messages than a person can read. */
-export function paced(show: (message: string) => void): Watcher["progress"] {
+export function throttled(show: (message: string) => void): ImportObserver["progress"] {
   let shownAt = -Infinity;
   return (message) => {
     if (performance.now() - shownAt < PROGRESS_INTERVAL_MS) return;

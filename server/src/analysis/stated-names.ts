@@ -15,7 +15,7 @@ import type { TableNames } from "./table-names";
 export type Key = readonly (string | number)[];
 
 /** A name that cannot be settled gives nothing, and a problem at its key. */
-export class WrittenNames {
+export class StatedNames {
   readonly problems: FileProblem[] = [];
 
   constructor(

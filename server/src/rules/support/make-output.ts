@@ -7,21 +7,21 @@ import { sitesOfRef } from "../../project/ref-sites";
 import type { TableWrite } from "../../resolve/resolution";
 import { configOf } from "../../semantics/action-sites";
 import { actionsTouching, waitsFor, waitsForOwnAssertions } from "../../semantics/actions";
-import { perSnapshot } from "../../semantics/memo";
+import { perSnapshot } from "../../semantics/outline-cache";
 import { entryOf } from "../../sqlx/values";
 import type { TextEdit } from "../../text/edit";
 import { addTo } from "../../text/maps";
 import { counted } from "../../text/plural";
 import type { Fix } from "../diagnostic";
 import { setOperationKeys } from "./config-edits";
-import { fillersOf } from "./operations";
+import { writersOfTable } from "./operations";
 import { askOf } from "./places";
 import { isLiteral, refCall, replaceNames, shortestRef, unitTestAdvice } from "./ref-text";
 import { followsSuffix, productionWriteOf } from "./suffixes";
 import { chanceOfNamesake, isConstant } from "./variables";
 
 /** The fix, or a sentence that says what to do by hand. */
-export type Claim =
+export type FixOrAdvice =
   { readonly fix: Fix; readonly advice?: undefined } | { readonly fix?: undefined; readonly advice: string };
 
 interface RefUse {
@@ -48,7 +48,7 @@ export function fileWithRivalRef(snapshot: Snapshot, target: Target, except?: st
 
 const BY_HAND = "Set hasOutput: true, name the action after the table, and write to ${self()}";
 
-export function claimTable(snapshot: Snapshot, action: AnalyzedAction, write: TableWrite): Claim {
+export function makeOutput(snapshot: Snapshot, action: AnalyzedAction, write: TableWrite): FixOrAdvice {
   const { refTarget, config } = action.compiled;
   const target = write.table === action.id ? refTarget : targetOfTable(write.table);
   const changed = PARTS.filter((part) => target[part] !== refTarget[part]);
@@ -70,7 +70,7 @@ export function claimTable(snapshot: Snapshot, action: AnalyzedAction, write: Ta
     `, and write to self()${others > 0 ? `, updating ${counted(others, "other file")}` : ""}`;
   const safe =
     // Only an operation that creates its table gives a development run one of its own.
-    fillersOf(snapshot, write.table)[0]?.creates === true &&
+    writersOfTable(snapshot, write.table)[0]?.creates === true &&
     !entryOf(configOf(snapshot, action), "hasOutput") &&
     !snapshot.compiled.mayLackActions &&
     isConstant(snapshot, action, ["disabled", "schema", "dataset", "database", "project"]) &&
@@ -82,7 +82,7 @@ function obstacleToOwning(snapshot: Snapshot, action: AnalyzedAction, write: Tab
   if (action.id !== targetId(action.compiled.refTarget))
     return `${BY_HAND}: a suffix or prefix applies to the action but not to this name.`;
   // Of several operations that fill a table, it belongs to the only one that creates it.
-  const [first, second] = fillersOf(snapshot, write.table);
+  const [first, second] = writersOfTable(snapshot, write.table);
   const rival = first?.id !== action.id ? first : second?.creates === first.creates ? second : undefined;
   if (rival)
     return `${rival.file} writes it too. Make it the output of the one that creates it, and use ref() in the others.`;
@@ -105,7 +105,12 @@ function obstacleToNaming(snapshot: Snapshot, action: AnalyzedAction, target: Ta
 }
 
 /** The table moves with a suffix from now on, so every name of it has to. */
-function replacedNames(snapshot: Snapshot, owner: AnalyzedAction, table: string, target: Target): TextEdit[] | Claim {
+function replacedNames(
+  snapshot: Snapshot,
+  owner: AnalyzedAction,
+  table: string,
+  target: Target,
+): TextEdit[] | FixOrAdvice {
   const ask = askOf(snapshot);
   const ref = shortestRef(snapshot, target, { renamed: owner.id }) ?? target;
   const hidden = actionsWithGaps(snapshot).find(({ compiled }) =>
@@ -143,7 +148,7 @@ function replacedNames(snapshot: Snapshot, owner: AnalyzedAction, table: string,
 const actionsWithGaps = perSnapshot(({ actions }) => actions.filter(({ resolution }) => resolution.gaps.length > 0));
 
 /** Keeps the dependencies on the operation pointing at it. */
-function updatedRefs(snapshot: Snapshot, action: AnalyzedAction, target: Target): TextEdit[] | Claim {
+function updatedRefs(snapshot: Snapshot, action: AnalyzedAction, target: Target): TextEdit[] | FixOrAdvice {
   const edits = new Map<string, TextEdit>();
   for (const { user, ref } of refsByName(snapshot).get(action.compiled.refTarget.name) ?? []) {
     if (!ref.matches.includes(action.id) || refMatches(ref.written, target)) continue;

@@ -1,18 +1,18 @@
 import { create, select } from "d3";
 import { boundsOf, encloses, grown, intersect, outlineOf, type Box } from "../layout/geometry";
-import { EMPTY_PICTURE, type Card, type Group, type Picture, type Wire } from "../picture/picture";
+import { EMPTY_PICTURE, type Card, type Connector, type Group, type Picture } from "../picture/picture";
 import type { Dispatch } from "../state";
 import { Camera } from "./camera";
 import { cardClasses, drawCard } from "./card";
+import { drawConnectors, emphasize } from "./connectors";
+import { listenToFocusables } from "./focusable";
 import { drawGroup } from "./group";
 import type { Layer } from "./icons";
 import { Keyboard } from "./keyboard";
 import { Minimap } from "./minimap";
 import { drawText } from "./parts";
 import { drawFilter } from "./rows";
-import { listenToStops } from "./stop";
 import { fitText } from "./text";
-import { drawWires, emphasize } from "./wires";
 
 /** A picture with more cards than this is drawn only near the screen. */
 const MAX_CARDS_DRAWN_WHOLE = 150;
@@ -20,13 +20,13 @@ const MAX_CARDS_DRAWN_WHOLE = 150;
 const MAX_CARDS_IN_DETAIL = 420;
 /** Further out than this, open groups get names large enough to read. */
 const SIGNPOST_ZOOM = 0.4;
-/** As in wires.css. */
+/** As in connectors.css. */
 const MOVE_MS = 320;
 
 /** Draws pictures, touching only what differs from the last. */
-export class Stage {
+export class Scene {
   private readonly svg = create("svg")
-    .attr("class", "stage")
+    .attr("class", "scene")
     .attr("role", "application")
     .attr("aria-label", "Lineage graph");
   readonly element = this.svg.node() as SVGSVGElement;
@@ -35,7 +35,7 @@ export class Stage {
   picture = EMPTY_PICTURE;
   private readonly world = select(this.svg.append("g").attr("class", "world").node() as SVGGElement);
   private readonly groups = this.world.append("g");
-  private readonly wires = this.world.append("g").attr("aria-hidden", true);
+  private readonly connectors = this.world.append("g").attr("aria-hidden", true);
   private readonly blocks = this.world.append("path").attr("class", "blocks");
   private readonly cards = this.world.append("g");
   private readonly signposts = this.world.append("g").attr("aria-hidden", true);
@@ -48,9 +48,9 @@ export class Stage {
 
   constructor(private readonly dispatch: Dispatch) {
     this.keyboard = new Keyboard(this, dispatch);
-    listenToStops(this.element, dispatch);
+    listenToFocusables(this.element, dispatch);
     this.svg.on("pointerover focusin", ({ target }: Event) =>
-      emphasize(this.wires, (target as Element).closest(".stop")?.getAttribute("data-key") ?? undefined),
+      emphasize(this.connectors, (target as Element).closest(".focusable")?.getAttribute("data-key") ?? undefined),
     );
     new ResizeObserver(() => this.follow()).observe(this.element);
   }
@@ -90,7 +90,7 @@ export class Stage {
       .classed("panning", this.drawn !== undefined && transform.k === this.zoom);
     this.zoom = transform.k;
     this.minimap.update();
-    const { groups, cards, wires } = this.picture;
+    const { groups, cards, connectors } = this.picture;
     const isWhole = cards.length + groups.length <= MAX_CARDS_DRAWN_WHOLE;
     const isSameZoom = this.drawn && Math.abs(Math.log2(this.drawn.zoom / transform.k)) < 0.4;
     if (this.drawn && isSameZoom && (isWhole || encloses(this.drawn.area, view))) return;
@@ -101,12 +101,12 @@ export class Stage {
     const near = {
       groups: groups.filter(isNear),
       cards: cards.filter(isNear),
-      wires: wires.filter((wire) => isNear(spanOf(wire))),
+      connectors: connectors.filter((connector) => isNear(spanOf(connector))),
     };
     this.draw(near, MAX_CARDS_IN_DETAIL, transform.k);
   }
 
-  private draw({ groups, cards, wires }: Picture, maxInDetail: number, zoom: number): void {
+  private draw({ groups, cards, connectors }: Picture, maxInDetail: number, zoom: number): void {
     const inDetail = cards.length <= maxInDetail;
     this.keyboard.keepingFocus(() => {
       this.drawGroups(groups);
@@ -115,7 +115,10 @@ export class Stage {
       );
     });
     this.blocks.attr("d", inDetail ? null : outlineOf(cards));
-    drawWires(this.wires, inDetail ? wires : wires.filter(({ light, weight = 1 }) => light === "lit" || weight > 1));
+    drawConnectors(
+      this.connectors,
+      inDetail ? connectors : connectors.filter(({ light, weight = 1 }) => light === "lit" || weight > 1),
+    );
     this.drawSignposts(zoom < SIGNPOST_ZOOM ? groups.filter(({ open }) => open) : [], zoom);
   }
 
@@ -165,6 +168,6 @@ export class Stage {
   }
 }
 
-function spanOf({ start, end }: Wire): Box {
+function spanOf({ start, end }: Connector): Box {
   return boundsOf([start, end].map((point) => ({ ...point, width: 0, height: 0 })));
 }

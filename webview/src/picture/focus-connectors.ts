@@ -1,12 +1,12 @@
 import type { Focus, ViewColumnRef, ViewEdge } from "../../../server/src/protocol/view";
 import { keyOf, pathsDownTo, splitId } from "../../../server/src/protocol/view-model/model";
+import { columnName, LINK_NAMES } from "../labels";
 import type { Point } from "../layout/geometry";
 import { pairKey, type Layout, type Pair } from "../layout/layout";
 import { obstaclesOf, route } from "../layout/route";
-import { columnName, LINK_NAMES } from "../words";
-import { HEADER_HEIGHT, ROW_HEIGHT, type Card, type Wire } from "./picture";
+import { HEADER_HEIGHT, ROW_HEIGHT, type Card, type Connector } from "./picture";
 
-/** Where a wire meets a card or a row. */
+/** Where a connector meets a card or a row. */
 interface Port {
   readonly key: string;
   readonly card: Card;
@@ -17,27 +17,35 @@ interface Port {
 const STRENGTH: ViewEdge["kind"][] = ["direct", "possible", "indirect"];
 
 /** `former` is given where changes are shown: the links by which they spread, which may be gone now. */
-export function focusWires(
+export function focusConnectors(
   focus: Focus,
   former: readonly Pair[] | undefined,
   cards: readonly Card[],
   layout: Layout,
-): Wire[] {
+): Connector[] {
   const ports = portsOf(cards);
   const obstacles = obstaclesOf(cards);
-  const wires = new Map<string, Wire>();
+  const connectors = new Map<string, Connector>();
   const add = (
     from: Port | undefined,
     to: Port | undefined,
-    look: Pick<Wire, "kind" | "level" | "light" | "title">,
+    look: Pick<Connector, "kind" | "level" | "light" | "title">,
   ): void => {
     if (!from || !to || from.card === to.card) return;
     const key = `${look.level}\n${from.key}\n${to.key}`;
-    if (wires.has(key)) return;
+    if (connectors.has(key)) return;
     const start: Point = { x: from.card.x + from.card.width, y: from.y };
     const end: Point = { x: to.card.x, y: to.y };
     const lanes = layout.lanes.get(pairKey({ from: from.card.node.id, to: to.card.node.id }));
-    wires.set(key, { ...look, key, from: from.key, to: to.key, start, end, path: route(start, end, obstacles, lanes) });
+    connectors.set(key, {
+      ...look,
+      key,
+      from: from.key,
+      to: to.key,
+      start,
+      end,
+      path: route(start, end, obstacles, lanes),
+    });
   };
 
   const light = focus.path ? "dim" : "plain";
@@ -66,7 +74,7 @@ export function focusWires(
       title: titleOf(edge),
     });
   }
-  return [...wires.values()];
+  return [...connectors.values()];
 }
 
 function portsOf(cards: readonly Card[]): Map<string, Port> {

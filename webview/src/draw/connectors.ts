@@ -1,14 +1,14 @@
 import { group, select } from "d3";
-import type { Wire } from "../picture/picture";
+import type { Connector } from "../picture/picture";
 import type { Layer } from "./icons";
 
-/** With more wires than this, those that look alike are drawn as one path. */
+/** With more connectors than this, those that look alike are drawn as one path. */
 const MAX_SEPARATE_WIRES = 700;
 
-export function drawWires(layer: Layer, wires: readonly Wire[]): void {
-  const isCrowd = wires.length > MAX_SEPARATE_WIRES;
-  const separate = wires.filter(({ light }) => !isCrowd || light === "lit");
-  const merged = group(isCrowd ? wires.filter(({ light }) => light !== "lit") : [], classesOf);
+export function drawConnectors(layer: Layer, connectors: readonly Connector[]): void {
+  const isCrowd = connectors.length > MAX_SEPARATE_WIRES;
+  const separate = connectors.filter(({ light }) => !isCrowd || light === "lit");
+  const merged = group(isCrowd ? connectors.filter(({ light }) => light !== "lit") : [], classesOf);
   layer
     .selectChildren("g.crowd")
     .data(merged)
@@ -18,30 +18,32 @@ export function drawWires(layer: Layer, wires: readonly Wire[]): void {
     .attr("d", ([, alike]) => alike.map(({ path }) => path).join(""));
 
   layer
-    .selectChildren<SVGGElement, Wire>("g:not(.crowd)")
+    .selectChildren<SVGGElement, Connector>("g:not(.crowd)")
     .data(
       separate.toSorted((a, b) => Number(a.light === "lit") - Number(b.light === "lit")),
       ({ key, path }) => key + path,
     )
     .join((enter) =>
-      enter.append("g").each((wire, index, nodes) => drawWire(select(nodes[index] as SVGGElement), wire)),
+      enter
+        .append("g")
+        .each((connector, index, nodes) => drawConnector(select(nodes[index] as SVGGElement), connector)),
     )
     .attr("class", classesOf)
-    .call((wire) => wire.select("title").text(({ title }) => title));
+    .call((connector) => connector.select("title").text(({ title }) => title));
 }
 
-/** Makes the wires at a card or a row stand out. */
+/** Makes the connectors at a card or a row stand out. */
 export function emphasize(layer: Layer, key: string | undefined): void {
   layer
-    .selectChildren<SVGGElement, Wire>("g:not(.crowd)")
+    .selectChildren<SVGGElement, Connector>("g:not(.crowd)")
     .classed("near", ({ from, to }) => from === key || to === key);
 }
 
-function classesOf({ level, kind, light, weight = 1 }: Wire): string {
-  return `wire ${level} ${kind} ${light}${weight >= 20 ? " heaviest" : weight > 1 ? " heavy" : ""}`;
+function classesOf({ level, kind, light, weight = 1 }: Connector): string {
+  return `connector ${level} ${kind} ${light}${weight >= 20 ? " heaviest" : weight > 1 ? " heavy" : ""}`;
 }
 
-function drawWire(layer: Layer, { level, from, to, start, end, path }: Wire): void {
+function drawConnector(layer: Layer, { level, from, to, start, end, path }: Connector): void {
   layer.attr("data-from", from).attr("data-to", to).append("title");
   layer.append("path").attr("class", "line").attr("d", path);
   const dot = (x: number, y: number): string => `M${x - 3},${y}a3,3 0 1 0 6,0a3,3 0 1 0 -6,0`;

@@ -2,9 +2,9 @@ import * as vscode from "vscode";
 import {
   VIEW_CHANGED,
   VIEW_FOCUS,
+  type CursorFocus,
+  type CursorFocusParams,
   type Place,
-  type ViewFocus,
-  type ViewFocusParams,
 } from "../../../server/src/protocol/view";
 import type { Extension } from "../context";
 
@@ -44,19 +44,19 @@ export class EditorFollower implements vscode.Disposable {
   }
 
   /** What to show for a file: by default the editor's, and at the cursor if it is. */
-  async locate(file = this.editor?.document.uri): Promise<ViewFocus | undefined> {
+  async locate(file = this.editor?.document.uri): Promise<CursorFocus | undefined> {
     if (!file) return undefined;
     const cursor = this.editor?.document.uri.toString() === file.toString() ? this.editor.selection.active : undefined;
     const position = cursor && { line: cursor.line, character: cursor.character };
-    const params: ViewFocusParams = { uri: file.toString(), position };
+    const params: CursorFocusParams = { uri: file.toString(), position };
     // A project that fails says so when the page asks for its graph.
-    const target = await this.extension.client.sendRequest<ViewFocus | null>(VIEW_FOCUS, params).catch(() => null);
+    const target = await this.extension.client.sendRequest<CursorFocus | null>(VIEW_FOCUS, params).catch(() => null);
     this.located = { uri: params.uri, action: target?.action };
     return target ?? undefined;
   }
 
   /** The editor's action, if it is another than when the same file was last located. */
-  async renamed(): Promise<ViewFocus | undefined> {
+  async renamed(): Promise<CursorFocus | undefined> {
     const before = this.located;
     if (before?.uri !== this.editor?.document.uri.toString()) return undefined;
     const target = await this.locate();

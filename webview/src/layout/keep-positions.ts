@@ -6,7 +6,7 @@ import type { Item, Layout, Pair } from "./layout";
 const MIN_GAP = 8;
 
 /** `before` may hold cards that have gone since, so that one which comes back finds its place again. */
-export function keepSteady(before: Layout, items: readonly Item[], pairs: readonly Pair[], gap: Point): Layout {
+export function keepPositions(before: Layout, items: readonly Item[], pairs: readonly Pair[], gap: Point): Layout {
   const boxes = new Map<string, Box>();
   for (const { id, width, height } of items) {
     const box = before.boxes.get(id);

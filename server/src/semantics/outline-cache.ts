@@ -1,4 +1,4 @@
-// What outlasts an edit to a query.
+// Caches that stay valid across edits which leave the `Outline` as it was.
 import type { Outline } from "../analysis/outline";
 import type { Snapshot } from "../analysis/snapshot";
 import { getOrCreate } from "../text/maps";

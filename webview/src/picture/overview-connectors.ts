@@ -1,11 +1,11 @@
 import { group } from "d3";
 import type { ViewLink } from "../../../server/src/protocol/view";
 import { splitId } from "../../../server/src/protocol/view-model/model";
+import { counted, LINK_NAMES } from "../labels";
 import type { Box } from "../layout/geometry";
 import { pairKey, type Layout } from "../layout/layout";
 import { obstaclesOf, route } from "../layout/route";
-import { counted, LINK_NAMES } from "../words";
-import { HEADER_HEIGHT, type Card, type Group, type Wire } from "./picture";
+import { HEADER_HEIGHT, type Card, type Connector, type Group } from "./picture";
 
 /** With more links than this between open groups, those of each pair of groups are drawn as one. */
 const MAX_LINKS_ACROSS = 160;
@@ -20,7 +20,10 @@ interface Placed {
   readonly selected?: string;
 }
 
-export function overviewWires({ groups, cards, groupOf, lanes, selected }: Placed, links: readonly ViewLink[]): Wire[] {
+export function overviewConnectors(
+  { groups, cards, groupOf, lanes, selected }: Placed,
+  links: readonly ViewLink[],
+): Connector[] {
   const boxes = new Map<string, Box>([
     ...groups.map((box) => [box.id, box] as const),
     ...cards.map((card) => [card.node.id, card] as const),
@@ -40,7 +43,7 @@ export function overviewWires({ groups, cards, groupOf, lanes, selected }: Place
     return { from: end(link.from), to: end(link.to) };
   };
 
-  return [...group(links, (link) => pairKey(endsOf(link)))].flatMap(([key, same]): Wire | [] => {
+  return [...group(links, (link) => pairKey(endsOf(link)))].flatMap(([key, same]): Connector | [] => {
     const [link] = same;
     if (!link) return [];
     const { from, to } = endsOf(link);
