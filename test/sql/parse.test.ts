@@ -48,7 +48,7 @@ describe("a mistake is reported once, at the place between « and »", () => {
 });
 
 describe("spans", () => {
-  const isIdentifier = (node) => !node.kind && typeof node.name === "string";
+  const isIdentifier = (node) => node.kind === "identifier";
 
   it("gives each part of a name its own", () => {
     const sql = "SELECT o.`a b` . c FROM `p-1.d.t`, my-p-1.d.`t`";
@@ -56,7 +56,7 @@ describe("spans", () => {
   });
 
   it("includes the brackets round an expression or a query", () => {
-    expect(spansIn("SELECT (a + b) * c", (node) => node.operator === "+")).toEqual(["(a + b)"]);
+    expect(spansIn("SELECT (a + b) * c", (node) => node.operators?.[0] === "+")).toEqual(["(a + b)"]);
     expect(spansIn("FROM (SELECT 1) t", (node) => node.body?.kind === "select")).toEqual(["(SELECT 1)"]);
   });
 
@@ -66,12 +66,12 @@ describe("spans", () => {
 
   it("stretches an unfinished clause over the gap where the cursor is", () => {
     const { where } = parseScript("SELECT a FROM t WHERE   ORDER BY a").statements[0].body;
-    expect(where).toEqual({ start: 16, end: 24, expression: { kind: "missing", start: 24, end: 24 } });
+    expect(where).toMatchObject({ start: 16, end: 24, expression: { kind: "missing", start: 24, end: 24 } });
   });
 
   it("puts a name that is yet to be typed straight after its dot", () => {
     const [item] = parseScript("SELECT o.  FROM t o").statements[0].body.items;
-    expect(item.expression.parts[1]).toEqual({ name: "", start: 9, end: 9 });
+    expect(item.expression.parts[1]).toEqual({ kind: "identifier", name: "", start: 9, end: 9 });
   });
 });
 
@@ -89,7 +89,7 @@ describe("parsePieces", () => {
 
   it("keeps the statements on both sides", () => {
     const [before, after] = parsePieces(["BEGIN DROP TABLE a", "EXCEPTION WHEN ERROR THEN DROP TABLE b; END"]);
-    expect(outline(before.statements)).toBe("[(block branches=[[(drop object=table name=a)]])]");
+    expect(outline(before.statements)).toBe("[(block keyword=BEGIN branches=[[(drop object=table name=a)]])]");
     expect(outline(after.statements)).toBe("[(other), (drop object=table name=b), (other)]");
   });
 

@@ -39,22 +39,37 @@ export function breachIn(text) {
   return errors.some(({ message }) => message === "") ? "an error has no message" : undefined;
 }
 
-/** A tree on one line: `(kind key=value ...)`, leaving out spans and whatever is absent, false or empty. */
+/** Kinds that their place in the tree already tells. */
+// prettier-ignore
+const UNLABELLED = new Set([
+  "aliased", "assignment", "common_table", "date_part", "frame", "from_item", "group_by", "grouping_key", "grouping_set",
+  "merge_clause", "named_argument", "named_window", "offset", "set_operator", "sort_key", "type", "typed_name", "using",
+  "window",
+]);
+
+/** A tree on one line: `(kind key=value ...)`, leaving out spans, the keywords of definitions, and whatever is absent, false or empty. */
 export function outline(value) {
   if (typeof value !== "object") return String(value);
   if (Array.isArray(value)) return `[${value.map(outline).join(", ")}]`;
   if (value.kind === "path") return value.parts.map(outline).join(".");
-  if (value.kind === "literal") return value.text;
-  if (value.kind === "operation") return `(${value.operator} ${value.operands.map(outline).join(" ")})`;
+  if (value.kind === "identifier") return value.name || "_";
+  if (value.kind === "literal" && /^(INT64|FLOAT64|BOOL|NULL|DEFAULT)$/.test(value.type)) return value.text;
+  if (value.kind === "verbatim") return `«${value.text}»`;
+  if (value.kind === "condition") return outline(value.expression);
+  if (value.kind === "unary") return `(${value.operator} ${outline(value.operand)})`;
+  if (value.kind === "comparison") return `(${outline(value.left)} ${value.operator} ${outline(value.right)})`;
+  if (value.kind === "binary")
+    return `(${value.operands.flatMap((operand, at) => [value.operators[at - 1] ?? [], outline(operand)].flat()).join(" ")})`;
   const entries = Object.entries(value).filter(
     ([key, child]) =>
-      !["kind", "start", "end"].includes(key) &&
+      !["kind", "start", "end", "verbatim"].includes(key) &&
       child !== undefined &&
       child !== false &&
       !(Array.isArray(child) && child.length === 0),
   );
-  const isWrapper = [undefined, "query", "item", "from"].includes(value.kind);
+  const kind = UNLABELLED.has(value.kind) ? undefined : value.kind;
+  const isWrapper = [undefined, "query", "item", "from"].includes(kind);
   if (isWrapper && entries.length === 1 && typeof entries[0][1] !== "boolean") return outline(entries[0][1]) || "_";
   const parts = entries.map(([key, child]) => (child === true ? key : `${key}=${outline(child)}`));
-  return `(${[value.kind, ...parts].filter(Boolean).join(" ")})`;
+  return `(${[kind, ...parts].filter(Boolean).join(" ")})`;
 }

@@ -2,7 +2,8 @@
 import type { CompiledAction } from "../project/action";
 import type { ConfigSite } from "../project/config-sites";
 import { parseExpression } from "../sql/parse";
-import type { Expression, Identifier } from "../sql/tree";
+import type { Identifier, Node } from "../sql/tree";
+import { visit } from "../sql/visit";
 import { entryOf, hasEscapes, itemsOf, splitAtDots, type Entry, type StringValue, type Value } from "../sqlx/values";
 import type { Location, Span } from "../text/span";
 
@@ -65,36 +66,17 @@ export function configEntry(config: ConfigSite, key: ColumnKey): Entry | undefin
 function columnsInExpression(sql: string): (readonly Identifier[])[] {
   const { expression, errors } = parseExpression(sql);
   const paths: (readonly Identifier[])[] = [];
-  const pending = errors.length > 0 ? [] : [expression];
-  for (const node of pending) {
-    if (node.kind !== "path") for (const operand of operandsOf(node)) pending.push(operand);
-    else if (!NOT_A_COLUMN.test(node.parts[0]?.name ?? "")) paths.push(node.parts);
-  }
-  return paths.sort((a, b) => (a[0]?.start ?? 0) - (b[0]?.start ?? 0));
-}
-
-function operandsOf(node: Expression): readonly Expression[] {
-  switch (node.kind) {
-    case "operation":
-      return node.operands;
-    case "call": {
+  const notColumns = new Set<Node | undefined>();
+  visit(errors.length > 0 ? undefined : expression, (node) => {
+    if (notColumns.has(node) || ["subquery", "lambda", "with_expression"].includes(node.kind)) return false;
+    if (node.kind === "path" && !NOT_A_COLUMN.test(node.parts[0]?.name ?? "")) paths.push(node.parts);
+    if (node.kind === "call") {
       const name = node.name.parts.at(-1)?.name ?? "";
-      const keyword = KEYWORD_ARGUMENTS.find(([pattern]) => pattern.test(name))?.[1];
-      return [...node.args.filter((_, index) => index !== keyword), ...node.named.map(({ value }) => value)];
+      notColumns.add(node.name).add(node.args[KEYWORD_ARGUMENTS.find(([pattern]) => pattern.test(name))?.[1] ?? -1]);
     }
-    case "subscript":
-      return [node.operand, node.index];
-    case "case":
-      return [node.operand, ...node.branches.flatMap(({ when, then }) => [when, then]), node.otherwise].flatMap(
-        (operand) => operand ?? [],
-      );
-    case "array":
-      return node.elements;
-    case "struct":
-      return node.fields.map((field) => field.expression);
-    default:
-      return "operand" in node ? [node.operand] : [];
-  }
+    return true;
+  });
+  return paths;
 }
 
 /** `uniqueKeys` is a list of lists, or of objects that each hold one. */

@@ -1,7 +1,21 @@
 import type { Span } from "../text/span";
-import { AT_SIGN, BACKSLASH, BACKTICK, DASH, DOT, HASH, SLASH, STAR } from "./characters";
-import { endOfRun, isDigit, isLineBreak, isQuote, isSpace, isWordCharacter } from "./characters";
-import { findKeyword, hashStep, type Keyword } from "./keywords";
+import {
+  AT_SIGN,
+  BACKSLASH,
+  BACKTICK,
+  DASH,
+  DOT,
+  endOfRun,
+  HASH,
+  isDigit,
+  isLineBreak,
+  isQuote,
+  isSpace,
+  isWordCharacter,
+  SLASH,
+  STAR,
+} from "./characters";
+import { findKeyword, type Keyword } from "./keywords";
 
 /** There is no `>>`, since that may close two types. */
 // prettier-ignore
@@ -84,19 +98,13 @@ function hasFields({ kind, key }: Token): boolean {
 }
 
 function scanWord(text: string, start: number): Token {
-  let end = start;
-  let hash = 0;
-  for (; end < text.length; end++) {
-    const code = text.charCodeAt(end);
-    if (!isWordCharacter(code)) break;
-    hash = hashStep(hash, code);
-  }
+  const end = endOfRun(text, start, isWordCharacter);
   if (end - start <= 2 && end < text.length && isQuote(text.charCodeAt(end))) {
     const prefix = text.slice(start, end).toLowerCase();
     if (prefix === "r") return scanQuoted(text, start, end, "string");
     if (prefix === "b" || prefix === "rb" || prefix === "br") return scanQuoted(text, start, end, "bytes");
   }
-  const known = findKeyword(text, start, end, hash);
+  const known = findKeyword(text.slice(start, end));
   return token(known?.reserved ? "reserved" : "word", known?.keyword ?? "", start, end);
 }
 

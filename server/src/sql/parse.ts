@@ -27,7 +27,7 @@ function parse(text: string, fragment: boolean): Script {
   if (text.length > LENGTH_LIMIT) {
     const message = `The SQL is longer than ${LENGTH_LIMIT.toLocaleString("en")} characters, the limit for analysis.`;
     return {
-      statements: [{ kind: "unreadable", start: 0, end: text.length, expressions: [] }],
+      statements: [{ kind: "unreadable", start: 0, end: text.length, expressions: [], verbatim: [] }],
       errors: [{ kind: "limit", message, start: 0, end: 0 }],
     };
   }

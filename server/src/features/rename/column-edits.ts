@@ -14,7 +14,7 @@ import { groupBy } from "../../text/maps";
 import { encloses } from "../../text/span";
 import { localSymbolsOf } from "./column-definition";
 import { describePlace, type Renaming } from "./plan";
-import { insertion, syntaxOf, type SqlEdit } from "./sql-text";
+import { insertion, nodesIn, type SqlEdit } from "./sql-text";
 import { rewriteUsing } from "./using";
 
 export interface ColumnRenaming extends Renaming {
@@ -47,7 +47,7 @@ function newAliases({ search, oldName, newName }: ColumnRenaming, action: Analyz
 
 /** In `FROM t, t.items`, the elements go by the name of the column. */
 function keepArrayAlias({ action, use: { at, name } }: SqlPlace): SqlEdit[] {
-  const { fromItems } = syntaxOf(action, at.piece);
+  const fromItems = nodesIn(action, at.piece, "from_item");
   const isArray = fromItems.some(({ source, alias }) => !alias && source.kind === "path" && source.end === at.end);
   return isArray ? [insertion(action, at.piece, at.end, ` AS ${quoteIdentifier(name)}`)] : [];
 }

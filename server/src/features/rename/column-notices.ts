@@ -15,7 +15,7 @@ import { encloses, type Location } from "../../text/span";
 import type { ColumnRenaming } from "./column-edits";
 import { rowsAsJson } from "./json-keys";
 import { notice, type Notice } from "./plan";
-import { inFile, syntaxOf, wordsIn, type SqlEdit } from "./sql-text";
+import { inFile, nodesIn, wordsIn, type SqlEdit } from "./sql-text";
 import { outsideReaders, unreadMentions } from "./unanalyzed-readers";
 
 export interface ColumnChanges {
@@ -115,13 +115,11 @@ function models({ oldName }: ColumnRenaming, action: AnalyzedAction): Notice[] {
 function unpivotLabel({ oldName, newName }: ColumnRenaming, place: SqlPlace): Notice[] {
   const { action, use } = place;
   const { piece, end } = use.at;
-  const group = syntaxOf(action, piece)
-    .unpivots.flatMap(({ groups }) => groups)
-    .find((paths) => paths.some((path) => path.end === end));
-  const rest = action.compiled.sql[piece]?.text.slice(group?.at(-1)?.end) ?? "";
-  const hasLabel = (group?.length === 1 ? /^\s*(AS\b|['"\d])/i : /^\s*\)\s*(AS\b|['"\d])/i).test(rest);
+  const group = nodesIn(action, piece, "unpivot")
+    .flatMap(({ groups }) => groups)
+    .find(({ columns }) => columns.some((path) => path.end === end));
   const message = `UNPIVOT turns this name into a value, so its rows will say ${newName} in place of ${oldName}.`;
-  return group && !hasLabel ? [notice("warning", place, message)] : [];
+  return group && !group.label ? [notice("warning", place, message)] : [];
 }
 
 /** Tables that a run does not build anew keep the old column. */

@@ -3,10 +3,10 @@ import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { SourceFile } from "../../project/files";
 import type { SqlSpan } from "../../resolve/resolution";
 import { locate } from "../../semantics/locate";
-import { parsePieces } from "../../sql/parse";
+import { statementsIn } from "../../semantics/syntax";
 import type * as Tree from "../../sql/tree";
+import { findAll } from "../../sql/visit";
 import type { TextEdit } from "../../text/edit";
-import { memoizeWithin } from "../../text/memoize";
 import type { Location, Span } from "../../text/span";
 
 export interface SqlEdit {
@@ -34,48 +34,13 @@ export function inFile({ action, at, text }: SqlEdit): TextEdit | undefined {
   return { file: before.file, span: { start: offset, end: offset }, text };
 }
 
-export interface Syntax {
-  readonly selects: Tree.Select[];
-  readonly joins: Tree.Join[];
-  readonly fromItems: Tree.FromItem[];
-  readonly unpivots: Tree.Unpivot[];
-  readonly paths: Tree.Path[];
-  readonly changes: (Tree.Update | Tree.Delete | Tree.Merge)[];
-  readonly graphElements: Tree.GraphElement[];
-}
-
-type Node = Syntax[keyof Syntax][number];
-
-export const syntaxOf = memoizeWithin((action: AnalyzedAction, piece: number): Syntax => {
-  const { sql } = action.compiled;
-  const run = sql.filter((each) => each.run === sql[piece]?.run);
-  return collect(parsePieces(run.map(({ text }) => text))[run.findIndex((each) => each === sql[piece])]);
-});
-
-function collect(script: Tree.Script | undefined): Syntax {
-  const syntax: Syntax = {
-    selects: [],
-    joins: [],
-    fromItems: [],
-    unpivots: [],
-    paths: [],
-    changes: [],
-    graphElements: [],
-  };
-  const pending: unknown[] = [script?.statements];
-  for (const value of pending) {
-    if (typeof value !== "object" || value === null) continue;
-    for (const child of Object.values(value)) pending.push(child);
-    const node = value as Node;
-    if ("systemTime" in node) syntax.fromItems.push(node);
-    else if (node.kind === "select") syntax.selects.push(node);
-    else if (node.kind === "join") syntax.joins.push(node);
-    else if (node.kind === "unpivot") syntax.unpivots.push(node);
-    else if (node.kind === "path") syntax.paths.push(node);
-    else if (node.kind === "graph_element") syntax.graphElements.push(node);
-    else if ("table" in node && ["update", "delete", "merge"].includes(node.kind)) syntax.changes.push(node);
-  }
-  return syntax;
+/** The nodes of some kinds in one piece of an action's SQL. */
+export function nodesIn<Kind extends Tree.Node["kind"]>(
+  action: AnalyzedAction,
+  piece: number,
+  ...kinds: Kind[]
+): Tree.NodeOf<Kind>[] {
+  return findAll(statementsIn(action)[piece], ...kinds);
 }
 
 /** Where a name stands as a whole word, in any letter case. */

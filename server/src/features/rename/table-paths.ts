@@ -6,7 +6,7 @@ import { sqlTextAt } from "../../semantics/locate";
 import { quoteIdentifier } from "../../sql/keywords";
 import type * as Tree from "../../sql/tree";
 import type { Renaming } from "./plan";
-import { inFile, insertion, syntaxOf, type SqlEdit } from "./sql-text";
+import { inFile, insertion, nodesIn, type SqlEdit } from "./sql-text";
 
 /** Only an alias can be at a generated place: a generated path is the business of the ref that made it. */
 export function tablePathEdits(renaming: Renaming, renamed: AnalyzedAction): SqlEdit[] {
@@ -34,10 +34,11 @@ function nameEdits({ oldName, newName }: Renaming, action: AnalyzedAction, path:
 
 /** Needed where the SQL uses the old name as an alias, or where the new one would hide or repeat another name. */
 function keepAlias({ snapshot, oldName, newName }: Renaming, action: AnalyzedAction, at: SqlSpan): SqlEdit[] {
-  const { fromItems, changes, graphElements, paths } = syntaxOf(action, at.piece);
+  const fromItems = nodesIn(action, at.piece, "from_item");
+  const graphElements = nodesIn(action, at.piece, "graph_element");
   const tables = [
     ...fromItems.flatMap(({ source, alias }) => (source.kind === "path" ? { table: source, alias } : [])),
-    ...changes,
+    ...nodesIn(action, at.piece, "update", "delete", "merge"),
     ...graphElements,
   ];
   const mention = tables.find(({ table }) => table.start === at.start);
@@ -56,7 +57,7 @@ function keepAlias({ snapshot, oldName, newName }: Renaming, action: AnalyzedAct
   // Edges and graph queries know a node by the name of its table.
   const isNeeded =
     graphElements.some((element) => element === mention) ||
-    paths.some(isAliasUse) ||
+    nodesIn(action, at.piece, "path").some(isAliasUse) ||
     taken.some((name = "") => sameName(name, newName));
   if (!isNeeded) return [];
   // A `${...}` that gives more than the path may give nothing in another run, so no alias can stand behind it.

@@ -1,12 +1,12 @@
 // A join with USING of which only one side is renamed. Its rows and columns stay, and the key follows the left side.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { sqlTextAt } from "../../semantics/locate";
 import { sameName } from "../../graph/column-path";
 import type { SqlSpan } from "../../resolve/resolution";
+import { sqlTextAt } from "../../semantics/locate";
 import { quoteIdentifier } from "../../sql/keywords";
 import type * as Tree from "../../sql/tree";
 import { encloses } from "../../text/span";
-import { insertion, syntaxOf, type SqlEdit } from "./sql-text";
+import { insertion, nodesIn, type SqlEdit } from "./sql-text";
 
 export interface SplitKey {
   readonly action: AnalyzedAction;
@@ -18,10 +18,11 @@ export interface SplitKey {
 }
 
 export function rewriteUsing(key: SplitKey): SqlEdit[] {
-  const { joins, selects } = syntaxOf(key.action, key.at.piece);
-  const join = joins.find(({ using }) => using?.columns.some(({ start }) => start === key.at.start));
+  const join = nodesIn(key.action, key.at.piece, "join").find(({ using }) =>
+    using?.columns.some(({ start }) => start === key.at.start),
+  );
   if (!join) return [];
-  const select = selects.find(({ from }) => from?.joins.includes(join));
+  const select = nodesIn(key.action, key.at.piece, "select").find(({ from }) => from?.joins.includes(join));
   const condition = select && asCondition(key, join, select);
   return condition ? [condition] : aliasRightSide(key, join.item, select);
 }
@@ -55,7 +56,7 @@ function aliasRightSide(key: SplitKey, { source, alias }: Tree.FromItem, select:
   const { action, at } = key;
   const [from, to] = [quoteIdentifier(key.right), quoteIdentifier(key.left)];
   const range = (alias ?? (source.kind === "path" ? source.parts.at(-1) : undefined))?.name;
-  const qualified = syntaxOf(action, at.piece).paths.filter(
+  const qualified = nodesIn(action, at.piece, "path").filter(
     (path) =>
       path !== source && sameName(path.parts[0]?.name ?? "", range ?? "") && (!select || encloses(select, path)),
   );

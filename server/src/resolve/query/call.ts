@@ -1,4 +1,5 @@
 // The value of a function call, with its aggregate modifiers and its window.
+import { expressionsOf, groupingKeysOf } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
 import { column, keyOf, Row } from "../model/row";
 import {
@@ -23,6 +24,7 @@ import {
 } from "../model/value-type";
 import type { DirectSubtype } from "../resolution";
 import { callFunction, findRoutine } from "../script/routines";
+import type { Passing } from "./builtins";
 import {
   AGGREGATES,
   KEYWORD_ARGUMENTS,
@@ -32,7 +34,6 @@ import {
   TEXT_FUNCTIONS,
   TYPE_KEEPING,
 } from "./builtins";
-import type { Passing } from "./builtins";
 import { concatenatedType, elementValue, resolveAll, resolveExpression, resolveLambda } from "./expression";
 import type { Scope } from "./scope";
 
@@ -122,15 +123,16 @@ function resultType(name: string, args: readonly Value[]): ValueType {
 
 function modifiersOf(scope: Scope, modifiers: Tree.AggregateModifiers | undefined): Value {
   if (!modifiers) return NOTHING;
+  const { where, having, groupBy, orderBy } = modifiers;
   return together([
-    indirect("FILTER", resolveAll(scope, modifiers.filters)),
-    indirect("GROUP_BY", resolveAll(scope, modifiers.groupBy)),
-    indirect("SORT", resolveAll(scope, modifiers.orderBy)),
+    indirect("FILTER", resolveAll(scope, [where, having?.expression])),
+    indirect("GROUP_BY", resolveAll(scope, expressionsOf(groupBy && groupingKeysOf(groupBy.items)))),
+    indirect("SORT", resolveAll(scope, expressionsOf(orderBy?.items))),
   ]);
 }
 
 function windowOf(scope: Scope, window: Tree.Window): Value {
-  const keys = indirect("WINDOW", resolveAll(scope, [...window.partitionBy, ...window.orderBy]));
+  const keys = indirect("WINDOW", resolveAll(scope, [...window.partitionBy, ...expressionsOf(window.orderBy)]));
   return window.base ? together([namedWindow(scope.query, keyOf(window.base.name)), keys]) : keys;
 }
 

@@ -1,8 +1,10 @@
 // The value of an expression.
+import { operandsOf } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
 import type { Context } from "../context";
 import { rowOf } from "../model/fields";
 import { column, keyOf, Row, type Column } from "../model/row";
+import type { Value } from "../model/value";
 import {
   commonShape,
   computed,
@@ -15,9 +17,19 @@ import {
   struct,
   unknown,
 } from "../model/value";
-import type { Value } from "../model/value";
-import { arrayOf, BOOL_TYPE, elementOf, FLAT_TYPE, INT64_TYPE, isFlat, namedType } from "../model/value-type";
-import { STRING_TYPE, UNKNOWN_TYPE, widestNumber, type ValueType } from "../model/value-type";
+import {
+  arrayOf,
+  BOOL_TYPE,
+  elementOf,
+  FLAT_TYPE,
+  INT64_TYPE,
+  isFlat,
+  namedType,
+  STRING_TYPE,
+  UNKNOWN_TYPE,
+  widestNumber,
+  type ValueType,
+} from "../model/value-type";
 import { resolveCall } from "./call";
 import { fieldOf } from "./columns";
 import { resolvePath } from "./names";
@@ -30,7 +42,7 @@ export const DAMAGED = "The SQL has a syntax error here.";
 
 const ARITHMETIC = new Set(["+", "-", "*", "/"]);
 const BITWISE = new Set(["|", "^", "&", "<<", ">>", "~"]);
-const TAKING_STRUCTS = new Set(["=", "!=", "IS", "IN", "||"]);
+const TAKING_STRUCTS = /^(!?=|IS.*|(NOT )?IN|\|\|)$/;
 const EXTRACTED_TYPES = new Set(["DATE", "TIME", "DATETIME"]);
 
 export function resolveExpression(scope: Scope, node: Tree.Expression): Value {
@@ -44,8 +56,13 @@ export function resolveExpression(scope: Scope, node: Tree.Expression): Value {
       return computed([], STRING_TYPE);
     case "parameter":
       return scope.context.now.parameters?.get(node.name === "?" ? node.start : keyOf(node.name)) ?? computed([]);
-    case "operation":
-      return operation(scope, node.operator, resolveAll(scope, node.operands));
+    case "unary":
+    case "binary":
+    case "comparison":
+    case "is":
+    case "between":
+    case "in":
+      return operatorValue(scope, node);
     case "subscript":
       return subscript(resolveExpression(scope, node.operand), resolveExpression(scope, node.index), node);
     case "call":
@@ -53,8 +70,8 @@ export function resolveExpression(scope: Scope, node: Tree.Expression): Value {
     case "cast":
       return cast(scope, node);
     case "extract": {
-      const type = EXTRACTED_TYPES.has(node.part) ? namedType(node.part) : INT64_TYPE;
-      return computed(resolveAll(scope, node.timeZone ? [node.operand, node.timeZone] : [node.operand]), type);
+      const type = EXTRACTED_TYPES.has(node.part.name) ? namedType(node.part.name) : INT64_TYPE;
+      return computed(resolveAll(scope, [node.operand, node.timeZone]), type);
     }
     case "interval":
       return computed([resolveExpression(scope, node.operand)], namedType("INTERVAL"));
@@ -66,7 +83,7 @@ export function resolveExpression(scope: Scope, node: Tree.Expression): Value {
       return structConstructor(scope, node);
     case "subquery":
       return subquery(scope, node);
-    case "with":
+    case "with_expression":
       return withExpression(scope, node);
     case "lambda":
       return resolveLambda(scope, node, []);
@@ -78,12 +95,13 @@ export function resolveExpression(scope: Scope, node: Tree.Expression): Value {
   }
 }
 
-export function resolveAll(scope: Scope, nodes: readonly Tree.Expression[]): Value[] {
-  return nodes.map((node) => resolveExpression(scope, node));
+/** Skips the parts that are absent. */
+export function resolveAll(scope: Scope, nodes: readonly (Tree.Expression | undefined)[]): Value[] {
+  return nodes.filter((node) => node !== undefined).map((node) => resolveExpression(scope, node));
 }
 
 /** The column that an expression makes in a select list or a struct, under its alias or the name that it ends in. */
-export function resolveAliased(scope: Scope, item: Tree.Aliased): Column {
+export function resolveAliased(scope: Scope, item: Omit<Tree.Aliased, "kind">): Column {
   const { expression, alias } = item;
   const named = expression.kind === "path" || expression.kind === "field" ? resolveNamed(scope, expression) : undefined;
   const value = named?.value ?? resolveExpression(scope, expression);
@@ -111,15 +129,19 @@ function resolveNamed(scope: Scope, node: Tree.Path | Tree.FieldAccess): Column 
   return field;
 }
 
-function operation({ context }: Scope, operator: string, operands: Value[]): Value {
+function operatorValue(scope: Scope, node: Tree.OperatorExpression): Value {
+  const operands = resolveAll(scope, operandsOf(node));
+  const operators =
+    "operators" in node ? node.operators : ["operator" in node ? node.operator : node.kind.toUpperCase()];
+  const [operator = ""] = operators;
   // Most operators take only scalars, and the others pair a scalar only with a scalar.
-  if (!TAKING_STRUCTS.has(operator) || operands.some(({ type }) => isFlat(type)))
-    context.pass.evidence.proveScalars(operands);
+  if (!TAKING_STRUCTS.test(operator) || operands.some(({ type }) => isFlat(type)))
+    scope.context.pass.evidence.proveScalars(operands);
   if (operator === "||") {
     const isScalar = operands.some(({ type }) => isFlat(type));
     return isScalar ? computed(operands, concatenatedType(operands)) : oneOf(operands, "TRANSFORMATION");
   }
-  const type = ARITHMETIC.has(operator) ? sumType(operator, operands) : BITWISE.has(operator) ? FLAT_TYPE : BOOL_TYPE;
+  const type = ARITHMETIC.has(operator) ? sumType(operators, operands) : BITWISE.has(operator) ? FLAT_TYPE : BOOL_TYPE;
   return computed(operands.length > 16 ? [...new Set(operands)] : operands, type);
 }
 
@@ -129,14 +151,13 @@ export function concatenatedType(operands: readonly Value[]): ValueType {
   return { name: type.name, flat: true, repeated: operands.some((each) => each.type.repeated) };
 }
 
-function sumType(operator: string, operands: readonly Value[]): ValueType {
+function sumType(operators: readonly string[], operands: readonly Value[]): ValueType {
   const types = operands.map(({ type }) => type);
-  // A run such as `a * b / c` shows only its first operator, and a FLOAT64 literal adapts to a NUMERIC.
+  // A FLOAT64 literal adapts to a NUMERIC.
   const name = types.every((type) => type.name === "INT64" || type.name === "FLOAT64")
     ? widestNumber(types)
     : undefined;
-  if (name === "INT64" && operator === "/") return namedType("FLOAT64");
-  return name && !(name === "INT64" && operator === "*" && operands.length > 2) ? { name } : FLAT_TYPE;
+  return name ? { name: operators.includes("/") ? "FLOAT64" : name } : FLAT_TYPE;
 }
 
 function subscript(operand: Value, index: Value, node: Tree.Subscript): Value {
@@ -156,7 +177,7 @@ function cast(scope: Scope, node: Tree.Cast): Value {
   if (operand === NOTHING) return empty(shape);
   if (shape.template) return passed([operand], shape, "TRANSFORMATION");
   if (isFlat(shape.type)) scope.context.pass.evidence.proveScalars([operand]);
-  return computed([operand, ...resolveAll(scope, node.format)], shape.type);
+  return computed([operand, ...resolveAll(scope, [node.format, node.timeZone])], shape.type);
 }
 
 function caseExpression(scope: Scope, node: Tree.Case): Value {

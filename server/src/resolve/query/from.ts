@@ -130,7 +130,7 @@ function addArray(
   return context.step(item.source, NOTHING);
 }
 
-function addOffset(scope: Scope, item: NonNullable<Tree.FromItem["offset"]>): void {
+function addOffset(scope: Scope, item: Tree.WithOffset): void {
   const { alias } = item;
   const whole = scope.context.define(alias?.name ?? "offset", computed([], INT64_TYPE), { item, alias });
   const row = new Row([whole]);

@@ -1,4 +1,5 @@
 // Pipe operators. Each takes the names and influences that the one before it left.
+import { groupingKeysOf } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
 import { joinRows, keyOf, Row, unknownRelation, valueOf, type Column, type Relation } from "../model/row";
 import { indirect, NOTHING, together, unknown, type Value } from "../model/value";
@@ -58,14 +59,14 @@ function apply(outer: Scope, stage: Stage, operator: Exclude<Tree.PipeOperator, 
     case "select":
       return stageOver(outer, selectFrom(scope, operator, stage.influence));
     case "extend":
-    case "set":
-    case "drop":
+    case "pipe_set":
+    case "pipe_drop":
     case "rename":
       changeColumns(scope, operator);
       return { scope, influence: stage.influence };
     case "as":
       return stageOver(outer, relationOf(stage), operator.alias);
-    case "where":
+    case "condition":
       return filtered(resolveFilter(scope, operator));
     case "aggregate":
       return stageOver(outer, aggregate(stage, operator));
@@ -73,7 +74,7 @@ function apply(outer: Scope, stage: Stage, operator: Exclude<Tree.PipeOperator, 
       return filtered(distinctOn(scope, joinRows(scope.rows), operator));
     case "join":
       return reshaped(resolveJoin(scope, operator));
-    case "call":
+    case "pipe_call":
       return stageOver(outer, resolveTableFunction(outer, operator.call, relationOf(stage)), operator.alias);
     case "order_by":
       return filtered(
@@ -81,7 +82,7 @@ function apply(outer: Scope, stage: Stage, operator: Exclude<Tree.PipeOperator, 
       );
     case "limit":
       return filtered(resolveLimit(outer, operator));
-    case "set_operation": {
+    case "pipe_set_operation": {
       const others = operator.operands.map((node) => ({ node, relation: resolveQuery(outer, node) }));
       return stageOver(
         outer,
@@ -94,7 +95,7 @@ function apply(outer: Scope, stage: Stage, operator: Exclude<Tree.PipeOperator, 
     case "unpivot":
     case "match_recognize":
       return reshaped(applyTableOperator(scope, operator));
-    case "unread":
+    case "verbatim":
       context.gap("unsupported", UNREAD, operator);
       return afterUnread(outer, stage);
     case "missing":
@@ -131,14 +132,14 @@ function changeColumns(scope: Scope, operator: Tree.Extend | Tree.PipeSet | Tree
     for (const { key } of added.columns) scope.ranges.delete(key);
     return;
   }
-  if (operator.kind === "drop") {
+  if (operator.kind === "pipe_drop") {
     nameColumns(scope, [row], operator.columns);
     scope.rows = [row.without(operator.columns.map(({ name }) => name))];
     for (const { name } of operator.columns) scope.ranges.delete(keyOf(name));
     return;
   }
   const replacements =
-    operator.kind === "set"
+    operator.kind === "pipe_set"
       ? resolveReplacements(scope, [row], operator.items)
       : operator.items.map(({ from, to }): [string, Column] => {
           const item = { start: from.start, end: to.end };
@@ -155,17 +156,17 @@ function aggregate({ scope, influence }: Stage, node: Tree.Aggregate): Relation 
   const keys = new Map<string | Column, Column>();
   const grouping: Value[] = [];
   const order: Value[] = [];
-  for (const item of groupBy?.items ?? []) {
+  for (const item of groupingKeysOf(groupBy?.items ?? [])) {
     const ordinal = item.expression.kind === "literal" ? input.columns[Number(item.expression.text) - 1] : undefined;
     const key = ordinal && !input.open && !item.alias ? ordinal : resolveAliased(scope, item);
     grouping.push(key.value);
-    if (item.sorted) order.push(key.value);
+    if (item.order) order.push(key.value);
     // Grouping sets may repeat a key, which is still one column.
     if (!keys.has(key.key)) keys.set(key.key || key, key);
   }
   const results = items.flatMap((item) => {
     const { entries } = resolveItems(scope, [item]).row;
-    if (item.kind === "item" && item.sorted) order.push(...entries.map(valueOf));
+    if (item.kind === "item" && item.order) order.push(...entries.map(valueOf));
     return entries;
   });
   const groups = groupBy ? context.step(groupBy, indirect("GROUP_BY", grouping)) : NOTHING;

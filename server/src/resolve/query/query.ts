@@ -1,5 +1,6 @@
 // A query: its CTEs, its body, its ordering and its pipe operators.
 import type * as Tree from "../../sql/tree";
+import { findAll } from "../../sql/visit";
 import { alignByPosition } from "../model/pairing";
 import { joinRows, keyOf, unknownRelation, type Relation } from "../model/row";
 import { cell, indirect, NOTHING, together, type Cell, type Value } from "../model/value";
@@ -28,7 +29,7 @@ export function resolveQuery(outer: Scope, query: Tree.Query): Relation {
 }
 
 export function resolveLimit(scope: Scope, limit: Tree.Limit): Value {
-  return scope.context.step(limit, indirect("FILTER", resolveAll(scope, limit.values)));
+  return scope.context.step(limit, indirect("FILTER", resolveAll(scope, [limit.count, limit.offset])));
 }
 
 export function influenced(relation: Relation, influence: Value): Relation {
@@ -90,15 +91,10 @@ function inOrderOfNeed(tables: readonly Tree.CommonTable[]): Tree.CommonTable[] 
 }
 
 /** The keys of the one-part names that a tree reads from. */
-function tableNamesIn(tree: object): string[] {
-  const names: string[] = [];
-  const pending = [tree];
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    const { source } = node as Partial<Tree.FromItem>;
-    if (source?.kind === "path" && source.parts.length === 1) names.push(keyOf(source.parts[0]?.name ?? ""));
-    for (const child of Object.values(node) as unknown[]) if (child && typeof child === "object") pending.push(child);
-  }
-  return names;
+function tableNamesIn(query: Tree.Query): string[] {
+  return findAll(query, "from_item").flatMap(({ source }) =>
+    source.kind === "path" && source.parts.length === 1 ? keyOf(source.parts[0]?.name ?? "") : [],
+  );
 }
 
 /** The last branch reads the CTE itself. Its columns are fed back into those of the branches before it. */
@@ -106,7 +102,7 @@ function resolveRecursive(outer: Scope, query: Tree.Query, publish: (relation: R
   const { body } = query;
   const union = query.pipes.at(-1);
   // A pipe operator WITH names tables for the operators after it, so those cannot be resolved apart.
-  if (union?.kind === "set_operation" && query.pipes.every(({ kind }) => kind !== "with")) {
+  if (union?.kind === "pipe_set_operation" && query.pipes.every(({ kind }) => kind !== "with")) {
     const scope = query.with ? resolveWith(outer, query.with) : outer;
     const first = resolveQuery(scope, { ...query, with: undefined, pipes: query.pipes.slice(0, -1) });
     return fixedPoint(first, publish, () => {

@@ -36,9 +36,13 @@ export function resolveItems(scope: Scope, items: readonly Tree.SelectItem[], gr
 }
 
 /** A number stands for that column of the select list. */
-export function resolveKeys(scope: Scope, keys: readonly Tree.Expression[], selected: Row | undefined): Value[] {
+export function resolveKeys(
+  scope: Scope,
+  keys: readonly (Tree.SortKey | Tree.GroupingKey)[],
+  selected: Row | undefined,
+): Value[] {
   const placed = selected?.leading ?? 0;
-  return keys.map((key) => {
+  return keys.map(({ expression: key }) => {
     if (key.kind !== "literal" || key.type !== "INT64") return resolveExpression(scope, key);
     return (Number(key.text) <= placed ? selected?.columns[Number(key.text) - 1]?.value : undefined) ?? NOTHING;
   });

@@ -1,4 +1,5 @@
 // One SELECT, clause by clause.
+import { groupingKeysOf } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
 import type { Span } from "../../text/span";
 import { rowOf } from "../model/fields";
@@ -27,7 +28,7 @@ export function selectFrom(scope: Scope, select: Tree.Select, from: Value): Rela
   const influences = [from, resolveFilter(scope, select.where)];
   declareWindows(scope, select.windows);
   const { row, plain } = resolveItems(scope, select.items, select.groupBy?.all);
-  for (const { name, value } of select.privacy ?? []) {
+  for (const { name, value } of select.privacy?.options ?? []) {
     if (name.name.toLowerCase() === "privacy_unit_column")
       influences.push(indirect("GROUP_BY", [resolveExpression(scope, value)]));
   }
@@ -46,9 +47,10 @@ export function selectFrom(scope: Scope, select: Tree.Select, from: Value): Rela
 
 /** Only a key that is a single name can be an alias. */
 function groupingKeys(scope: Scope, { items }: Tree.GroupBy, selected: Row): Value[] {
-  return items.flatMap(({ expression }) => {
+  return groupingKeysOf(items).flatMap((key) => {
+    const { expression } = key;
     scope.aliases = expression.kind === "path" && expression.parts.length === 1 ? selected : undefined;
-    return resolveKeys(scope, [expression], selected);
+    return resolveKeys(scope, [key], selected);
   });
 }
 

@@ -154,7 +154,12 @@ function quotedColumn(
   { row }: Relation,
   name: Tree.StringLiteral | undefined,
 ): Value {
-  const identifier = name && { name: name.value, start: name.start + 1, end: name.end - 1 };
+  const identifier: Tree.Identifier | undefined = name && {
+    kind: "identifier",
+    name: name.value,
+    start: name.start + 1,
+    end: name.end - 1,
+  };
   const found = identifier && findColumn(context, [row], identifier);
   if (!identifier || !found) return unknown("The column that this argument names is not known.");
   context.use(found);

@@ -1,4 +1,5 @@
 // PIVOT, UNPIVOT, MATCH_RECOGNIZE and TABLESAMPLE. Each replaces the names of a scope with those of its result.
+import { expressionsOf } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
 import { column, joinRows, keyOf, openStar, Row, valueOf, type Column, type Entry } from "../model/row";
 import { computed, indirect, NOTHING, oneOf, passed, shapeOf, together, unknown, type Value } from "../model/value";
@@ -6,8 +7,8 @@ import { resolveAliased, resolveAll, resolveExpression } from "./expression";
 import { rangeOver, type Scope } from "./scope";
 
 const DATE = /\d{4}-\d\d-\d\d/;
-/** A quoted number that is written as BigQuery would print it. */
-const DECIMAL = /['"](-?(?:0|[1-9]\d*)(?:\.\d*[1-9])?)['"]/;
+/** A number that is written as BigQuery would print it. */
+const DECIMAL = /^-?(?:0|[1-9]\d*)(?:\.\d*[1-9])?$/;
 
 /** Gives what the operator adds to the influences. */
 export function applyTableOperator(scope: Scope, operator: Tree.TableOperator): Value {
@@ -64,8 +65,8 @@ function pivotName(value: Tree.Expression, type: string | undefined): string | u
     return type === "DATE" ? value.value.replaceAll("-", "_") : undefined;
   }
   if (value.kind === "path") return value.parts.at(-1)?.name;
-  if (value.kind === "operation" && value.operator === "-" && value.operands.length === 1 && value.operands[0]) {
-    const positive = pivotName(value.operands[0], type);
+  if (value.kind === "unary" && value.operator === "-") {
+    const positive = pivotName(value.operand, type);
     return positive && `minus_${positive}`;
   }
   if (value.kind === "struct" && value.tuple) {
@@ -74,20 +75,24 @@ function pivotName(value: Tree.Expression, type: string | undefined): string | u
   }
   if (value.kind !== "literal") return undefined;
   if (value.type === "NUMERIC" || value.type === "BIGNUMERIC") {
-    return DECIMAL.exec(value.text)?.[1]?.replace("-", "minus_").replace(".", "_point_");
+    return DECIMAL.exec(value.text)?.[0].replace("-", "minus_").replace(".", "_point_");
   }
-  if (value.type === "NULL" || value.type === "BOOL") return value.text.toUpperCase();
+  if (value.type === "NULL" || value.type === "BOOL") return value.text;
   if (value.type === "DATE") return DATE.exec(value.text)?.[0].replaceAll("-", "_");
-  return /^\d+$/.test(value.text) ? value.text : undefined;
+  return value.type === "INT64" && /^\d+$/.test(value.text) ? value.text : undefined;
 }
 
 function unpivot(scope: Scope, node: Tree.Unpivot): [Row, Value] {
   const { context } = scope;
-  const groups = node.groups.map((paths) => paths.map((path) => context.step(path, resolveExpression(scope, path))));
+  const groups = node.groups.map(({ columns }) =>
+    columns.map((path) => context.step(path, resolveExpression(scope, path))),
+  );
   const define = (name: Tree.Identifier, value: Value): Column =>
     context.define(name.name, value, { item: name, alias: name });
   const values = node.valueColumns.map((name, at) => define(name, oneOf(groups.map((group) => group[at] ?? NOTHING))));
-  const kept = joinRows(scope.rows).without(node.groups.flat().map((path) => path.parts.at(-1)?.name ?? ""));
+  const kept = joinRows(scope.rows).without(
+    node.groups.flatMap(({ columns }) => columns).map((path) => path.parts.at(-1)?.name ?? ""),
+  );
   const label = define(node.nameColumn, context.step(node, computed([], { flat: true })));
   return [new Row([...kept.entries, ...values, label]), context.step(node, NOTHING)];
 }
@@ -97,7 +102,7 @@ function matchRecognize(scope: Scope, node: Tree.MatchRecognize): [Row, Value] {
   const keys = node.partitionBy.map((expression) =>
     resolveAliased(scope, { ...expression, expression, alias: undefined }),
   );
-  const order = resolveAll(scope, node.orderBy);
+  const order = resolveAll(scope, expressionsOf(node.orderBy));
   const matching = scope.child();
   for (const { name } of node.definitions) matching.ranges.set(keyOf(name.name), rangeOver(name.name, input));
   const conditions = resolveAll(

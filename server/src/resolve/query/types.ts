@@ -1,4 +1,5 @@
 // Types that the SQL spells out.
+import { isTemplateType } from "../../sql/parts";
 import type { Type, TypedName } from "../../sql/tree";
 import type { Context } from "../context";
 import { Row, type Column } from "../model/row";
@@ -6,7 +7,7 @@ import { empty, reshaped, struct, type Shape, type Value } from "../model/value"
 import { arrayOf, namedType, STRUCT_TYPE, UNKNOWN_TYPE } from "../model/value-type";
 
 export function declaredShape(context: Context, type: Type | undefined): Shape {
-  if (!type || type.name === "ANY" || type.name === "") return { type: UNKNOWN_TYPE };
+  if (!type || isTemplateType(type) || type.name === "") return { type: UNKNOWN_TYPE };
   if (type.name === "ARRAY") {
     const element = declaredShape(context, type.element);
     return { ...element, type: arrayOf(element.type) };
@@ -26,5 +27,5 @@ export function declaredColumn(context: Context, field: TypedName): Column {
 
 /** A value that is coerced to a declared type, if there is one. */
 export function coerced(context: Context, value: Value, type: Type | undefined): Value {
-  return type && type.name !== "ANY" ? reshaped(value, declaredShape(context, type)) : value;
+  return type && !isTemplateType(type) ? reshaped(value, declaredShape(context, type)) : value;
 }

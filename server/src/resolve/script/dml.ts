@@ -1,8 +1,8 @@
 // INSERT, UPDATE, DELETE and MERGE.
 import type * as Tree from "../../sql/tree";
 import type { Context } from "../context";
-import { alignByPosition, areOneStar } from "../model/pairing";
 import { rowOf } from "../model/fields";
+import { alignByPosition, areOneStar } from "../model/pairing";
 import { column, floating, joinRows, openStar, Row, valueOf, type Column, type Entry } from "../model/row";
 import {
   computed,
@@ -50,7 +50,7 @@ export function runUpdate(outer: Context, update: Tree.Update): void {
 export function runDelete(outer: Context, statement: Tree.Delete): void {
   const target = openTarget(outer, statement.table, "delete");
   const condition = statement.where?.expression;
-  if (target.temporary && (!condition || (condition.kind === "literal" && condition.text.toUpperCase() === "TRUE"))) {
+  if (target.temporary && (!condition || (condition.kind === "literal" && condition.text === "TRUE"))) {
     const row = target.state.row.mapValues((value) => empty(shapeOf(value)));
     return target.save({ ...target.state, row, influence: NOTHING });
   }
@@ -139,7 +139,7 @@ function unplaced(entry: Entry): Entry {
 /** The column that SET changes, holding only what the assignment puts into it. */
 function assign(own: Scope, scope: Scope, assignment: Tree.Assignment): Column {
   const { context } = scope;
-  const names = assignedPath(scope, assignment.target);
+  const names = assignedPath(scope, assignment.column);
   if (names.length > 1 && own.ranges.has(names[0]?.name.toLowerCase() ?? "")) names.shift();
   const [name, ...fields] = names;
   const value = context.step(assignment, resolveExpression(scope, assignment.value), name?.name);

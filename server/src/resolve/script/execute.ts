@@ -36,7 +36,8 @@ export function runExecute(outer: Context, { sql, into, using }: Tree.ExecuteImm
 export function constantText(node: Tree.Expression | undefined): string | undefined {
   if (node?.kind === "string") return node.value;
   const isConcat = node?.kind === "call" && functionName(node) === "CONCAT";
-  const parts = isConcat ? node.args : node?.kind === "operation" && node.operator === "||" ? node.operands : [];
+  const isJoined = node?.kind === "binary" && node.operators.every((operator) => operator === "||");
+  const parts = isConcat ? node.args : isJoined ? node.operands : [];
   const texts = parts.map(constantText);
   return texts.length > 0 && !texts.includes(undefined) ? texts.join("") : undefined;
 }

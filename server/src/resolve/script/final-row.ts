@@ -46,6 +46,6 @@ function isWithin(items: readonly Span[], span: Span): boolean {
 /** The select list, or else the last part of the query, that gives the columns their names. */
 function namingItems(body: Tree.QueryBody | Tree.PipeOperator): readonly Span[] {
   if (body.kind === "query") return namingItems(body.pipes.at(-1) ?? body.body);
-  if (body.kind === "set_operation" && "operators" in body && body.operands[0]) return namingItems(body.operands[0]);
+  if (body.kind === "set_operation" && body.operands[0]) return namingItems(body.operands[0]);
   return body.kind === "select" ? body.items : [body];
 }

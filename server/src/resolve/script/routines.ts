@@ -1,5 +1,6 @@
 // SQL functions, table functions and procedures. A call is followed by resolving the body over its arguments.
 import { parseScript } from "../../sql/parse";
+import { isTemplateType } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
 import { heldSite, NO_TABLE, type Context } from "../context";
 import { LimitError, LIMITS, pastLimit } from "../limits";
@@ -13,8 +14,8 @@ import { Scope } from "../query/scope";
 import { relationArgument } from "../query/table-function";
 import { catalogTable } from "../query/tables";
 import { coerced, declaredShape } from "../query/types";
-import { assignVariable, runStatement, runUnseen } from "./statements";
 import { Session } from "./session";
+import { assignVariable, runStatement, runUnseen } from "./statements";
 
 /** The built-in functions with dotted names, which need not be sought in the catalog. */
 const NAMESPACES = /^(AEAD|AI|BQ|HLL_COUNT|KEYS|KLL_QUANTILES|ML|NET|OBJ)$/i;
@@ -126,7 +127,7 @@ function checkBody(outer: Context, tree: Tree.CreateRoutine): void {
   const { body, parameters, temporary, object } = tree;
   const { pass, now } = outer;
   if (!body) return;
-  const isTemplate = parameters.some(({ type }) => type?.name === "ANY");
+  const isTemplate = parameters.some(({ type }) => isTemplateType(type));
   const isProcedure = object === "procedure";
   const context = outer.with({
     live: now.live && !temporary && !isProcedure,

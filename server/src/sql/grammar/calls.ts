@@ -3,9 +3,9 @@ import type { Cursor } from "../cursor";
 import type { AggregateModifiers, Call, Expression, Lambda, NamedArgument, Path } from "../tree";
 import { groupBy, limit, orderBy, windowSpecification } from "./clauses";
 import { fromOf } from "./from";
-import { bracketList, close, NONE, nextInBrackets } from "./lists";
+import { bracketList, close, nextInBrackets, NONE } from "./lists";
 import { anyWord, atReservedName, atTablePath, identifier, isName, tablePath } from "./names";
-import { comparand, expression } from "./operators";
+import { bounds, expression } from "./operators";
 import { subquery } from "./primaries";
 import { atBracketedQuery, query, queryOf } from "./queries";
 
@@ -20,6 +20,7 @@ export function chainedCall(cursor: Cursor, first: Expression, name: Path): Call
 
 function callWith(cursor: Cursor, start: number, name: Path, args: Expression[]): Call {
   let named: NamedArgument[] | undefined;
+  let aliases: Call["aliases"][number][] | undefined;
   let modifiers: AggregateModifiers | undefined;
   if (cursor.expect("(")) {
     const distinct = cursor.eat("DISTINCT");
@@ -28,13 +29,15 @@ function callWith(cursor: Cursor, start: number, name: Path, args: Expression[])
     for (; more; more = !atModifier(cursor) && nextInBrackets(cursor, ")")) {
       if (cursor.peek(1).key === "=>") (named ??= []).push(namedArgument(cursor));
       else args.push(argument(cursor));
-      if (cursor.at("AS") && takesAliases(name) && cursor.eat("AS")) identifier(cursor);
+      if (cursor.at("AS") && takesAliases(name) && cursor.eat("AS"))
+        (aliases ??= []).push({ position: args.length - 1, alias: identifier(cursor) });
     }
     if (distinct || star || atModifier(cursor)) modifiers = aggregateModifiers(cursor, star, distinct);
     close(cursor, ")");
   }
   const over = cursor.eat("OVER") ? windowSpecification(cursor) : undefined;
-  return { kind: "call", start, end: cursor.end, name, args, named: named ?? NONE, modifiers, over };
+  const { end } = cursor;
+  return { kind: "call", start, end, name, args, aliases: aliases ?? NONE, named: named ?? NONE, modifiers, over };
 }
 
 function takesAliases(name: Path): boolean {
@@ -44,7 +47,7 @@ function takesAliases(name: Path): boolean {
 function namedArgument(cursor: Cursor): NamedArgument {
   const name = anyWord(cursor);
   cursor.advance();
-  return { start: name.start, name, value: argument(cursor), end: cursor.end };
+  return { kind: "named_argument", start: name.start, name, value: argument(cursor), end: cursor.end };
 }
 
 function argument(cursor: Cursor): Expression {
@@ -110,19 +113,21 @@ function atModifier(cursor: Cursor): boolean {
 }
 
 function aggregateModifiers(cursor: Cursor, star: boolean, distinct: boolean): AggregateModifiers {
-  const filters: Expression[] = [];
-  if (cursor.eat("IGNORE") || cursor.eat("RESPECT")) cursor.expect("NULLS");
-  if (cursor.eat("WHERE")) filters.push(expression(cursor));
-  const groups = cursor.at("GROUP") ? groupBy(cursor).items.map((item) => item.expression) : undefined;
-  if (cursor.eat("HAVING")) {
-    if (!groups) cursor.eatOneOf("MAX", "MIN");
-    filters.push(expression(cursor));
-  }
-  if (cursor.eatPhrase("CLAMPED", "BETWEEN")) {
-    comparand(cursor);
-    if (cursor.expect("AND")) comparand(cursor);
-  }
-  const order = cursor.at("ORDER") ? orderBy(cursor).items : NONE;
-  if (cursor.at("LIMIT")) limit(cursor);
-  return { star, distinct, filters, groupBy: groups ?? NONE, orderBy: order };
+  const nulls = cursor.eatOneOf("IGNORE", "RESPECT");
+  if (nulls) cursor.expect("NULLS");
+  const where = cursor.eat("WHERE") ? expression(cursor) : undefined;
+  const groups = cursor.at("GROUP") ? groupBy(cursor) : undefined;
+  return {
+    star,
+    distinct,
+    nulls,
+    where,
+    groupBy: groups,
+    having: cursor.eat("HAVING")
+      ? { extreme: groups ? undefined : cursor.eatOneOf("MAX", "MIN"), expression: expression(cursor) }
+      : undefined,
+    clamped: cursor.eatPhrase("CLAMPED", "BETWEEN") ? bounds(cursor) : undefined,
+    orderBy: cursor.at("ORDER") ? orderBy(cursor) : undefined,
+    limit: cursor.at("LIMIT") ? limit(cursor) : undefined,
+  };
 }

@@ -7,13 +7,14 @@ import { identifier } from "./names";
 import { expression } from "./operators";
 import { bracketedQuery } from "./queries";
 import { nestedStatements } from "./scripts";
+import { withVerbatim } from "./verbatim";
 
 export function block(cursor: Cursor): Control {
   const { start } = cursor.advance();
   const branches = [branch(cursor, undefined)];
   if (cursor.eatPhrase("EXCEPTION", "WHEN", "ERROR", "THEN")) branches.push(branch(cursor, undefined));
   if (!leftOpen(cursor)) cursor.expect("END");
-  return { kind: "block", start, end: cursor.end, operand: undefined, branches };
+  return { kind: "block", keyword: "BEGIN", start, end: cursor.end, operand: undefined, branches };
 }
 
 export function ifStatement(cursor: Cursor): Control {
@@ -23,7 +24,7 @@ export function ifStatement(cursor: Cursor): Control {
   while (cursor.eat("ELSEIF"));
   if (cursor.eat("ELSE")) branches.push(branch(cursor, undefined));
   end(cursor, "IF");
-  return { kind: "choice", start, end: cursor.end, operand: undefined, branches };
+  return { kind: "choice", keyword: "IF", start, end: cursor.end, operand: undefined, branches };
 }
 
 export function caseStatement(cursor: Cursor): Control {
@@ -34,7 +35,7 @@ export function caseStatement(cursor: Cursor): Control {
     branches.push(branch(cursor, guard(cursor, "THEN")));
   if (cursor.eat("ELSE")) branches.push(branch(cursor, undefined));
   end(cursor, "CASE");
-  return { kind: "choice", start, end: cursor.end, operand, branches };
+  return { kind: "choice", keyword: "CASE", start, end: cursor.end, operand, branches };
 }
 
 export function loop(cursor: Cursor, keyword: "LOOP" | "WHILE" | "REPEAT"): Control {
@@ -43,7 +44,7 @@ export function loop(cursor: Cursor, keyword: "LOOP" | "WHILE" | "REPEAT"): Cont
   const statements = nestedStatements(cursor);
   if (keyword === "REPEAT" && !leftOpen(cursor) && cursor.expect("UNTIL")) condition = expression(cursor);
   end(cursor, keyword);
-  return { kind: "loop", start, end: cursor.end, operand: undefined, branches: [{ condition, statements }] };
+  return { kind: "loop", keyword, start, end: cursor.end, operand: undefined, branches: [{ condition, statements }] };
 }
 
 export function forLoop(cursor: Cursor): ForLoop {
@@ -88,7 +89,7 @@ export function blockRemainder(cursor: Cursor): OtherStatement {
   if (key === "ELSE") cursor.advance();
   else if (key === "END" || key === "UNTIL") skipUntil(cursor);
   else skipToBranch(cursor);
-  return { kind: "other", start, end: cursor.end, expressions: NONE };
+  return withVerbatim(cursor, { kind: "other", start, end: cursor.end, expressions: NONE });
 }
 
 function skipToBranch(cursor: Cursor): void {

@@ -10,6 +10,7 @@ import { identifier, tablePath } from "./names";
 import { createRoutine } from "./routines";
 import { createTable } from "./tables";
 import { columnDefinition } from "./types";
+import { withVerbatim } from "./verbatim";
 
 type DefinedObject = "table" | "view" | "model" | CreateRoutine["object"];
 
@@ -54,7 +55,15 @@ export function alter(cursor: Cursor): Statement {
   const name = tablePath(cursor);
   const mentions: Mention[] = [];
   const actions = commaList(cursor, () => alterAction(cursor, mentions)).filter((action) => action !== undefined);
-  return { kind: "alter", start, end: cursor.end, object: kindOf(object), name, actions, mentions };
+  return withVerbatim(cursor, {
+    kind: "alter",
+    start,
+    end: cursor.end,
+    object: kindOf(object),
+    name,
+    actions,
+    mentions,
+  });
 }
 
 export function drop(cursor: Cursor): Statement {
@@ -64,7 +73,7 @@ export function drop(cursor: Cursor): Statement {
   cursor.eatPhrase("IF", "EXISTS");
   const name = tablePath(cursor);
   cursor.eatOneOf("CASCADE", "RESTRICT");
-  return { kind: "drop", start, end: cursor.end, object: kindOf(object), name };
+  return withVerbatim(cursor, { kind: "drop", start, end: cursor.end, object: kindOf(object), name });
 }
 
 function isRelation(object: DefinedObject): object is "table" | "view" | "model" {
@@ -95,13 +104,13 @@ function otherDefinition(cursor: Cursor, start: number): OtherStatement {
     cursor.expected("a kind of object, such as TABLE,", OBJECT_WORDS);
   }
   const mentions = passOverDefinition(cursor);
-  return {
+  return withVerbatim(cursor, {
     kind: cursor.faults === faults ? "other" : "unreadable",
     start,
     end: cursor.end,
     expressions: NONE,
     mentions,
-  };
+  });
 }
 
 /** Gives nothing for an action that leaves the columns as they are. */

@@ -1,7 +1,7 @@
 // The statements that change rows. Each reads from its keyword.
 import type { Cursor } from "../cursor";
 import type { Assignment, Delete, Expression, Insert, Merge, MergeAction, MergeClause, Update, Values } from "../tree";
-import { condition, optionalWhere } from "./clauses";
+import { condition } from "./clauses";
 import { from, fromItem } from "./from";
 import { bracketList, commaList, skipUntil } from "./lists";
 import { identifierList, optionalAlias, tablePath } from "./names";
@@ -31,26 +31,27 @@ export function update(cursor: Cursor): Update {
   const alias = optionalAlias(cursor);
   const changes = assignments(cursor);
   const sources = cursor.at("FROM") ? from(cursor) : undefined;
-  const where = optionalWhere(cursor);
+  const where = condition(cursor, "WHERE");
   return { kind: "update", start, end: cursor.end, table, alias, assignments: changes, from: sources, where };
 }
 
 function assignments(cursor: Cursor): Assignment[] {
   cursor.expect("SET");
   return commaList(cursor, () => {
-    const target = comparand(cursor);
+    const column = comparand(cursor);
     cursor.expect("=");
-    return { start: target.start, target, value: expressionOrDefault(cursor), end: cursor.end };
+    return { kind: "assignment", start: column.start, column, value: expressionOrDefault(cursor), end: cursor.end };
   });
 }
 
 export function deleteRows(cursor: Cursor): Delete {
   const { key, start } = cursor.advance();
-  if (key === "TRUNCATE") cursor.expect("TABLE");
+  const truncate = key === "TRUNCATE";
+  if (truncate) cursor.expect("TABLE");
   else cursor.eat("FROM");
   const table = tablePath(cursor);
-  const alias = key === "TRUNCATE" ? undefined : optionalAlias(cursor);
-  return { kind: "delete", start, table, alias, where: optionalWhere(cursor), end: cursor.end };
+  const alias = truncate ? undefined : optionalAlias(cursor);
+  return { kind: "delete", start, truncate, table, alias, where: condition(cursor, "WHERE"), end: cursor.end };
 }
 
 export function merge(cursor: Cursor): Merge {
@@ -60,9 +61,7 @@ export function merge(cursor: Cursor): Merge {
   const alias = optionalAlias(cursor);
   cursor.expect("USING");
   const source = fromItem(cursor);
-  const on = cursor.at("ON")
-    ? condition(cursor)
-    : { start: cursor.token.start, expression: cursor.missing("ON"), end: cursor.end };
+  const on = condition(cursor, "ON") ?? missingOn(cursor);
   const clauses: MergeClause[] = [];
   while (clauses.length === 0 || !(cursor.atStatementEnd() || atNextStatement(cursor))) {
     if (!cursor.at("WHEN")) {
@@ -75,15 +74,20 @@ export function merge(cursor: Cursor): Merge {
   return { kind: "merge", start, end: cursor.end, table, alias, source, on, clauses };
 }
 
+function missingOn(cursor: Cursor): Merge["on"] {
+  const expression = cursor.missing("ON");
+  return { ...expression, kind: "condition", keyword: "ON", expression };
+}
+
 function mergeClause(cursor: Cursor): MergeClause {
   const { start } = cursor.advance();
   const matched = !cursor.eat("NOT");
   cursor.expect("MATCHED");
   const bySource = !matched && cursor.eat("BY") && cursor.expectOneOf("SOURCE", "TARGET") === "SOURCE";
   const when = matched ? "matched" : bySource ? "not_matched_by_source" : "not_matched_by_target";
-  const guard = cursor.at("AND") ? condition(cursor) : undefined;
+  const guard = condition(cursor, "AND");
   cursor.expect("THEN");
-  return { start, when, condition: guard, action: mergeAction(cursor), end: cursor.end };
+  return { kind: "merge_clause", start, when, condition: guard, action: mergeAction(cursor), end: cursor.end };
 }
 
 function mergeAction(cursor: Cursor): MergeAction {

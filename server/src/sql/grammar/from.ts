@@ -1,6 +1,6 @@
 // The FROM clause: its items and joins.
 import type { Cursor } from "../cursor";
-import type { Expression, From, FromItem, GraphTable, Identifier, Join, Path, TableOperator, Unnest } from "../tree";
+import type { Expression, From, FromItem, GraphTable, Identifier, Join, TableOperator, Unnest } from "../tree";
 import { call } from "./calls";
 import { condition } from "./clauses";
 import { atBoundary, atClause, close, eatComma, inBrackets, NONE, passOver, skipUntil } from "./lists";
@@ -8,6 +8,7 @@ import { atReservedName, atTablePath, identifier, identifierList, isName, option
 import { expression, postfixed } from "./operators";
 import { atBracketedQuery, atNextStatement, atSetOperator, bracketedQuery } from "./queries";
 import { atTableOperator, tableOperator } from "./table-operators";
+import { verbatim } from "./verbatim";
 
 /** Reads from the keyword, or from the bracket of a join in brackets. */
 export function from(cursor: Cursor): From {
@@ -90,16 +91,17 @@ export function join(cursor: Cursor): Join {
 }
 
 function finishJoin(cursor: Cursor, start: number, type: Join["type"], item: FromItem): Join {
-  const on = type !== "CROSS" && cursor.at("ON") ? condition(cursor) : undefined;
-  const using =
+  const on = type === "CROSS" ? undefined : condition(cursor, "ON");
+  const using: Join["using"] =
     type !== "CROSS" && !on && cursor.at("USING")
-      ? { start: cursor.advance().start, columns: identifierList(cursor), end: cursor.end }
+      ? { kind: "using", start: cursor.advance().start, columns: identifierList(cursor), end: cursor.end }
       : undefined;
   return { kind: "join", start, type, item, on, using, end: cursor.end };
 }
 
 export function fromItem(cursor: Cursor): FromItem {
   const { start } = cursor.token;
+  const lateral = cursor.eat("LATERAL");
   const source = fromSource(cursor);
   let alias = tableAlias(cursor);
   const offset = cursor.atBoth("WITH", "OFFSET") ? withOffset(cursor) : undefined;
@@ -107,7 +109,8 @@ export function fromItem(cursor: Cursor): FromItem {
   if (systemTime) alias ??= tableAlias(cursor);
   let operators: TableOperator[] | undefined;
   while (atTableOperator(cursor)) (operators ??= []).push(tableOperator(cursor));
-  return { start, end: cursor.end, source, alias, offset, systemTime, operators: operators ?? NONE };
+  const { end } = cursor;
+  return { kind: "from_item", start, end, lateral, source, alias, offset, systemTime, operators: operators ?? NONE };
 }
 
 export function tableAlias(cursor: Cursor): Identifier | undefined {
@@ -117,7 +120,7 @@ export function tableAlias(cursor: Cursor): Identifier | undefined {
 function withOffset(cursor: Cursor): FromItem["offset"] {
   const { start } = cursor.advance();
   cursor.advance();
-  return { start, alias: tableAlias(cursor), end: cursor.end };
+  return { kind: "offset", start, alias: tableAlias(cursor), end: cursor.end };
 }
 
 export function systemTimeClause(cursor: Cursor): Expression | undefined {
@@ -128,7 +131,6 @@ export function systemTimeClause(cursor: Cursor): Expression | undefined {
 }
 
 function fromSource(cursor: Cursor): FromItem["source"] {
-  cursor.eat("LATERAL");
   if (atBracketedQuery(cursor)) return bracketedQuery(cursor);
   if (cursor.at("(")) return bracketedJoin(cursor);
   if (cursor.at("UNNEST")) return unnest(cursor);
@@ -156,24 +158,31 @@ function unnest(cursor: Cursor): Unnest {
 }
 
 function graphTable(cursor: Cursor): GraphTable {
-  return { kind: "graph", start: cursor.advance().start, graph: inBrackets(cursor, graphPatterns), end: cursor.end };
+  return { kind: "graph", start: cursor.advance().start, ...inBrackets(cursor, graphPatterns), end: cursor.end };
 }
 
 /** `GRAPH name MATCH ... RETURN ...`. */
 export function graphQuery(cursor: Cursor): GraphTable {
-  return { kind: "graph", start: cursor.advance().start, graph: graphPatterns(cursor), end: cursor.end };
+  return { kind: "graph", start: cursor.advance().start, ...graphPatterns(cursor), end: cursor.end };
 }
 
-/** Gives the name of the graph. */
-function graphPatterns(cursor: Cursor): Path {
-  const graph = tablePath(cursor);
-  passOver(cursor);
-  return graph;
+function graphPatterns(cursor: Cursor): Pick<GraphTable, "graph" | "patterns"> {
+  return { graph: tablePath(cursor), patterns: verbatim(cursor, passOver) };
 }
 
 function itemOf(source: FromItem["source"], alias?: Identifier): FromItem {
   const { end } = alias ?? source;
-  return { start: source.start, end, source, alias, offset: undefined, systemTime: undefined, operators: NONE };
+  return {
+    kind: "from_item",
+    start: source.start,
+    end,
+    lateral: false,
+    source,
+    alias,
+    offset: undefined,
+    systemTime: undefined,
+    operators: NONE,
+  };
 }
 
 /** The clause that reads one source and nothing else. */

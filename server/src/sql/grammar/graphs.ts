@@ -4,6 +4,7 @@ import type { CreateGraph, Expression, GraphElement, SelectItem } from "../tree"
 import { atBoundary, bracketList, NONE, passOver } from "./lists";
 import { identifier, identifierList, tablePath } from "./names";
 import { expression } from "./operators";
+import { withVerbatim } from "./verbatim";
 
 /** Reads from PROPERTY. */
 export function createGraph(cursor: Cursor, start: number): CreateGraph {
@@ -14,7 +15,8 @@ export function createGraph(cursor: Cursor, start: number): CreateGraph {
   const lists: GraphElement[][] = [];
   for (;;) {
     passOver(cursor, () => cursor.at("TABLES"));
-    if (!cursor.eat("TABLES")) return { kind: "create_graph", start, end: cursor.end, name, elements: lists.flat() };
+    if (!cursor.eat("TABLES"))
+      return withVerbatim(cursor, { kind: "create_graph", start, end: cursor.end, name, elements: lists.flat() });
     lists.push(bracketList(cursor, element, "loose"));
   }
 }
@@ -35,7 +37,16 @@ function element(cursor: Cursor): GraphElement {
     else passOverWord(cursor);
   }
   if (labels.length === 0) labels.push(undefined);
-  return { kind: "graph_element", start: table.start, end: cursor.end, table, alias, keys, references, labels };
+  return withVerbatim(cursor, {
+    kind: "graph_element",
+    start: table.start,
+    end: cursor.end,
+    table,
+    alias,
+    keys,
+    references,
+    labels,
+  });
 }
 
 function keyList(cursor: Cursor): readonly Expression[] {
@@ -57,7 +68,15 @@ function property(cursor: Cursor): SelectItem {
   const alias = cursor.eat("AS") ? identifier(cursor) : undefined;
   const { end } = cursor;
   if (cursor.at("OPTIONS")) passOver(cursor, () => cursor.at(","));
-  return { kind: "item", start: value.start, end, expression: value, alias, damaged: cursor.claimFaults(faults) };
+  return {
+    kind: "item",
+    start: value.start,
+    end,
+    expression: value,
+    alias,
+    order: undefined,
+    damaged: cursor.claimFaults(faults),
+  };
 }
 
 /** One token, or all of a bracket. */

@@ -1,17 +1,16 @@
 import type { Cursor } from "../cursor";
 import { unquote } from "../strings";
-import type { Literal, StringLiteral } from "../tree";
+import type { Literal, StringLiteral, Type } from "../tree";
 
 /** A literal whose tokens have been taken. */
-export function literal(cursor: Cursor, start: number, type: string): Literal {
-  return { kind: "literal", start, end: cursor.end, type, text: cursor.text.slice(start, cursor.end) };
+export function literal(cursor: Cursor, start: number, type: Literal["type"], text: string, element?: Type): Literal {
+  return { kind: "literal", start, end: cursor.end, type, text, element };
 }
 
 export function numberLiteral(cursor: Cursor): Literal {
   const token = cursor.advance();
-  const text = cursor.textOf(token);
-  const type = /^[\d]*[.eE]/.test(text) ? "FLOAT64" : "INT64";
-  return { kind: "literal", start: token.start, end: token.end, type, text };
+  const text = cursor.textOf(token).toUpperCase();
+  return literal(cursor, token.start, /^\d*[.E]/.test(text) ? "FLOAT64" : "INT64", text);
 }
 
 /** Takes the string or bytes at the cursor, and any more of that kind beside it. */
@@ -40,8 +39,8 @@ function chunk(cursor: Cursor): string {
 }
 
 /** `DATE '2024-01-31'`, once the type has been taken. */
-export function typedLiteral(cursor: Cursor, start: number, type: string): Literal {
-  if (cursor.token.kind === "string") stringLiteral(cursor);
-  else cursor.expected("a string");
-  return literal(cursor, start, type);
+export function typedLiteral(cursor: Cursor, start: number, type: Literal["type"], element?: Type): Literal {
+  const isQuoted = cursor.token.kind === "string";
+  if (!isQuoted) cursor.expected("a string");
+  return literal(cursor, start, type, isQuoted ? stringLiteral(cursor).value : "", element);
 }

@@ -1,4 +1,4 @@
-import { BACKTICK, DASH, DOLLAR, DOT, STAR, isWordCharacter } from "../characters";
+import { BACKTICK, DASH, DOLLAR, DOT, isWordCharacter, STAR } from "../characters";
 import type { Cursor } from "../cursor";
 import type { Token } from "../lexer";
 import { unquote } from "../strings";
@@ -13,7 +13,7 @@ export function identifier(cursor: Cursor): Identifier {
   if (isName(cursor.token)) return anyWord(cursor);
   if (atReservedName(cursor)) return reservedName(cursor);
   const { start, end } = cursor.missing("a name");
-  return { name: "", start, end };
+  return { kind: "identifier", name: "", start, end };
 }
 
 /** Takes the current token as a name, even a reserved word. */
@@ -21,7 +21,7 @@ export function anyWord(cursor: Cursor): Identifier {
   const token = cursor.advance();
   const name = token.kind === "quoted" ? unquote(cursor.text, token) : cursor.textOf(token);
   if (name === "") cursor.fail("A name in backticks cannot be empty.", token);
-  return { name, start: token.start, end: token.end };
+  return { kind: "identifier", name, start: token.start, end: token.end };
 }
 
 // prettier-ignore
@@ -85,7 +85,7 @@ export function fieldName(cursor: Cursor): Identifier {
   if (atFieldName(cursor)) return anyWord(cursor);
   const dot = cursor.peek(-1);
   cursor.fail('Expected a name after ".".', dot);
-  return { name: "", start: dot.end, end: dot.end };
+  return { kind: "identifier", name: "", start: dot.end, end: dot.end };
 }
 
 /** Leaves `.*` and `.(` to the caller. */
@@ -140,7 +140,7 @@ function tablePathPart(cursor: Cursor, at: number): Identifier {
   }
   if (text.charCodeAt(end) === STAR) end++;
   advanceTo(cursor, end);
-  return { name: text.slice(start, end), start, end };
+  return { kind: "identifier", name: text.slice(start, end), start, end };
 }
 
 function advanceTo(cursor: Cursor, offset: number): void {
@@ -160,7 +160,7 @@ export function splitAtDots(cursor: Cursor, path: Path): Path {
     }
     let start = part.start + 1;
     for (const name of part.name.split(".")) {
-      parts.push({ name, start, end: start + name.length });
+      parts.push({ kind: "identifier", name, start, end: start + name.length });
       start += name.length + 1;
     }
   }

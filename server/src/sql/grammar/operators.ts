@@ -1,8 +1,19 @@
 // Expressions, by precedence climbing.
 import type { Cursor } from "../cursor";
-import type { Aliased, Expression, Operation, Path, Subscript } from "../tree";
+import type {
+  Aliased,
+  Between,
+  Binary,
+  BinaryOperator,
+  ComparisonOperator,
+  Expression,
+  In,
+  Path,
+  Subscript,
+} from "../tree";
 import { chainedCall } from "./calls";
 import { bracketList, close, inBrackets } from "./lists";
+import { literal } from "./literals";
 import { columnPath, fieldName, optionalAlias, splitAtDots } from "./names";
 import { primary, subquery } from "./primaries";
 import { atBracketedQuery } from "./queries";
@@ -32,13 +43,12 @@ export function comparand(cursor: Cursor): Expression {
 }
 
 export function expressionOrDefault(cursor: Cursor): Expression {
-  if (!cursor.at("DEFAULT")) return expression(cursor);
-  const token = cursor.advance();
-  return { kind: "literal", start: token.start, end: token.end, type: "DEFAULT", text: cursor.textOf(token) };
+  return cursor.at("DEFAULT") ? literal(cursor, cursor.advance().start, "DEFAULT", "DEFAULT") : expression(cursor);
 }
 
 export function aliased(cursor: Cursor): Aliased {
-  return { start: cursor.token.start, expression: expression(cursor), alias: optionalAlias(cursor), end: cursor.end };
+  const { start } = cursor.token;
+  return { kind: "aliased", start, expression: expression(cursor), alias: optionalAlias(cursor), end: cursor.end };
 }
 
 function tighterThan(cursor: Cursor, floor: Precedence): Expression {
@@ -46,7 +56,7 @@ function tighterThan(cursor: Cursor, floor: Precedence): Expression {
   let left = prefixed(cursor);
   for (let precedence = infixPrecedence(cursor); precedence > floor; precedence = infixPrecedence(cursor)) {
     cursor.deepen();
-    left = precedence === Precedence.Comparison ? comparison(cursor, left) : run(cursor, left, precedence);
+    left = precedence === Precedence.Comparison ? comparison(cursor, left) : binary(cursor, left, precedence);
   }
   cursor.leave(level);
   return left;
@@ -56,7 +66,8 @@ function prefixed(cursor: Cursor): Expression {
   const { key, start } = cursor.token;
   if (key !== "NOT" && key !== "-" && key !== "+" && key !== "~") return postfixed(cursor, primary(cursor));
   cursor.advance();
-  return operation(cursor, start, key, [tighterThan(cursor, key === "NOT" ? Precedence.Not : Precedence.Sign)]);
+  const operand = tighterThan(cursor, key === "NOT" ? Precedence.Not : Precedence.Sign);
+  return { kind: "unary", start, end: cursor.end, operator: key, operand };
 }
 
 function infixPrecedence(cursor: Cursor): Precedence {
@@ -110,44 +121,56 @@ function atShiftRight(cursor: Cursor): boolean {
   return cursor.atBoth(">", ">") && cursor.peek(1).start === cursor.token.end;
 }
 
-function run(cursor: Cursor, first: Expression, precedence: Precedence): Operation {
-  const operator = cursor.at(">") ? ">>" : cursor.token.key;
+function binary(cursor: Cursor, first: Expression, precedence: Precedence): Binary {
   const operands = [first];
+  const operators: BinaryOperator[] = [];
   do {
-    if (cursor.advance().key === ">") cursor.advance();
+    const { key } = cursor.advance();
+    operators.push(key === ">" && cursor.eat(">") ? ">>" : (key as BinaryOperator));
     operands.push(tighterThan(cursor, precedence));
   } while (infixPrecedence(cursor) === precedence);
-  return operation(cursor, first.start, operator, operands);
+  return { kind: "binary", start: first.start, end: cursor.end, operands, operators };
 }
 
-function comparison(cursor: Cursor, left: Expression): Operation {
-  cursor.eat("NOT");
+function comparison(cursor: Cursor, operand: Expression): Expression {
+  const { start } = operand;
+  const negated = cursor.eat("NOT");
   const { key } = cursor.advance();
-  const operands = [left];
-  if (key === "IS") {
-    cursor.eat("NOT");
-    if (cursor.eatPhrase("DISTINCT", "FROM")) operands.push(comparand(cursor));
-    else cursor.expectOneOf("NULL", "TRUE", "FALSE", "UNKNOWN");
-  } else if (key === "BETWEEN") {
-    operands.push(comparand(cursor));
-    if (cursor.expect("AND")) operands.push(comparand(cursor));
-  } else if (key === "IN" || cursor.eat("ANY") || cursor.eat("SOME") || cursor.eat("ALL")) {
-    return operation(cursor, left.start, key, operands.concat(candidates(cursor)));
-  } else {
-    operands.push(comparand(cursor));
+  if (key === "IS") return isTest(cursor, operand);
+  if (key === "BETWEEN") return { kind: "between", start, operand, negated, ...bounds(cursor), end: cursor.end };
+  if (key === "IN") return quantified(cursor, operand, negated ? "NOT IN" : "IN", undefined);
+  const operator = negated ? "NOT LIKE" : key === "<>" ? "!=" : (key as ComparisonOperator);
+  if (cursor.eat("ANY") || cursor.eat("SOME")) return quantified(cursor, operand, operator, "ANY");
+  if (cursor.eat("ALL")) return quantified(cursor, operand, operator, "ALL");
+  return { kind: "comparison", start, operator, left: operand, right: comparand(cursor), end: cursor.end };
+}
+
+function isTest(cursor: Cursor, operand: Expression): Expression {
+  const { start } = operand;
+  const negated = cursor.eat("NOT");
+  if (cursor.eatPhrase("DISTINCT", "FROM")) {
+    const operator = negated ? "IS NOT DISTINCT FROM" : "IS DISTINCT FROM";
+    return { kind: "comparison", start, operator, left: operand, right: comparand(cursor), end: cursor.end };
   }
-  return operation(cursor, left.start, key === "<>" ? "!=" : key, operands);
+  const test = cursor.expectOneOf("NULL", "TRUE", "FALSE", "UNKNOWN") ?? "NULL";
+  return { kind: "is", start, end: cursor.end, operand, negated, test };
 }
 
-/** The right side of IN, or of a comparison with ANY, SOME or ALL. */
-function candidates(cursor: Cursor): Expression[] {
-  if (cursor.eat("UNNEST")) return [inBrackets(cursor, expression)];
-  if (atBracketedQuery(cursor)) return [subquery(cursor, "in", cursor.token.start)];
+/** What follows BETWEEN. */
+export function bounds(cursor: Cursor): Pick<Between, "low" | "high"> {
+  return { low: comparand(cursor), high: cursor.expect("AND") ? comparand(cursor) : cursor.missing("AND") };
+}
+
+function quantified(cursor: Cursor, operand: Expression, operator: In["operator"], quantifier: In["quantifier"]): In {
+  const form = cursor.eat("UNNEST") ? "unnest" : atBracketedQuery(cursor) ? "subquery" : "list";
+  const values = candidates(cursor, form);
+  return { kind: "in", start: operand.start, end: cursor.end, operand, operator, quantifier, form, candidates: values };
+}
+
+function candidates(cursor: Cursor, form: In["form"]): Expression[] {
+  if (form === "unnest") return [inBrackets(cursor, expression)];
+  if (form === "subquery") return [subquery(cursor, "in", cursor.token.start)];
   return cursor.at("(") ? bracketList(cursor, expression) : [cursor.missing('"(" or UNNEST', ["UNNEST"])];
-}
-
-function operation(cursor: Cursor, start: number, operator: string, operands: Expression[]): Operation {
-  return { kind: "operation", start, end: cursor.end, operator, operands };
 }
 
 /** Applies the subscripts, fields and chained calls that follow an operand. */

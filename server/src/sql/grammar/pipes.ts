@@ -10,6 +10,7 @@ import { expression } from "./operators";
 import { atNextStatement, atSetOperator, bracketedQuery, setOperator, withClause } from "./queries";
 import { privacyOptions, select, selectItems } from "./select";
 import { atTableOperator, tableOperator } from "./table-operators";
+import { verbatimAt } from "./verbatim";
 
 // prettier-ignore
 const COMMON_OPERATORS: readonly TokenKey[] = [
@@ -49,8 +50,6 @@ function pipeOperator(cursor: Cursor): PipeOperator {
   switch (key) {
     case "SELECT":
       return select(cursor, "pipe");
-    case "WHERE":
-      return { kind: "where", ...condition(cursor) };
     case "ORDER":
       return orderBy(cursor, trailingCommaList);
     case "LIMIT":
@@ -62,9 +61,9 @@ function pipeOperator(cursor: Cursor): PipeOperator {
     default:
       if (atJoin(cursor)) return join(cursor);
       if (atTableOperator(cursor)) return tableOperator(cursor);
-      if (!atSetOperator(cursor)) return columnOperator(cursor) ?? unreadOperator(cursor);
+      if (!atSetOperator(cursor)) return condition(cursor, "WHERE") ?? columnOperator(cursor) ?? unreadOperator(cursor);
       return {
-        kind: "set_operation",
+        kind: "pipe_set_operation",
         start,
         operator: setOperator(cursor),
         operands: trailingCommaList(cursor, bracketedQuery),
@@ -88,9 +87,9 @@ function columnOperator(cursor: Cursor): PipeOperator | undefined {
       };
     }
     case "SET":
-      return { kind: "set", start, items: trailingCommaList(cursor, setItem), end: cursor.end };
+      return { kind: "pipe_set", start, items: trailingCommaList(cursor, setItem), end: cursor.end };
     case "DROP":
-      return { kind: "drop", start, columns: trailingCommaList(cursor, identifier), end: cursor.end };
+      return { kind: "pipe_drop", start, columns: trailingCommaList(cursor, identifier), end: cursor.end };
     case "RENAME":
       return { kind: "rename", start, items: trailingCommaList(cursor, renameItem), end: cursor.end };
     case "AS":
@@ -99,7 +98,7 @@ function columnOperator(cursor: Cursor): PipeOperator | undefined {
       return { kind: "distinct", start, end: cursor.end };
     case "CALL":
       return {
-        kind: "call",
+        kind: "pipe_call",
         start,
         call: call(cursor, tablePath(cursor)),
         alias: optionalAlias(cursor),
@@ -115,21 +114,21 @@ function unreadOperator(cursor: Cursor): PipeOperator {
   const isKnown = UNREAD_OPERATORS.has(key);
   if (!isKnown) cursor.expected("a pipe operator", COMMON_OPERATORS);
   passOver(cursor, atPipe);
-  return { kind: isKnown ? "unread" : "missing", start, end: cursor.end };
+  return isKnown ? verbatimAt(cursor, start, cursor.end) : { kind: "missing", start, end: cursor.end };
 }
 
 function aggregate(cursor: Cursor): Aggregate {
   const { start } = cursor.advance();
-  privacyOptions(cursor);
+  const privacy = privacyOptions(cursor);
   const items = cursor.at("GROUP") ? NONE : selectItems(cursor, true);
   const groups = cursor.at("GROUP") ? groupBy(cursor, "pipe") : undefined;
-  return { kind: "aggregate", start, end: cursor.end, items, groupBy: groups };
+  return { kind: "aggregate", start, end: cursor.end, privacy, items, groupBy: groups };
 }
 
 function setItem(cursor: Cursor): NamedArgument {
   const name = identifier(cursor);
   cursor.expect("=");
-  return { start: name.start, name, value: expression(cursor), end: cursor.end };
+  return { kind: "named_argument", start: name.start, name, value: expression(cursor), end: cursor.end };
 }
 
 function renameItem(cursor: Cursor): Rename["items"][number] {

@@ -1,19 +1,36 @@
 // The operands of expressions.
 import type { Cursor } from "../cursor";
 import type { Token } from "../lexer";
-import type { Aliased, ArrayConstructor, Case, Cast, Expression, Extract, Interval } from "../tree";
-import type { NamedArgument, StructConstructor, Subquery, Type, WithExpression } from "../tree";
+import type {
+  Aliased,
+  ArrayConstructor,
+  Case,
+  Cast,
+  DatePart,
+  Expression,
+  Extract,
+  Interval,
+  Literal,
+  NamedArgument,
+  StructConstructor,
+  Subquery,
+  Type,
+  WithExpression,
+} from "../tree";
 import { call } from "./calls";
-import { atClause, bracketList, close, nextInBrackets, passOverBrackets, skipUntil } from "./lists";
+import { atClause, bracketList, close, inBrackets, nextInBrackets, skipUntil } from "./lists";
 import { literal, numberLiteral, stringLiteral, typedLiteral } from "./literals";
 import { anyWord, atReservedName, columnPath, identifier, isName, splitAtDots } from "./names";
 import { expression } from "./operators";
 import { atBracketedQuery, bracketedQuery } from "./queries";
 import { type } from "./types";
 
-// prettier-ignore
-const LITERAL_TYPES: ReadonlySet<Token["key"]> = new Set([
-  "DATE", "DATETIME", "TIME", "TIMESTAMP", "NUMERIC", "BIGNUMERIC", "DECIMAL", "BIGDECIMAL", "JSON",
+const LITERAL_TYPES = new Map<Token["key"], Literal["type"]>([
+  ...(["DATE", "DATETIME", "TIME", "TIMESTAMP", "NUMERIC", "BIGNUMERIC", "JSON"] as const).map(
+    (key) => [key, key] as const,
+  ),
+  ["DECIMAL", "NUMERIC"],
+  ["BIGDECIMAL", "BIGNUMERIC"],
 ]);
 
 export function primary(cursor: Cursor): Expression {
@@ -21,7 +38,7 @@ export function primary(cursor: Cursor): Expression {
   if (kind === "word" || kind === "quoted") return named(cursor);
   if (kind === "string") return stringLiteral(cursor);
   if (kind === "number") return numberLiteral(cursor);
-  if (kind === "bytes") return literal(cursor, stringLiteral(cursor).start, "BYTES");
+  if (kind === "bytes") return literal(cursor, start, "BYTES", stringLiteral(cursor).value);
   if (kind === "parameter" || key === "?")
     return { kind: "parameter", start, end, name: cursor.textOf(cursor.advance()) };
   if (key === "(") return atBracketedQuery(cursor) ? subquery(cursor, "scalar", start) : bracketed(cursor);
@@ -30,11 +47,11 @@ export function primary(cursor: Cursor): Expression {
 }
 
 function named(cursor: Cursor): Expression {
-  const { key, start } = cursor.token;
+  const { key } = cursor.token;
   if (key !== "") {
     if (cursor.atBoth("SAFE_CAST", "(")) return cast(cursor);
-    if (cursor.peek(1).kind === "string" && LITERAL_TYPES.has(key))
-      return typedLiteral(cursor, start, cursor.advance().key);
+    const literalType = cursor.peek(1).kind === "string" && LITERAL_TYPES.get(key);
+    if (literalType) return typedLiteral(cursor, cursor.advance().start, literalType);
   }
   const path = columnPath(cursor);
   return cursor.at("(") ? call(cursor, splitAtDots(cursor, path)) : path;
@@ -48,7 +65,7 @@ function keywordForm(cursor: Cursor): Expression | undefined {
     case "NULL":
     case "TRUE":
     case "FALSE":
-      return literal(cursor, cursor.advance().start, key === "NULL" ? key : "BOOL");
+      return literal(cursor, cursor.advance().start, key === "NULL" ? key : "BOOL", key);
     case "CASE":
       return atReservedName(cursor) ? undefined : caseExpression(cursor);
     case "INTERVAL":
@@ -60,7 +77,7 @@ function keywordForm(cursor: Cursor): Expression | undefined {
       if (next === "[") return array(cursor, cursor.advance().start, undefined);
       return next === "<" ? array(cursor, start, type(cursor)) : undefined;
     default:
-      if (key === "RANGE" && next === "<") return typedLiteral(cursor, start, type(cursor).name);
+      if (key === "RANGE" && next === "<") return typedLiteral(cursor, start, key, type(cursor).element);
       return next === "(" ? keywordCall(cursor) : undefined;
   }
 }
@@ -104,6 +121,7 @@ function bracketed(cursor: Cursor): Expression {
   while (nextInBrackets(cursor, ")")) values.push(expression(cursor));
   close(cursor, ")");
   const fields = values.map((value): Aliased => ({
+    kind: "aliased",
     start: value.start,
     expression: value,
     alias: undefined,
@@ -134,6 +152,7 @@ function struct(cursor: Cursor): StructConstructor {
 function structField(cursor: Cursor): Aliased {
   const { start } = cursor.token;
   return {
+    kind: "aliased",
     start,
     expression: expression(cursor),
     alias: cursor.eat("AS") ? identifier(cursor) : undefined,
@@ -169,41 +188,52 @@ function skipInCase(cursor: Cursor, expected: string): void {
 }
 
 function cast(cursor: Cursor): Cast {
-  const { start } = cursor.advance();
+  const { key, start } = cursor.advance();
   cursor.expect("(");
   const operand = expression(cursor);
   cursor.expect("AS");
-  const target = type(cursor);
-  const format = cursor.eat("FORMAT") ? [expression(cursor)] : [];
-  if (cursor.eatPhrase("AT", "TIME", "ZONE")) format.push(expression(cursor));
+  const declared = type(cursor);
+  const format = cursor.eat("FORMAT") ? expression(cursor) : undefined;
+  const timeZone = timeZoneClause(cursor);
   close(cursor, ")");
-  return { kind: "cast", start, end: cursor.end, operand, type: target, format };
+  return { kind: "cast", start, end: cursor.end, safe: key === "SAFE_CAST", operand, type: declared, format, timeZone };
 }
 
 function extract(cursor: Cursor): Extract {
   const { start } = cursor.advance();
   cursor.expect("(");
-  const part = datePart(cursor);
-  if (cursor.at("(")) passOverBrackets(cursor);
+  const part = datePart(cursor, cursor.peek(1).key === "(");
   cursor.expect("FROM");
   const operand = expression(cursor);
-  const timeZone = cursor.eatPhrase("AT", "TIME", "ZONE") ? expression(cursor) : undefined;
+  const timeZone = timeZoneClause(cursor);
   close(cursor, ")");
   return { kind: "extract", start, end: cursor.end, part, operand, timeZone };
+}
+
+function timeZoneClause(cursor: Cursor): Expression | undefined {
+  return cursor.eatPhrase("AT", "TIME", "ZONE") ? expression(cursor) : undefined;
 }
 
 function interval(cursor: Cursor): Interval {
   const { start } = cursor.advance();
   const operand = expression(cursor);
-  datePart(cursor);
-  if (cursor.eat("TO")) datePart(cursor);
-  return { kind: "interval", start, end: cursor.end, operand };
+  const part = datePart(cursor);
+  return {
+    kind: "interval",
+    start,
+    operand,
+    part,
+    to: cursor.eat("TO") ? datePart(cursor) : undefined,
+    end: cursor.end,
+  };
 }
 
-function datePart(cursor: Cursor): string {
-  if (isName(cursor.token)) return anyWord(cursor).name.toUpperCase();
-  cursor.expected("a date part such as DAY");
-  return "";
+function datePart(cursor: Cursor, hasWeekday = false): DatePart {
+  if (!isName(cursor.token))
+    return { ...cursor.missing("a date part such as DAY"), kind: "date_part", name: "", weekday: undefined };
+  const { name, start } = anyWord(cursor);
+  const weekday = hasWeekday ? inBrackets(cursor, identifier).name.toUpperCase() : undefined;
+  return { kind: "date_part", start, end: cursor.end, name: name.toUpperCase(), weekday };
 }
 
 function withExpression(cursor: Cursor): WithExpression {
@@ -216,12 +246,12 @@ function withExpression(cursor: Cursor): WithExpression {
   }
   const body = expression(cursor);
   close(cursor, ")");
-  return { kind: "with", start, end: cursor.end, variables, body };
+  return { kind: "with_expression", start, end: cursor.end, variables, body };
 }
 
 /** `name AS value`. */
 export function definition(cursor: Cursor): NamedArgument {
   const name = identifier(cursor);
   cursor.expect("AS");
-  return { start: name.start, name, value: expression(cursor), end: cursor.end };
+  return { kind: "named_argument", start: name.start, name, value: expression(cursor), end: cursor.end };
 }

@@ -14,6 +14,7 @@ import { bracketList, commaList, NONE, passOver } from "./lists";
 import { anyWord, declaredName, identifier, isName, tablePath } from "./names";
 import { aliased, expression } from "./operators";
 import { type } from "./types";
+import { withVerbatim } from "./verbatim";
 
 /** Gives nothing, and takes nothing, at any other statement. */
 export function proceduralStatement(cursor: Cursor): Statement | undefined {
@@ -63,11 +64,11 @@ function statementWithoutData(cursor: Cursor, start: number): OtherStatement | u
     cursor.eat("TRANSACTION");
   } else if (cursor.eatOneOf("BREAK", "LEAVE", "CONTINUE", "ITERATE")) {
     if (isName(cursor.token)) identifier(cursor);
-    return { kind: "jump", start, end: cursor.end, expressions };
+    return withVerbatim(cursor, { kind: "jump", start, end: cursor.end, expressions });
   } else if (cursor.eatOneOf("GRANT", "REVOKE", "UNDROP")) {
     passOver(cursor);
   } else if (!cursor.eat("RETURN")) {
     return undefined;
   }
-  return { kind: "other", start, end: cursor.end, expressions };
+  return withVerbatim(cursor, { kind: "other", start, end: cursor.end, expressions });
 }

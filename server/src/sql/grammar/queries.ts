@@ -10,6 +10,7 @@ import { atBoundary, atClause, close, eatComma, NONE, passOver, skipUntil } from
 import { atTablePath, declaredName, identifier, identifierList, isName, optionalAlias } from "./names";
 import { pipeOperators } from "./pipes";
 import { select } from "./select";
+import { verbatim } from "./verbatim";
 
 export function query(cursor: Cursor): Query {
   const level = cursor.enter();
@@ -130,10 +131,10 @@ export function commonTable(cursor: Cursor): CommonTable {
     skipUntil(cursor, () => cursor.at("AS") || cursor.at(",") || atQuery(cursor) || atBracketedQuery(cursor));
     cursor.eat("AS");
   }
-  const table = { start: name.start, name, query: bracketedQuery(cursor), end: cursor.end };
-  if (cursor.atBoth("WITH", "DEPTH"))
-    passOver(cursor, () => cursor.at(",") || (atQuery(cursor, 0) && !cursor.at("WITH")));
-  return table;
+  const body = bracketedQuery(cursor);
+  const atEnd = (): boolean => cursor.at(",") || (atQuery(cursor) && !cursor.at("WITH"));
+  const depth = cursor.atBoth("WITH", "DEPTH") ? verbatim(cursor, () => passOver(cursor, atEnd)) : undefined;
+  return { kind: "common_table", start: name.start, end: cursor.end, name, query: body, depth };
 }
 
 function setOperation(cursor: Cursor): QueryBody {
@@ -198,5 +199,5 @@ export function setOperator(cursor: Cursor): SetOperator {
   if (cursor.eatPhrase("BY", "NAME")) byName = mode ?? "STRICT";
   else if (cursor.eat("CORRESPONDING")) byName = mode ?? (strict ? "STRICT" : "INNER");
   const columns = byName && cursor.eatOneOf("ON", "BY") ? identifierList(cursor) : undefined;
-  return { start, end: cursor.end, name, distinct, byName, columns };
+  return { kind: "set_operator", start, end: cursor.end, name, distinct, byName, columns };
 }

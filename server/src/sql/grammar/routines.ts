@@ -9,6 +9,7 @@ import { expression } from "./operators";
 import { query } from "./queries";
 import { settingClause } from "./tables";
 import { options, type } from "./types";
+import { verbatim, withVerbatim } from "./verbatim";
 
 /** Reads from the name. */
 export function createRoutine(cursor: Cursor, creation: Creation, object: CreateRoutine["object"]): CreateRoutine {
@@ -21,7 +22,17 @@ export function createRoutine(cursor: Cursor, creation: Creation, object: Create
   const body = routineBody(cursor, object);
   options(cursor);
   const { start, temporary } = creation;
-  return { kind: "create_routine", start, end: cursor.end, object, name, temporary, parameters, returns, body };
+  return withVerbatim(cursor, {
+    kind: "create_routine",
+    start,
+    end: cursor.end,
+    object,
+    name,
+    temporary,
+    parameters,
+    returns,
+    body,
+  });
 }
 
 function parameter(cursor: Cursor): RoutineParameter {
@@ -32,9 +43,9 @@ function parameter(cursor: Cursor): RoutineParameter {
   const mode = (hasMode ? cursor.eatOneOf("IN", "OUT", "INOUT") : undefined) ?? "IN";
   const name = declaredName(cursor);
   const declared = type(cursor);
-  if (cursor.eat("DEFAULT")) expression(cursor);
-  cursor.eatPhrase("NOT", "AGGREGATE");
-  return { start, end: cursor.end, name, type: declared, mode };
+  const value = cursor.eat("DEFAULT") ? expression(cursor) : undefined;
+  const attributes = verbatim(cursor, () => cursor.eatPhrase("NOT", "AGGREGATE"));
+  return { kind: "typed_name", start, end: cursor.end, name, type: declared, attributes, mode, default: value };
 }
 
 function routineClause(cursor: Cursor): boolean {

@@ -6,10 +6,11 @@ import { block, blockRemainder, caseStatement, forLoop, ifStatement, loop } from
 import { alter, create, drop } from "./ddl";
 import { deleteRows, insert, merge, update } from "./dml";
 import { NONE } from "./lists";
-import { isName } from "./names";
+import { anyWord, isName } from "./names";
 import { proceduralStatement } from "./procedural";
 import { atNextStatement, query } from "./queries";
 import { exportStatement, loadData } from "./tables";
+import { withVerbatim } from "./verbatim";
 
 const BLOCK_ENDS: ReadonlySet<Token["key"]> = new Set(["END", "ELSE", "ELSEIF", "WHEN", "UNTIL", "EXCEPTION"]);
 
@@ -66,15 +67,13 @@ function terminatedStatement(cursor: Cursor): Statement {
 
 /** Gives nothing, and takes nothing, at any other statement. */
 function compoundStatement(cursor: Cursor): Statement | undefined {
-  const labelled = isName(cursor.token) && cursor.peek(1).key === ":";
-  if (labelled) {
-    cursor.advance();
-    cursor.advance();
-  }
+  if (!isName(cursor.token) || cursor.peek(1).key !== ":") return controlStatement(cursor);
+  const label = anyWord(cursor);
+  cursor.advance();
   const statement = controlStatement(cursor);
-  if (labelled && statement && isName(cursor.token)) cursor.advance();
-  else if (labelled && !statement) cursor.expected("BEGIN or a loop after the label");
-  return statement;
+  if (!statement) return void cursor.expected("BEGIN or a loop after the label");
+  if (isName(cursor.token)) cursor.advance();
+  return Object.assign(statement, { start: label.start, label });
 }
 
 function controlStatement(cursor: Cursor): Statement | undefined {
@@ -146,5 +145,5 @@ function unknownStatement(cursor: Cursor): Statement {
 }
 
 function unreadable(cursor: Cursor, start: number): Statement {
-  return { kind: "unreadable", start, end: cursor.end, expressions: NONE };
+  return withVerbatim(cursor, { kind: "unreadable", start, end: cursor.end, expressions: NONE });
 }

@@ -1,7 +1,7 @@
 import type { Cursor } from "../cursor";
 import type { Token } from "../lexer";
 import { describeToken } from "../messages";
-import type { Expression, NamedArgument, Select, SelectItem, Star } from "../tree";
+import type { Expression, NamedArgument, Privacy, Select, SelectItem, Star } from "../tree";
 import { condition, groupBy, namedWindows, sortOrder } from "./clauses";
 import { from } from "./from";
 import { atBoundary, atClause, bracketList, eatComma, NONE, skipUntil } from "./lists";
@@ -32,7 +32,9 @@ function selectHead(cursor: Cursor): Draft {
   const { start, end } = cursor.advance();
   cursor.resume();
   const privacy = privacyOptions(cursor);
-  const distinct = cursor.at("DISTINCT") ? { start: cursor.advance().start, end: cursor.end } : undefined;
+  const distinct: Select["distinct"] = cursor.at("DISTINCT")
+    ? { kind: "distinct", start: cursor.advance().start, end: cursor.end }
+    : undefined;
   if (!distinct) cursor.eat("ALL");
   const as = cursor.eat("AS") ? cursor.expectOneOf("STRUCT", "VALUE") : undefined;
   return {
@@ -53,11 +55,10 @@ function selectHead(cursor: Cursor): Draft {
   };
 }
 
-export function privacyOptions(cursor: Cursor): readonly NamedArgument[] | undefined {
+export function privacyOptions(cursor: Cursor): Privacy | undefined {
   if (!cursor.at("WITH") || !isName(cursor.peek(1))) return undefined;
   cursor.advance();
-  identifier(cursor);
-  return options(cursor);
+  return { name: identifier(cursor), options: options(cursor) };
 }
 
 /** Takes the clauses in any order, so that one out of place is reported and still read. */
@@ -87,10 +88,10 @@ function misplacedClause(rank: number, latest: number): string {
 
 function addClause(cursor: Cursor, draft: Draft): void {
   if (cursor.at("FROM")) draft.from = from(cursor);
-  else if (cursor.at("WHERE")) draft.where = condition(cursor);
+  else if (cursor.at("WHERE")) draft.where = condition(cursor, "WHERE");
   else if (cursor.at("GROUP")) draft.groupBy = groupBy(cursor);
-  else if (cursor.at("HAVING")) draft.having = condition(cursor);
-  else if (cursor.at("QUALIFY")) draft.qualify = condition(cursor);
+  else if (cursor.at("HAVING")) draft.having = condition(cursor, "HAVING");
+  else if (cursor.at("QUALIFY")) draft.qualify = condition(cursor, "QUALIFY");
   else draft.windows = namedWindows(cursor);
 }
 
@@ -118,10 +119,9 @@ function selectItem(cursor: Cursor, ordered: boolean): SelectItem {
   const value = cursor.at("*") ? undefined : expression(cursor);
   if (value === undefined || cursor.atBoth(".", "*")) return star(cursor, start, value, faults);
   const alias = optionalAlias(cursor);
-  const sorted = ordered && sortOrder(cursor);
+  const order = ordered ? sortOrder(cursor) : undefined;
   const damaged = finishItem(cursor, faults);
-  const item: SelectItem = { kind: "item", start, end: cursor.end, expression: value, alias, damaged };
-  return sorted ? { ...item, sorted } : item;
+  return { kind: "item", start, end: cursor.end, expression: value, alias, order, damaged };
 }
 
 function star(cursor: Cursor, start: number, operand: Expression | undefined, faults: number): Star {
@@ -137,7 +137,7 @@ function star(cursor: Cursor, start: number, operand: Expression | undefined, fa
 function replacement(cursor: Cursor): NamedArgument {
   const value = expression(cursor);
   cursor.expect("AS");
-  return { start: value.start, name: identifier(cursor), value, end: cursor.end };
+  return { kind: "named_argument", start: value.start, name: identifier(cursor), value, end: cursor.end };
 }
 
 /** Gives whether the item is damaged. */

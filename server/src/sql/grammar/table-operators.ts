@@ -1,13 +1,14 @@
 // PIVOT, UNPIVOT, MATCH_RECOGNIZE and TABLESAMPLE, which follow a table or a `|>`.
 import type { Cursor } from "../cursor";
-import type { MatchRecognize, Path, Pivot, TableOperator, TableSample, Unpivot } from "../tree";
+import type { MatchRecognize, Pivot, TableOperator, TableSample, Unpivot } from "../tree";
 import { orderBy, partitionBy } from "./clauses";
 import { tableAlias } from "./from";
-import { bracketList, close, commaList, NONE, passOver, passOverBrackets } from "./lists";
+import { bracketList, close, commaList, inBrackets, NONE, passOver, passOverBrackets } from "./lists";
 import { columnPath, identifier, identifierList } from "./names";
 import { aliased, comparand, expression } from "./operators";
 import { definition } from "./primaries";
 import { options } from "./types";
+import { verbatim } from "./verbatim";
 
 export function atTableOperator(cursor: Cursor): boolean {
   const { key } = cursor.token;
@@ -48,10 +49,10 @@ function unpivot(cursor: Cursor, start: number): Unpivot {
   return { kind: "unpivot", start, end: cursor.end, includeNulls, valueColumns, nameColumn, groups, alias };
 }
 
-function unpivotGroup(cursor: Cursor): Path[] {
+function unpivotGroup(cursor: Cursor): Unpivot["groups"][number] {
   const columns = cursor.at("(") ? bracketList(cursor, columnPath) : [columnPath(cursor)];
-  if (cursor.eat("AS") || cursor.token.kind === "string" || cursor.token.kind === "number") expression(cursor);
-  return columns;
+  const hasLabel = cursor.eat("AS") || cursor.token.kind === "string" || cursor.token.kind === "number";
+  return { columns, label: hasLabel ? expression(cursor) : undefined };
 }
 
 function matchRecognize(cursor: Cursor, start: number): MatchRecognize {
@@ -59,11 +60,12 @@ function matchRecognize(cursor: Cursor, start: number): MatchRecognize {
   const partitions = partitionBy(cursor);
   const order = cursor.at("ORDER") ? orderBy(cursor).items : NONE;
   const measures = cursor.expect("MEASURES") ? commaList(cursor, aliased) : NONE;
-  // ONE ROW PER MATCH, AFTER MATCH SKIP and the pattern itself name no column.
-  passOver(cursor, () => cursor.at("PATTERN") || cursor.at("DEFINE"));
-  if (cursor.expect("PATTERN")) passOverBrackets(cursor);
+  const pattern = verbatim(cursor, () => {
+    passOver(cursor, () => cursor.at("PATTERN") || cursor.at("DEFINE"));
+    if (cursor.expect("PATTERN")) passOverBrackets(cursor);
+  });
   const definitions = cursor.expect("DEFINE") ? commaList(cursor, definition) : NONE;
-  options(cursor);
+  const settings = options(cursor);
   close(cursor, ")");
   const alias = tableAlias(cursor);
   return {
@@ -73,18 +75,20 @@ function matchRecognize(cursor: Cursor, start: number): MatchRecognize {
     partitionBy: partitions,
     orderBy: order,
     measures,
+    pattern,
     definitions,
+    options: settings,
     alias,
   };
 }
 
 function tableSample(cursor: Cursor, start: number): TableSample {
-  identifier(cursor);
+  const method = identifier(cursor);
   cursor.expect("(");
-  expression(cursor);
-  cursor.expectOneOf("PERCENT", "ROWS");
-  partitionBy(cursor);
+  const size = expression(cursor);
+  const unit = cursor.expectOneOf("PERCENT", "ROWS") ?? "PERCENT";
+  const partitions = partitionBy(cursor);
   close(cursor, ")");
-  if (cursor.eat("REPEATABLE")) passOverBrackets(cursor);
-  return { kind: "tablesample", start, end: cursor.end };
+  const seed = cursor.eat("REPEATABLE") ? inBrackets(cursor, expression) : undefined;
+  return { kind: "tablesample", start, end: cursor.end, method, size, unit, partitionBy: partitions, seed };
 }

@@ -20,6 +20,7 @@ import { expression } from "./operators";
 import { atQuery, commonTable, query } from "./queries";
 import { selectItems } from "./select";
 import { columnDefinitions, optionList, options } from "./types";
+import { withVerbatim } from "./verbatim";
 
 interface TableClauses {
   columns: readonly TypedName[] | undefined;
@@ -43,7 +44,16 @@ export function createTable(cursor: Cursor, creation: Creation, object: CreateTa
     if (atQuery(cursor)) queries = [query(cursor)];
   }
   const [first, ...extraQueries] = queries;
-  return { kind: "create_table", ...creation, end: cursor.end, object, name, ...clauses, query: first, extraQueries };
+  return withVerbatim(cursor, {
+    kind: "create_table",
+    ...creation,
+    end: cursor.end,
+    object,
+    name,
+    ...clauses,
+    query: first,
+    extraQueries,
+  });
 }
 
 function trainingQueries(cursor: Cursor): Query[] {
@@ -115,7 +125,15 @@ export function loadData(cursor: Cursor): Load {
   clauses.columns ??= declared;
   const files = cursor.expect("FROM") && cursor.expect("FILES") ? optionList(cursor) : NONE;
   while (addTableClause(cursor, clauses) || settingClause(cursor));
-  return { kind: "load", start, end: cursor.end, table, temporary, columns: clauses.columns, files };
+  return withVerbatim(cursor, {
+    kind: "load",
+    start,
+    end: cursor.end,
+    table,
+    temporary,
+    columns: clauses.columns,
+    files,
+  });
 }
 
 export function exportStatement(cursor: Cursor): Export | OtherStatement {
@@ -123,11 +141,17 @@ export function exportStatement(cursor: Cursor): Export | OtherStatement {
   const object = cursor.expectOneOf("DATA", "MODEL", "TABLE");
   if (object !== "DATA" && object !== "MODEL") {
     passOver(cursor);
-    return { kind: object ? "other" : "unreadable", start, end: cursor.end, expressions: NONE };
+    return withVerbatim(cursor, { kind: object ? "other" : "unreadable", start, end: cursor.end, expressions: NONE });
   }
   const model = object === "MODEL" ? tablePath(cursor) : undefined;
   settingClause(cursor);
   const settings = options(cursor);
   if (!model) cursor.expect("AS");
-  return { kind: "export", start, options: settings, source: model ?? query(cursor), end: cursor.end };
+  return withVerbatim(cursor, {
+    kind: "export",
+    start,
+    options: settings,
+    source: model ?? query(cursor),
+    end: cursor.end,
+  });
 }

@@ -14,26 +14,29 @@ import {
   tablePath,
 } from "./names";
 import { expression, expressionOrDefault } from "./operators";
+import { verbatim } from "./verbatim";
 
-export function type(cursor: Cursor): Type {
+/** Inside another type it is `nested`, and may have the attributes of a column. */
+export function type(cursor: Cursor, nested = false): Type {
   const level = cursor.enter();
   const { start } = cursor.token;
   const name = typeName(cursor);
   let element: Type | undefined;
   let fields: readonly TypedName[] | undefined;
-  if (name === "ARRAY" || name === "RANGE") element = inAngles(cursor, annotatedType);
+  let parameters: Type["parameters"] = NONE;
+  if (name === "ARRAY" || name === "RANGE") element = inAngles(cursor, () => type(cursor, true));
   else if (name === "STRUCT" || name === "TABLE") fields = structFields(cursor);
-  else if (cursor.at("(")) passOverBrackets(cursor);
-  if (cursor.eat("COLLATE")) cursor.advance();
+  else if (cursor.at("(")) parameters = bracketList(cursor, expression);
+  const attributes = verbatim(cursor, () => {
+    if (cursor.eat("COLLATE")) cursor.advance();
+    if (nested) columnAttributes(cursor);
+  });
   cursor.leave(level);
-  return { start, end: cursor.end, name, element, fields };
+  return { kind: "type", start, end: cursor.end, name, parameters, element, fields, attributes };
 }
 
 function typeName(cursor: Cursor): string {
-  if (cursor.eat("ANY")) {
-    cursor.expectOneOf("TYPE", "TABLE");
-    return "ANY";
-  }
+  if (cursor.eat("ANY")) return `ANY ${cursor.expectOneOf("TYPE", "TABLE") ?? "TYPE"}`;
   if (isName(cursor.token))
     return columnPath(cursor)
       .parts.map(({ name }) => name.toUpperCase())
@@ -61,13 +64,11 @@ function structField(cursor: Cursor): TypedName {
   const named =
     isName(next) || next.key === "ARRAY" || next.key === "STRUCT" || next.key === "RANGE" || next.key === "INTERVAL";
   const name = named ? declaredName(cursor) : undefined;
-  return { start, name, type: annotatedType(cursor), end: cursor.end };
+  return { kind: "typed_name", start, name, type: type(cursor, true), attributes: undefined, end: cursor.end };
 }
 
-function annotatedType(cursor: Cursor): Type {
-  const result = type(cursor);
+function columnAttributes(cursor: Cursor): void {
   while (columnAttribute(cursor));
-  return result;
 }
 
 function columnAttribute(cursor: Cursor): boolean {
@@ -92,8 +93,7 @@ function generatedValue(cursor: Cursor): void {
   if (!cursor.eat("IDENTITY") || cursor.at("(")) passOverBrackets(cursor);
 }
 
-/** The columns of a table or a view, less its constraints. */
-/** What the constraints among them name is added to `mentions`. */
+/** The columns of a table or a view. What the constraints among them name is added to `mentions`. */
 export function columnDefinitions(cursor: Cursor, mentions: Mention[] = []): TypedName[] {
   const entries = bracketList(
     cursor,
@@ -108,8 +108,8 @@ export function columnDefinition(cursor: Cursor): TypedName {
   const name = declaredName(cursor);
   const untyped = cursor.at(",") || cursor.at(")") || cursor.at("OPTIONS");
   const declared = untyped ? undefined : type(cursor);
-  while (columnAttribute(cursor));
-  return { start, end: cursor.end, name, type: declared };
+  const attributes = verbatim(cursor, columnAttributes);
+  return { kind: "typed_name", start, end: cursor.end, name, type: declared, attributes };
 }
 
 function atConstraint(cursor: Cursor): boolean {
@@ -133,5 +133,5 @@ export function optionList(cursor: Cursor): NamedArgument[] {
 function option(cursor: Cursor): NamedArgument {
   const name = atReservedName(cursor) ? anyWord(cursor) : identifier(cursor);
   cursor.expect("=");
-  return { start: name.start, name, value: expressionOrDefault(cursor), end: cursor.end };
+  return { kind: "named_argument", start: name.start, name, value: expressionOrDefault(cursor), end: cursor.end };
 }

@@ -1,11 +1,12 @@
 import type { Span } from "../../text/span";
-import type { Query } from "./query";
+import type { GroupBy, Limit, OrderBy, Query, SortKey } from "./query";
 
 /**
  * The span includes backticks, except for one of several parts inside one pair: `a.b.c` is three identifiers.
  * The name is empty, and so is the span, where it has yet to be typed: the second part of `o.`.
  */
 export interface Identifier extends Span {
+  readonly kind: "identifier";
   readonly name: string;
 }
 
@@ -20,12 +21,19 @@ export interface Missing extends Span {
   readonly kind: "missing";
 }
 
+/** Valid text whose structure nothing needs, such as a column's constraints or a graph pattern. */
+export interface Verbatim extends Span {
+  readonly kind: "verbatim";
+  readonly text: string;
+}
+
+/** Brackets round an expression leave no node, but widen its span. */
 export type Expression =
   | Path
   | Literal
   | StringLiteral
   | Parameter
-  | Operation
+  | OperatorExpression
   | FieldAccess
   | Subscript
   | Call
@@ -43,10 +51,15 @@ export type Expression =
 
 export interface Literal extends Span {
   readonly kind: "literal";
-  /** INT64, FLOAT64, BOOL, BYTES, DATE, JSON, RANGE and so on; NULL; or DEFAULT, in INSERT and UPDATE. */
-  readonly type: string;
-  /** As written. */
+  /** DEFAULT stands only in INSERT, UPDATE and options. */
+  // prettier-ignore
+  readonly type:
+    | "NULL" | "DEFAULT" | "BOOL" | "INT64" | "FLOAT64" | "NUMERIC" | "BIGNUMERIC" | "BYTES"
+    | "DATE" | "DATETIME" | "TIME" | "TIMESTAMP" | "JSON" | "RANGE";
+  /** A number or a keyword in upper case, or the value between the quotes: `2024-01-31` for `DATE '2024-01-31'`. */
   readonly text: string;
+  /** The type of a RANGE's bounds. */
+  readonly element: Type | undefined;
 }
 
 /** One string, or several that stand side by side. `offsetInString` maps a place in the value back to the text. */
@@ -62,16 +75,59 @@ export interface Parameter extends Span {
   readonly name: string;
 }
 
-/** Every prefix, infix and postfix operator. Brackets round an expression leave no node, but widen its span. */
-export interface Operation extends Span {
-  readonly kind: "operation";
-  /**
-   * A run of one precedence, `a + b - c`, is one node with the first operator. Negated forms are not told apart:
-   * OR, AND, NOT, IS, LIKE, IN, BETWEEN, =, !=, <, <=, >, >=, |, ^, &, <<, >>, +, -, *, /, ||, ~.
-   * The operands of `x IN (a, b)` are x, a, b; of `x IN UNNEST(a)`, x and a; of `x IS NULL`, x alone.
-   */
-  readonly operator: string;
+export type OperatorExpression = Unary | Binary | Comparison | Is | Between | In;
+
+export interface Unary extends Span {
+  readonly kind: "unary";
+  readonly operator: "NOT" | "+" | "-" | "~";
+  readonly operand: Expression;
+}
+
+export type BinaryOperator = "OR" | "AND" | "|" | "^" | "&" | "<<" | ">>" | "+" | "-" | "*" | "/" | "||";
+
+/** A run of operators of one precedence, such as `a + b - c`. */
+export interface Binary extends Span {
+  readonly kind: "binary";
   readonly operands: readonly Expression[];
+  /** One fewer than the operands; they apply from left to right. */
+  readonly operators: readonly BinaryOperator[];
+}
+
+/** `<>` is `!=`. */
+export type ComparisonOperator = "=" | "!=" | "<" | "<=" | ">" | ">=" | "LIKE" | "NOT LIKE";
+
+export interface Comparison extends Span {
+  readonly kind: "comparison";
+  readonly operator: ComparisonOperator | "IS DISTINCT FROM" | "IS NOT DISTINCT FROM";
+  readonly left: Expression;
+  readonly right: Expression;
+}
+
+export interface Is extends Span {
+  readonly kind: "is";
+  readonly operand: Expression;
+  readonly negated: boolean;
+  readonly test: "NULL" | "TRUE" | "FALSE" | "UNKNOWN";
+}
+
+export interface Between extends Span {
+  readonly kind: "between";
+  readonly operand: Expression;
+  readonly negated: boolean;
+  readonly low: Expression;
+  readonly high: Expression;
+}
+
+/** IN, or a comparison with a quantifier, such as LIKE ANY. */
+export interface In extends Span {
+  readonly kind: "in";
+  readonly operand: Expression;
+  readonly operator: "IN" | "NOT IN" | ComparisonOperator;
+  /** SOME is ANY. Absent for IN. */
+  readonly quantifier: "ANY" | "ALL" | undefined;
+  readonly form: "list" | "unnest" | "subquery";
+  /** The values of a list, or else the one array or subquery. */
+  readonly candidates: readonly Expression[];
 }
 
 /** A field of anything but a plain name: `f(x).a`, `items[0].a`. */
@@ -98,53 +154,88 @@ export interface Call extends Span {
   readonly name: Path;
   /** The positional arguments. `COUNT(*)` has none. */
   readonly args: readonly Expression[];
+  /** The names that ARRAY_ZIP gives to its positional arguments. */
+  readonly aliases: readonly { readonly position: number; readonly alias: Identifier }[];
   readonly named: readonly NamedArgument[];
   readonly modifiers: AggregateModifiers | undefined;
   readonly over: Window | undefined;
 }
 
+/** A name with a value: `a => 1` in a call, `a = 1` in OPTIONS, `1 AS a` in REPLACE, and so on. */
 export interface NamedArgument extends Span {
+  readonly kind: "named_argument";
   readonly name: Identifier;
   readonly value: Expression;
 }
 
-/** Present when a call has `*`, DISTINCT, IGNORE NULLS, LIMIT or any of the clauses below. */
+/** Present when a call has any of them. */
 export interface AggregateModifiers {
   readonly star: boolean;
   readonly distinct: boolean;
-  /** The conditions of WHERE, HAVING and HAVING MAX or MIN. */
-  readonly filters: readonly Expression[];
-  readonly groupBy: readonly Expression[];
-  readonly orderBy: readonly Expression[];
+  readonly nulls: "IGNORE" | "RESPECT" | undefined;
+  readonly where: Expression | undefined;
+  readonly groupBy: GroupBy | undefined;
+  /** HAVING MAX or HAVING MIN; or, after GROUP BY, a plain condition. */
+  readonly having: { readonly extreme: "MAX" | "MIN" | undefined; readonly expression: Expression } | undefined;
+  readonly clamped: { readonly low: Expression; readonly high: Expression } | undefined;
+  readonly orderBy: OrderBy | undefined;
+  readonly limit: Limit | undefined;
 }
 
 export interface Window extends Span {
+  readonly kind: "window";
   /** The named window that it is, or extends. */
   readonly base: Identifier | undefined;
   readonly partitionBy: readonly Expression[];
-  readonly orderBy: readonly Expression[];
+  readonly orderBy: readonly SortKey[];
+  readonly frame: Frame | undefined;
 }
 
-/** CAST and SAFE_CAST. */
+export interface Frame extends Span {
+  readonly kind: "frame";
+  readonly unit: "ROWS" | "RANGE";
+  readonly from: FrameBound;
+  /** CURRENT ROW, where only one bound is written. */
+  readonly to: FrameBound;
+}
+
+export interface FrameBound {
+  readonly side: "PRECEDING" | "CURRENT ROW" | "FOLLOWING";
+  /** Absent for UNBOUNDED and CURRENT ROW. */
+  readonly offset: Expression | undefined;
+}
+
 export interface Cast extends Span {
   readonly kind: "cast";
+  /** It is a SAFE_CAST. */
+  readonly safe: boolean;
   readonly operand: Expression;
   readonly type: Type;
-  /** The values of FORMAT and AT TIME ZONE. */
-  readonly format: readonly Expression[];
+  readonly format: Expression | undefined;
+  readonly timeZone: Expression | undefined;
 }
 
 export interface Extract extends Span {
   readonly kind: "extract";
-  /** In upper case. */
-  readonly part: string;
+  readonly part: DatePart;
   readonly operand: Expression;
   readonly timeZone: Expression | undefined;
 }
 
+/** `INTERVAL n DAY` or `INTERVAL '1:30' HOUR TO MINUTE`. */
 export interface Interval extends Span {
   readonly kind: "interval";
   readonly operand: Expression;
+  readonly part: DatePart;
+  readonly to: DatePart | undefined;
+}
+
+export interface DatePart extends Span {
+  readonly kind: "date_part";
+  /** In upper case. Empty where it is missing. */
+  readonly name: string;
+  /** The MONDAY of `WEEK(MONDAY)`. */
+  readonly weekday: string | undefined;
 }
 
 export interface Case extends Span {
@@ -170,6 +261,7 @@ export interface StructConstructor extends Span {
 }
 
 export interface Aliased extends Span {
+  readonly kind: "aliased";
   readonly expression: Expression;
   readonly alias: Identifier | undefined;
 }
@@ -182,7 +274,7 @@ export interface Subquery extends Span {
 }
 
 export interface WithExpression extends Span {
-  readonly kind: "with";
+  readonly kind: "with_expression";
   readonly variables: readonly NamedArgument[];
   readonly body: Expression;
 }
@@ -201,16 +293,24 @@ export interface RelationArgument extends Span {
 }
 
 export interface Type extends Span {
-  /** In upper case and without parameters: INT64, STRING, ARRAY, STRUCT, RANGE, TABLE, or ANY for a template. */
+  readonly kind: "type";
+  /** In upper case and without parameters: INT64, STRING, ARRAY, STRUCT, RANGE, TABLE, ANY TYPE or ANY TABLE. */
   readonly name: string;
+  /** A length, or a precision and a scale. */
+  readonly parameters: readonly Expression[];
   /** Of an ARRAY or a RANGE. */
   readonly element: Type | undefined;
   /** Of a STRUCT or a TABLE. */
   readonly fields: readonly TypedName[] | undefined;
+  /** COLLATE; and, inside another type, NOT NULL, OPTIONS and the like. */
+  readonly attributes: Verbatim | undefined;
 }
 
 /** A field of a struct type, a column of a column list, or a parameter of a routine. */
 export interface TypedName extends Span {
+  readonly kind: "typed_name";
   readonly name: Identifier | undefined;
   readonly type: Type | undefined;
+  /** NOT NULL, DEFAULT, OPTIONS, NOT AGGREGATE and the like. */
+  readonly attributes: Verbatim | undefined;
 }

@@ -1,6 +1,6 @@
 import type { Span } from "../../text/span";
-import type { Aliased, Call, Expression, Identifier, Missing, NamedArgument, Path } from "./expression";
-import type { Condition, Query } from "./query";
+import type { Aliased, Call, Expression, Identifier, Missing, NamedArgument, Path, Verbatim } from "./expression";
+import type { Condition, Query, SortKey } from "./query";
 
 /** A FROM clause with its keyword, or a join in brackets with its brackets. */
 export interface From extends Span {
@@ -18,19 +18,26 @@ export interface Join extends Span {
 }
 
 export interface Using extends Span {
+  readonly kind: "using";
   readonly columns: readonly Identifier[];
 }
 
 export interface FromItem extends Span {
+  readonly kind: "from_item";
+  readonly lateral: boolean;
   /** A path is a table, a CTE or an array. A call is a table function. */
   readonly source: Path | Query | Unnest | Call | From | GraphTable | Missing;
   readonly alias: Identifier | undefined;
-  /** WITH OFFSET. */
-  readonly offset: (Span & { readonly alias: Identifier | undefined }) | undefined;
+  readonly offset: WithOffset | undefined;
   /** FOR SYSTEM_TIME AS OF. */
   readonly systemTime: Expression | undefined;
   /** In the order in which they apply. */
   readonly operators: readonly TableOperator[];
+}
+
+export interface WithOffset extends Span {
+  readonly kind: "offset";
+  readonly alias: Identifier | undefined;
 }
 
 export interface Unnest extends Span {
@@ -38,10 +45,11 @@ export interface Unnest extends Span {
   readonly array: Expression;
 }
 
-/** GRAPH_TABLE(...), or a whole graph query. Its patterns are not read. */
+/** GRAPH_TABLE(...), or a whole graph query. */
 export interface GraphTable extends Span {
   readonly kind: "graph";
   readonly graph: Path;
+  readonly patterns: Verbatim | undefined;
 }
 
 export type TableOperator = Pivot | Unpivot | MatchRecognize | TableSample;
@@ -60,20 +68,29 @@ export interface Unpivot extends Span {
   readonly valueColumns: readonly Identifier[];
   readonly nameColumn: Identifier;
   /** Each has one column for each of `valueColumns`. */
-  readonly groups: readonly (readonly Path[])[];
+  readonly groups: readonly { readonly columns: readonly Path[]; readonly label: Expression | undefined }[];
   readonly alias: Identifier | undefined;
 }
 
 export interface MatchRecognize extends Span {
   readonly kind: "match_recognize";
   readonly partitionBy: readonly Expression[];
-  readonly orderBy: readonly Expression[];
+  readonly orderBy: readonly SortKey[];
   readonly measures: readonly Aliased[];
+  /** All that stands between the measures and DEFINE. */
+  readonly pattern: Verbatim | undefined;
   /** The pattern variables and their conditions. */
   readonly definitions: readonly NamedArgument[];
+  readonly options: readonly NamedArgument[];
   readonly alias: Identifier | undefined;
 }
 
 export interface TableSample extends Span {
   readonly kind: "tablesample";
+  readonly method: Identifier;
+  readonly size: Expression;
+  readonly unit: "PERCENT" | "ROWS";
+  readonly partitionBy: readonly Expression[];
+  /** The argument of REPEATABLE. */
+  readonly seed: Expression | undefined;
 }

@@ -1,10 +1,25 @@
 import type { Span } from "../../text/span";
-import type { Call, Identifier, Missing, NamedArgument } from "./expression";
+import type { Call, Identifier, Missing, NamedArgument, Verbatim } from "./expression";
 import type { Join, TableOperator } from "./from";
-import type { Condition, GroupBy, Limit, NamedWindow, OrderBy, Query, Select } from "./query";
-import type { SelectItem, SetOperator, With } from "./query";
+import type {
+  Condition,
+  Distinct,
+  GroupBy,
+  Limit,
+  NamedWindow,
+  OrderBy,
+  Privacy,
+  Query,
+  Select,
+  SelectItem,
+  SetOperator,
+  With,
+} from "./query";
 
-/** What follows a `|>`. An operator that has a syntax error outside its items is followed by a `Missing`. */
+/**
+ * What follows a `|>`. A `Condition` is WHERE, and a `Verbatim` an operator that GoogleSQL has and BigQuery does not
+ * yet. An operator that has a syntax error outside its items is followed by a `Missing`.
+ */
 export type PipeOperator =
   | Select
   | Extend
@@ -12,7 +27,7 @@ export type PipeOperator =
   | PipeDrop
   | Rename
   | PipeAlias
-  | PipeWhere
+  | Condition
   | Aggregate
   | Distinct
   | Join
@@ -22,13 +37,8 @@ export type PipeOperator =
   | PipeSetOperation
   | TableOperator
   | With
-  | UnreadOperator
+  | Verbatim
   | Missing;
-
-/** One that GoogleSQL has and BigQuery does not yet. */
-export interface UnreadOperator extends Span {
-  readonly kind: "unread";
-}
 
 /** EXTEND, or the older WINDOW. */
 export interface Extend extends Span {
@@ -38,12 +48,12 @@ export interface Extend extends Span {
 }
 
 export interface PipeSet extends Span {
-  readonly kind: "set";
+  readonly kind: "pipe_set";
   readonly items: readonly NamedArgument[];
 }
 
 export interface PipeDrop extends Span {
-  readonly kind: "drop";
+  readonly kind: "pipe_drop";
   readonly columns: readonly Identifier[];
 }
 
@@ -57,29 +67,22 @@ export interface PipeAlias extends Span {
   readonly alias: Identifier;
 }
 
-export interface PipeWhere extends Condition {
-  readonly kind: "where";
-}
-
 export interface Aggregate extends Span {
   readonly kind: "aggregate";
+  readonly privacy: Privacy | undefined;
   readonly items: readonly SelectItem[];
   readonly groupBy: GroupBy | undefined;
 }
 
-export interface Distinct extends Span {
-  readonly kind: "distinct";
-}
-
 /** The input table is the function's first table argument, and is not among `call.args`. */
 export interface PipeCall extends Span {
-  readonly kind: "call";
+  readonly kind: "pipe_call";
   readonly call: Call;
   readonly alias: Identifier | undefined;
 }
 
 export interface PipeSetOperation extends Span {
-  readonly kind: "set_operation";
+  readonly kind: "pipe_set_operation";
   readonly operator: SetOperator;
   readonly operands: readonly Query[];
 }

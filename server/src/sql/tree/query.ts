@@ -1,5 +1,5 @@
 import type { Span } from "../../text/span";
-import type { Aliased, Expression, Identifier, Missing, NamedArgument, Window } from "./expression";
+import type { Aliased, Expression, Identifier, Missing, NamedArgument, Verbatim, Window } from "./expression";
 import type { From } from "./from";
 import type { PipeOperator } from "./pipe";
 
@@ -24,17 +24,18 @@ export interface With extends Span {
 }
 
 export interface CommonTable extends Span {
+  readonly kind: "common_table";
   readonly name: Identifier;
   readonly query: Query;
+  /** WITH DEPTH and its bounds. */
+  readonly depth: Verbatim | undefined;
 }
 
 export interface Select extends Span {
   readonly kind: "select";
-  /** The span of the keyword DISTINCT. */
-  readonly distinct: Span | undefined;
+  readonly distinct: Distinct | undefined;
   readonly as: "STRUCT" | "VALUE" | undefined;
-  /** The options of WITH DIFFERENTIAL_PRIVACY or AGGREGATION_THRESHOLD; `privacy_unit_column` names a column. */
-  readonly privacy: readonly NamedArgument[] | undefined;
+  readonly privacy: Privacy | undefined;
   readonly items: readonly SelectItem[];
   readonly from: From | undefined;
   readonly where: Condition | undefined;
@@ -46,12 +47,23 @@ export interface Select extends Span {
   readonly damaged: boolean;
 }
 
+/** The keyword of a SELECT, or the pipe operator. */
+export interface Distinct extends Span {
+  readonly kind: "distinct";
+}
+
+/** WITH DIFFERENTIAL_PRIVACY or WITH AGGREGATION_THRESHOLD. The option `privacy_unit_column` names a column. */
+export interface Privacy {
+  readonly name: Identifier;
+  readonly options: readonly NamedArgument[];
+}
+
 export type SelectItem = ExpressionItem | Star;
 
-export interface ExpressionItem extends Aliased {
+export interface ExpressionItem extends Omit<Aliased, "kind"> {
   readonly kind: "item";
-  /** In the pipe operator AGGREGATE, it also orders the result. */
-  readonly sorted?: true;
+  /** In the pipe operator AGGREGATE, it may also order the result. */
+  readonly order: SortOrder | undefined;
   /** There is a syntax error in it, so its sources and its name are in doubt, and it may hide further items. */
   readonly damaged: boolean;
 }
@@ -67,34 +79,60 @@ export interface Star extends Span {
 
 /** A clause such as WHERE or ON, spanning its keyword. */
 export interface Condition extends Span {
+  readonly kind: "condition";
+  /** AND is that of a MERGE clause. */
+  readonly keyword: "WHERE" | "HAVING" | "QUALIFY" | "ON" | "AND";
   readonly expression: Expression;
 }
 
 export interface GroupBy extends Span {
+  readonly kind: "group_by";
   readonly all: boolean;
-  /** ROLLUP, CUBE, GROUPING SETS and their brackets are flattened. Only pipe syntax has aliases here. */
-  readonly items: readonly GroupingKey[];
+  readonly items: readonly GroupingItem[];
 }
 
-export interface GroupingKey extends Aliased {
-  /** In pipe syntax, it also orders the result. */
-  readonly sorted?: true;
+export type GroupingItem = GroupingKey | GroupingSet;
+
+/** Only in pipe syntax can it have an alias, or order the result. */
+export interface GroupingKey extends Omit<Aliased, "kind"> {
+  readonly kind: "grouping_key";
+  readonly order: SortOrder | undefined;
+}
+
+export interface GroupingSet extends Span {
+  readonly kind: "grouping_set";
+  /** A `list` is `(a, b)` or `()`. */
+  readonly form: "ROLLUP" | "CUBE" | "GROUPING SETS" | "list";
+  readonly items: readonly GroupingItem[];
 }
 
 export interface NamedWindow extends Span {
+  readonly kind: "named_window";
   readonly name: Identifier;
   readonly window: Window;
 }
 
 export interface OrderBy extends Span {
   readonly kind: "order_by";
-  readonly items: readonly Expression[];
+  readonly items: readonly SortKey[];
+}
+
+export interface SortKey extends Span, SortOrder {
+  readonly kind: "sort_key";
+  readonly expression: Expression;
+  readonly collation: Expression | undefined;
+}
+
+export interface SortOrder {
+  readonly descending: boolean;
+  readonly nulls: "FIRST" | "LAST" | undefined;
 }
 
 export interface Limit extends Span {
   readonly kind: "limit";
-  /** The count, then any offset. */
-  readonly values: readonly Expression[];
+  /** Absent for LIMIT ALL. */
+  readonly count: Expression | undefined;
+  readonly offset: Expression | undefined;
 }
 
 export interface SetOperation extends Span {
@@ -105,6 +143,7 @@ export interface SetOperation extends Span {
 }
 
 export interface SetOperator extends Span {
+  readonly kind: "set_operator";
   readonly name: "UNION" | "INTERSECT" | "EXCEPT";
   readonly distinct: boolean;
   /** How BY NAME or CORRESPONDING picks columns, with the default of each filled in. Absent when paired by position. */

@@ -1,5 +1,15 @@
 import type { Span } from "../../text/span";
-import type { Aliased, Call, Expression, Identifier, NamedArgument, Path, Type, TypedName } from "./expression";
+import type {
+  Aliased,
+  Call,
+  Expression,
+  Identifier,
+  NamedArgument,
+  Path,
+  Type,
+  TypedName,
+  Verbatim,
+} from "./expression";
 import type { From, FromItem } from "./from";
 import type { Condition, Query, SelectItem } from "./query";
 
@@ -37,6 +47,12 @@ export type Statement =
   | ForLoop
   | OtherStatement;
 
+/** Definitions have many clauses, and gain more each month. Only what analysis reads of them has a field of its own. */
+export interface PartlyParsed extends Span {
+  /** Each run of tokens that no other child holds, with the keywords. */
+  readonly verbatim: readonly Verbatim[];
+}
+
 export interface Insert extends Span {
   readonly kind: "insert";
   readonly table: Path;
@@ -59,14 +75,16 @@ export interface Update extends Span {
 }
 
 export interface Assignment extends Span {
+  readonly kind: "assignment";
   /** A path, unless it has a subscript. */
-  readonly target: Expression;
+  readonly column: Expression;
   readonly value: Expression;
 }
 
-/** DELETE, or TRUNCATE TABLE. */
 export interface Delete extends Span {
   readonly kind: "delete";
+  /** It is a TRUNCATE TABLE. */
+  readonly truncate: boolean;
   readonly table: Path;
   readonly alias: Identifier | undefined;
   readonly where: Condition | undefined;
@@ -82,6 +100,7 @@ export interface Merge extends Span {
 }
 
 export interface MergeClause extends Span {
+  readonly kind: "merge_clause";
   readonly when: "matched" | "not_matched_by_target" | "not_matched_by_source";
   readonly condition: Condition | undefined;
   readonly action: MergeAction;
@@ -98,7 +117,7 @@ export type MergeAction =
     };
 
 /** Also external and snapshot tables, materialized views and models. */
-export interface CreateTable extends Span {
+export interface CreateTable extends PartlyParsed {
   readonly kind: "create_table";
   readonly object: "table" | "view" | "model";
   readonly name: Path;
@@ -117,14 +136,14 @@ export interface CreateTable extends Span {
   readonly mentions: readonly Mention[];
 }
 
-export interface CreateGraph extends Span {
+export interface CreateGraph extends PartlyParsed {
   readonly kind: "create_graph";
   readonly name: Path;
   /** Its node tables, then its edge tables. */
   readonly elements: readonly GraphElement[];
 }
 
-export interface GraphElement extends Span {
+export interface GraphElement extends PartlyParsed {
   readonly kind: "graph_element";
   readonly table: Path;
   readonly alias: Identifier | undefined;
@@ -136,7 +155,7 @@ export interface GraphElement extends Span {
   readonly labels: readonly (readonly SelectItem[] | undefined)[];
 }
 
-export interface CreateRoutine extends Span {
+export interface CreateRoutine extends PartlyParsed {
   readonly kind: "create_routine";
   readonly object: "function" | "aggregate_function" | "table_function" | "procedure";
   readonly name: Path;
@@ -149,16 +168,17 @@ export interface CreateRoutine extends Span {
 
 export interface RoutineParameter extends TypedName {
   readonly mode: "IN" | "OUT" | "INOUT";
+  readonly default: Expression | undefined;
 }
 
 /** The kinds of object that lineage follows. To alter or drop any other is an `OtherStatement`. */
 export type ObjectKind = "table" | "view" | "model" | "routine";
 
-export interface Alter extends Span {
+export interface Alter extends PartlyParsed {
   readonly kind: "alter";
   readonly object: ObjectKind;
   readonly name: Path;
-  /** Options, constraints and the like are left out. */
+  /** Those that change its name or its columns. */
   readonly actions: readonly AlterAction[];
   readonly mentions: readonly Mention[];
 }
@@ -176,13 +196,13 @@ export type AlterAction =
   | { readonly kind: "rename_column"; readonly column: Identifier; readonly to: Identifier }
   | { readonly kind: "rename"; readonly to: Path };
 
-export interface Drop extends Span {
+export interface Drop extends PartlyParsed {
   readonly kind: "drop";
   readonly object: ObjectKind;
   readonly name: Path;
 }
 
-export interface Load extends Span {
+export interface Load extends PartlyParsed {
   readonly kind: "load";
   readonly table: Path;
   readonly temporary: boolean;
@@ -192,7 +212,7 @@ export interface Load extends Span {
 }
 
 /** EXPORT DATA has a query, EXPORT MODEL a model. */
-export interface Export extends Span {
+export interface Export extends PartlyParsed {
   readonly kind: "export";
   readonly options: readonly NamedArgument[];
   readonly source: Query | Path;
@@ -227,6 +247,8 @@ export interface CallProcedure extends Span {
 /** `block` is BEGIN, with a second branch for its EXCEPTION handler; `choice` is IF or CASE; `loop` is LOOP, WHILE or REPEAT. */
 export interface Control extends Span {
   readonly kind: "block" | "choice" | "loop";
+  readonly keyword: "BEGIN" | "IF" | "CASE" | "LOOP" | "WHILE" | "REPEAT";
+  readonly label?: Identifier;
   /** The value that a CASE compares. */
   readonly operand: Expression | undefined;
   readonly branches: readonly Branch[];
@@ -240,13 +262,14 @@ export interface Branch {
 
 export interface ForLoop extends Span {
   readonly kind: "for";
+  readonly label?: Identifier;
   readonly variable: Identifier;
   readonly query: Query;
   readonly statements: readonly Statement[];
 }
 
 /** A statement that moves no data (GRANT, COMMIT, ASSERT, CREATE SCHEMA...), or text that is no statement at all. */
-export interface OtherStatement extends Span {
+export interface OtherStatement extends PartlyParsed {
   /** A `jump` is BREAK or CONTINUE, by either of their names. */
   readonly kind: "other" | "jump" | "unreadable";
   /** What ASSERT and RAISE evaluate, which may read tables. */

@@ -1,0 +1,33 @@
+// The parts of a node that several readers of the tree ask for.
+import type { Expression, GroupingItem, GroupingKey, OperatorExpression, Type } from "./tree";
+
+export function operandsOf(node: OperatorExpression): readonly Expression[] {
+  switch (node.kind) {
+    case "unary":
+    case "is":
+      return [node.operand];
+    case "binary":
+      return node.operands;
+    case "comparison":
+      return [node.left, node.right];
+    case "between":
+      return [node.operand, node.low, node.high];
+    case "in":
+      return [node.operand, ...node.candidates];
+  }
+}
+
+/** With those inside ROLLUP, CUBE and GROUPING SETS. */
+export function groupingKeysOf(items: readonly GroupingItem[]): GroupingKey[] {
+  return items.flatMap((item) => (item.kind === "grouping_key" ? item : groupingKeysOf(item.items)));
+}
+
+/** The expressions of sort keys, grouping keys or aliased items. */
+export function expressionsOf(items: readonly { readonly expression: Expression }[] = []): Expression[] {
+  return items.map(({ expression }) => expression);
+}
+
+/** ANY TYPE or ANY TABLE. */
+export function isTemplateType(type: Type | undefined): boolean {
+  return type?.name.startsWith("ANY ") === true;
+}
