@@ -17,7 +17,7 @@ const QUESTIONS = {
   writes: ({ resolution }) => resolution.writes.map(({ table, how }) => `${table}:${how}`).join(" "),
   calls: ({ resolution }) => resolution.calls.join(" "),
   schema: ({ resolution }) => schemaText(resolution.schema),
-  ties: ({ detail }) => detail.ties.map(({ kind }) => kind).join(" "),
+  ties: ({ detail }) => detail.nameLinks.map(({ kind }) => kind).join(" "),
   relations: ({ detail }) => detail.relations.map(({ name, uses }) => `${name}:${uses.length}`).join(" "),
   offers: ({ sql, catalog, cursor }) =>
     namesAt(sql, catalog, cursor.piece, cursor.offset)

@@ -7,8 +7,9 @@ export interface ColumnRef {
   readonly column: string;
 }
 
-export type Subtype =
-  "IDENTITY" | "TRANSFORMATION" | "AGGREGATION" | "JOIN" | "GROUP_BY" | "FILTER" | "SORT" | "WINDOW" | "CONDITIONAL";
+export type DirectSubtype = "IDENTITY" | "TRANSFORMATION" | "AGGREGATION";
+export type IndirectSubtype = "JOIN" | "GROUP_BY" | "FILTER" | "SORT" | "WINDOW" | "CONDITIONAL";
+export type Subtype = DirectSubtype | IndirectSubtype;
 
 export interface Source extends ColumnRef {
   readonly type: "DIRECT" | "INDIRECT";
@@ -31,10 +32,12 @@ export interface Column {
 
 /** A run of columns whose names are not known. Its column `n` comes from `n` below each of `from`. */
 export interface OpenStar {
+  /** How many known columns stand before it. */
   readonly position: number;
   readonly except: readonly string[];
   /** An empty `column` is the table itself. */
   readonly from: readonly Source[];
+  /** Open stars that are paired with it by position, so that a name does not carry over. */
   readonly pairedWith?: readonly ColumnRef[];
   readonly unknown?: string;
 }

@@ -1,4 +1,4 @@
-// What the resolver may ask about the world outside one action.
+// What the resolver may ask about tables and routines that other actions define.
 
 export interface Catalog {
   /** The table that a path names. The parts are unquoted and split at every dot. Every path has an answer. */

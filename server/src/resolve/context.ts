@@ -1,35 +1,35 @@
-// Where resolution stands: in which text, with which variables. All findings are noted through it.
+// The text and the script state that a node is resolved in. Reads, writes, gaps and problems are recorded through it.
 import type { Identifier } from "../sql/tree";
 import type { Span } from "../text/span";
-import type { ColumnSymbol, LocalRelation, Tie } from "./detail";
+import type { ColumnSymbol, LocalRelation, NameLink } from "./detail";
 import { column, NO_SYMBOLS, type Column } from "./model/row";
-import { isEmpty, passed, shapeOf, type Value } from "./model/value";
+import { isEmpty, passThrough, shapeOf, type Value } from "./model/value";
 import { CURSOR, type CursorPlace, type DefinedRoutine, type Pass } from "./pass";
 import type { Recorder } from "./report/recorder";
 import type { SqlGap, SqlProblem, SqlSpan, TableRead, TableWrite } from "./resolution";
 import type { Session } from "./script/session";
 
 /** A text that is resolved: a piece, a string that a piece executes, or the body of another action's routine. */
-export interface Site {
+export interface SqlSource {
   readonly text: string;
   readonly locate: (span: Span) => SqlSpan;
-  /** `locate` gives the very characters. Otherwise it gives `holder`. */
+  /** `locate` maps each character. Otherwise it always gives `embeddedAt`. */
   readonly exact: boolean;
   /** The call or string that brings the text in. */
-  readonly holder?: SqlSpan;
+  readonly embeddedAt?: SqlSpan;
 }
 
-export interface Circumstances {
-  readonly site: Site;
+export interface ContextState {
+  readonly source: SqlSource;
   readonly session: Session;
-  /** The SQL runs. That in the body of a procedure does not, until it is called. */
-  readonly live: boolean;
-  /** A fault here surely stops the action. */
-  readonly checked: boolean;
+  /** False inside a procedure's body, which runs only on CALL. */
+  readonly executes: boolean;
+  /** False where BigQuery may accept what looks wrong, as in the body of a function with ANY TYPE. */
+  readonly reportsProblems: boolean;
   /** The routines whose calls lead here. */
-  readonly calling: readonly DefinedRoutine[];
-  /** The lasting table that the statement writes. */
-  readonly target?: string | undefined;
+  readonly callStack: readonly DefinedRoutine[];
+  /** The permanent table that the statement writes. */
+  readonly destination?: string | undefined;
   /** The connection whose tables a federated query names. */
   readonly connection?: string;
   /** The arguments of EXECUTE IMMEDIATE, by `@name` in lower case, or by the offset of their `?`. */
@@ -43,15 +43,15 @@ export interface Definition {
   readonly namedAfter?: ColumnSymbol | undefined;
 }
 
-/** The id for a path that has yet to be typed in full. Nothing is noted of it. */
+/** The id for a path that has yet to be typed in full. No read or write is recorded for it. */
 export const NO_TABLE = "";
 
-export function pieceSite(piece: number, text: string): Site {
+export function pieceSource(piece: number, text: string): SqlSource {
   return { text, exact: true, locate: ({ start, end }) => ({ piece, start, end }) };
 }
 
-export function heldSite(holder: SqlSpan, text: string): Site {
-  return { text, exact: false, holder, locate: () => holder };
+export function embeddedSource(embeddedAt: SqlSpan, text: string): SqlSource {
+  return { text, exact: false, embeddedAt, locate: () => embeddedAt };
 }
 
 export class Context {
@@ -60,33 +60,33 @@ export class Context {
 
   constructor(
     readonly pass: Pass,
-    readonly now: Circumstances,
+    readonly state: ContextState,
   ) {
-    this.recorder = now.site.exact ? pass.observers.recorder : undefined;
+    this.recorder = state.source.exact ? pass.observers.recorder : undefined;
   }
 
-  with(changes: Partial<Circumstances>): Context {
-    return new Context(this.pass, { ...this.now, ...changes });
+  with(changes: Partial<ContextState>): Context {
+    return new Context(this.pass, { ...this.state, ...changes });
   }
 
   locate(span: Span): SqlSpan {
-    return this.now.site.locate(span);
+    return this.state.source.locate(span);
   }
 
   problem(kind: SqlProblem["kind"], message: string, at: Span, more?: Partial<SqlProblem>): void {
-    if (this.now.checked) this.pass.problems.push({ kind, message, at: this.locate(at), ...more });
+    if (this.state.reportsProblems) this.pass.problems.push({ kind, message, at: this.locate(at), ...more });
   }
 
   gap(reason: SqlGap["reason"], message: string, at: Span): void {
-    if (this.now.live) this.pass.gaps.push({ reason, message, at: this.locate(at) });
+    if (this.state.executes) this.pass.gaps.push({ reason, message, at: this.locate(at) });
   }
 
   read(table: string, object: TableRead["object"], at: Span): void {
-    if (this.now.live && table !== NO_TABLE) this.pass.reads.push({ table, object, ...this.placeOf(at) });
+    if (this.state.executes && table !== NO_TABLE) this.pass.reads.push({ table, object, ...this.placeOf(at) });
   }
 
   write(table: string, object: TableWrite["object"], how: TableWrite["how"], at: Span): void {
-    if (this.now.live && table !== NO_TABLE) this.pass.writes.push({ table, object, how, ...this.placeOf(at) });
+    if (this.state.executes && table !== NO_TABLE) this.pass.writes.push({ table, object, how, ...this.placeOf(at) });
   }
 
   /** Notes that the SQL names a column. */
@@ -114,13 +114,13 @@ export class Context {
   step(at: Span, value: Value, name?: string): Value {
     if (!this.recorder) return value;
     return {
-      ...passed([value], shapeOf(value)),
+      ...passThrough([value], shapeOf(value)),
       step: { at: this.locate(at), name: name || undefined, empty: isEmpty(value) },
     };
   }
 
-  tie(kind: Tie["kind"], columns: readonly Column[], at: Span): void {
-    this.recorder?.tie(kind, columns, this.locate(at));
+  link(kind: NameLink["kind"], columns: readonly Column[], at: Span): void {
+    this.recorder?.link(kind, columns, this.locate(at));
   }
 
   /** Notes a CTE, temporary table or routine, and gives the list to which its uses are added. */
@@ -129,12 +129,12 @@ export class Context {
   }
 
   /** Tells completion what can stand here, if the identifier is the one at the cursor. */
-  offer(identifier: Identifier, place: () => CursorPlace): void {
+  suggestAt(identifier: Identifier, place: () => CursorPlace): void {
     if (identifier.name === CURSOR) this.pass.observers.onCursor?.(place());
   }
 
   private placeOf(at: Span): { at: SqlSpan; indirect?: true } {
-    const { holder } = this.now.site;
-    return holder ? { at: holder, indirect: true } : { at: this.locate(at) };
+    const { embeddedAt } = this.state.source;
+    return embeddedAt ? { at: embeddedAt, indirect: true } : { at: this.locate(at) };
   }
 }

@@ -1,6 +1,7 @@
 // What the editor asks of one action. It is large, so it is computed when wanted and not kept.
+import type { ColumnRef, Source } from "../graph/model";
 import type { SchemaColumn } from "./catalog";
-import type { ColumnId, ColumnSource, SqlSpan } from "./resolution";
+import type { SqlSpan } from "./resolution";
 
 export interface Detail {
   /** Every identifier that names or defines a column or a field, in the order of the text. */
@@ -10,7 +11,7 @@ export interface Detail {
   /** What chooses the rows of each table that it writes. */
   readonly rows: readonly RowDerivation[];
   /** Symbols that the SQL pairs because they are spelt alike, so that renaming one alone breaks the pairing. */
-  readonly ties: readonly Tie[];
+  readonly nameLinks: readonly NameLink[];
   /** The CTEs, temporary tables and routines that the SQL defines, with the names that refer to each. */
   readonly relations: readonly LocalRelation[];
   /** Every star of a select list, in the order of the text. */
@@ -20,7 +21,7 @@ export interface Detail {
 /** What gives a column its name. A star passes symbols on as they are; a select item makes a new one. */
 export type ColumnSymbol = TableSymbol | LocalSymbol;
 
-export interface TableSymbol extends ColumnId {
+export interface TableSymbol extends ColumnRef {
   readonly kind: "table";
 }
 
@@ -32,7 +33,7 @@ export interface LocalSymbol {
   readonly item: SqlSpan;
   /** The identifier that gives the name outright. Without one, an alias can be added after `item`. */
   readonly alias?: SqlSpan;
-  /** The symbol whose name it takes for want of an alias. */
+  /** Without an alias, the symbol whose name it takes. */
   readonly namedAfter?: ColumnSymbol;
 }
 
@@ -45,7 +46,7 @@ export interface NameUse {
   readonly symbols: readonly ColumnSymbol[];
   readonly uncertain?: true;
   /** Of the value under this name. */
-  readonly sources: readonly ColumnSource[];
+  readonly sources: readonly Source[];
   readonly type?: string;
   /** Why `sources` may be incomplete. */
   readonly unknown?: string | undefined;
@@ -59,10 +60,10 @@ export interface StarUse {
   /** There may be other columns. */
   readonly isOpen: boolean;
   /** The tables and structs that those come from, where that is known. */
-  readonly open: readonly ColumnId[];
+  readonly open: readonly ColumnRef[];
 }
 
-export interface Tie {
+export interface NameLink {
   readonly kind: "using" | "by_name" | "runs";
   readonly symbols: readonly ColumnSymbol[];
   readonly at: SqlSpan;
@@ -74,13 +75,13 @@ export interface Step {
   /** The name of the value that it makes, if it has one. */
   readonly name?: string;
   /** Set for a clause that filters, joins, groups or orders rows. */
-  readonly clause?: ColumnSource["subtype"];
+  readonly clause?: Source["subtype"];
   /** The table columns that it reads itself. */
-  readonly reads: readonly ColumnId[];
+  readonly reads: readonly ColumnRef[];
   readonly inputs: readonly Step[];
 }
 
-export interface ColumnDerivation extends ColumnId {
+export interface ColumnDerivation extends ColumnRef {
   /** One for each query or statement that names the column. */
   readonly symbols: readonly ColumnSymbol[];
   /** The last expressions: one for each branch, run or statement. For a column behind a star, the star. */
@@ -111,5 +112,5 @@ export interface VisibleName extends SchemaColumn {
   /** The range variable that a column belongs to. */
   readonly owner?: string;
   /** The table column that it is, if it is one. */
-  readonly origin?: ColumnId;
+  readonly origin?: ColumnRef;
 }

@@ -27,7 +27,7 @@ export class Evidence {
     return template?.kind === "stored" && !template.fields && this.proved.has(fact(template, NO_FIELDS));
   }
 
-  /** Notes that a name was bound for want of proof about these stars. */
+  /** Notes that a name could be in any of these stars, and nothing had yet proved which. */
   miss(stars: readonly OpenStar[], key: string): void {
     for (const { origins, element } of stars) {
       for (const origin of origins) {
@@ -38,7 +38,7 @@ export class Evidence {
   }
 
   /** Whether proof came too late for some name, so that a second pass would bind it better. */
-  get cameLate(): boolean {
+  get needsSecondPass(): boolean {
     return [...this.missed].some((missed) => this.proved.has(missed));
   }
 }

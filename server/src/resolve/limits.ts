@@ -23,16 +23,16 @@ export class Budget {
 
   spend(work: number): void {
     this.spent += work;
-    if (this.spent > LIMITS.work) throw new LimitError(pastLimit("The analysis takes", LIMITS.work, "steps"));
+    if (this.spent > LIMITS.work) throw new LimitError(limitMessage("The analysis takes", LIMITS.work, "steps"));
   }
 
   /** Accounts for the copying of columns into a row. */
   spendOnRow(width: number, copied = width): void {
-    if (width > LIMITS.columns) throw new LimitError(pastLimit("A query has", LIMITS.columns, "columns"));
+    if (width > LIMITS.columns) throw new LimitError(limitMessage("A query has", LIMITS.columns, "columns"));
     this.spend(copied);
   }
 }
 
-export function pastLimit(subject: string, limit: number, unit: string): string {
+export function limitMessage(subject: string, limit: number, unit: string): string {
   return `${subject} more than ${limit.toLocaleString("en-US")} ${unit}, which is the limit.`;
 }

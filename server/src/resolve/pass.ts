@@ -1,14 +1,15 @@
 // One pass over the SQL of an action, and all that it finds.
+import type { ColumnRef } from "../graph/model";
 import type { CreateRoutine } from "../sql/tree";
 import { UNKNOWN_SCHEMA, type Catalog, type Routine, type TableSchema } from "./catalog";
-import type { Site } from "./context";
+import type { SqlSource } from "./context";
 import type { Evidence } from "./evidence";
 import { Budget } from "./limits";
 import type { Row } from "./model/row";
 import type { Stored, Value } from "./model/value";
 import type { Scope } from "./query/scope";
 import type { Recorder } from "./report/recorder";
-import type { ColumnChange, ColumnId, SqlGap, SqlProblem, SqlSpan, TableRead, TableWrite } from "./resolution";
+import type { ColumnChange, SqlGap, SqlProblem, SqlSpan, TableRead, TableWrite } from "./resolution";
 
 /** What the statements so far have put into a table. */
 export interface TableState {
@@ -17,14 +18,14 @@ export interface TableState {
   /** The SQL created it, so `row` lists its columns. Otherwise `row` has only those that were written. */
   readonly defined: boolean;
   /** Something may have changed the list of columns. */
-  readonly doubtful: boolean;
+  readonly columnsMayDiffer: boolean;
 }
 
 export interface DefinedRoutine {
   readonly tree: CreateRoutine;
   readonly text: string;
   /** Absent when another action defines it. */
-  readonly site?: Site;
+  readonly source?: SqlSource;
   /** Absent for a temporary function. */
   readonly id: string | undefined;
   readonly uses?: SqlSpan[] | undefined;
@@ -47,24 +48,24 @@ export class Pass {
   readonly reads: TableRead[] = [];
   readonly writes: TableWrite[] = [];
   readonly columnChanges: ColumnChange[] = [];
-  readonly uses = new Set<ColumnId>();
+  readonly uses = new Set<ColumnRef>();
   readonly gaps: SqlGap[] = [];
   readonly problems: SqlProblem[] = [];
   readonly calls = new Set<string>();
   readonly routines = new Map<string, Routine>();
   readonly budget = new Budget();
 
-  /** The lasting tables that the action writes, by id. Lineage only adds up here, through all branches and runs. */
+  /** The permanent tables that the action writes, by id. Their lineage is the union over all branches and runs. */
   written = new Map<string, TableState>();
-  /** The lasting routines met so far, by id. */
+  /** The permanent routines met so far, by id. */
   readonly callable = new Map<string, DefinedRoutine>();
   readonly stored = new Map<string, Stored>();
   readonly schemas = new WeakMap<TableState, TableSchema>();
   inlinedText = 0;
   /** Some SQL could not be read, so a name that seems unknown may be defined there. */
   damaged = false;
-  /** Some SQL is not seen at all, and may have changed any table. */
-  blind = false;
+  /** Dynamic SQL or an unknown procedure has run, and may have changed any table. */
+  hasUnknownSql = false;
   /** The action's own table as the previous run left it, from a schema file or from a first pass. */
   ownSchema = UNKNOWN_SCHEMA;
   /** Some statement read the action's own table before the SQL had said what its columns are. */

@@ -1,4 +1,5 @@
 // What the resolver finds in one action. A project keeps one of these for every action, so it holds no tree.
+import type { ColumnRef, Gap, Output } from "../graph/model";
 import type { Span } from "../text/span";
 import type { Routine, SchemaColumn, TableSchema } from "./catalog";
 
@@ -30,23 +31,23 @@ export interface SqlPosition {
   readonly offset: number;
 }
 
-/** Lists are free of duplicates and, columns and lists in the order of the text apart, sorted. */
+/** Lists have no duplicates. Columns are in output order, and a list that states no order is sorted. */
 export interface Resolution extends WrittenTable {
   /** The action's own table as its readers see it. */
   readonly schema: TableSchema;
-  /** Every mention of a lasting table or model that is read, in the order of the text. */
+  /** Every mention of a permanent table or model that is read, in the order of the text. */
   readonly reads: readonly TableRead[];
-  /** Every statement that changes a lasting object, in the order of the text. */
+  /** Every statement that changes a permanent object, in the order of the text. */
   readonly writes: readonly TableWrite[];
-  /** The other lasting tables that the SQL writes. */
-  readonly outputs: readonly (WrittenTable & { readonly table: string })[];
+  /** The other permanent tables that the SQL writes. */
+  readonly outputs: readonly Output[];
   /** What ALTER TABLE does to the columns of those, in the order of execution. */
   readonly columnChanges: readonly ColumnChange[];
   /** Every column that the SQL names, even to no effect. */
-  readonly uses: readonly ColumnId[];
-  /** The lasting routines that the SQL defines. */
+  readonly uses: readonly ColumnRef[];
+  /** The permanent routines that the SQL defines. */
   readonly routines: readonly Routine[];
-  /** The ids of the lasting routines that it calls. */
+  /** The ids of the permanent routines that it calls. */
   readonly calls: readonly string[];
   readonly gaps: readonly SqlGap[];
   /** What BigQuery would surely refuse. */
@@ -60,50 +61,7 @@ export interface ColumnChange {
   readonly dropped?: string | undefined;
 }
 
-export interface WrittenTable {
-  /** In output order. */
-  readonly columns: readonly ResolvedColumn[];
-  readonly stars: readonly ResolvedStar[];
-  readonly influences: readonly ColumnSource[];
-  /** Columns that may be influences too, such as both readings of a bare name in WHERE that two open tables may hold. */
-  readonly candidates?: readonly ColumnSource[];
-}
-
-export interface ResolvedColumn {
-  readonly name: string;
-  readonly sources: readonly ColumnSource[];
-  readonly fields?: readonly ResolvedColumn[];
-  readonly unknown?: string;
-  readonly candidates?: readonly ColumnSource[];
-}
-
-/** A run of columns whose names are not known. Its column `n` comes from `n` of each of `from`. */
-export interface ResolvedStar {
-  /** How many known columns stand before it. */
-  readonly position: number;
-  readonly except: readonly string[];
-  /** `column` is the path of the struct whose star this is, or empty for the star of a table. */
-  readonly from: readonly ColumnSource[];
-  /** Open stars that are paired with it by position, so that a name does not carry over. */
-  readonly pairedWith?: readonly ColumnId[];
-  /** Why `from` may be incomplete. */
-  readonly unknown?: string;
-}
-
-export interface ColumnId {
-  readonly table: string;
-  /** A dotted path, spelt as the table spells it where that is known. */
-  readonly column: string;
-}
-
-export type DirectSubtype = "IDENTITY" | "TRANSFORMATION" | "AGGREGATION";
-export type IndirectSubtype = "JOIN" | "GROUP_BY" | "FILTER" | "SORT" | "WINDOW" | "CONDITIONAL";
-
-export interface ColumnSource extends ColumnId {
-  readonly type: "DIRECT" | "INDIRECT";
-  readonly subtype: DirectSubtype | IndirectSubtype;
-  readonly masking?: true;
-}
+export type WrittenTable = Omit<Output, "table">;
 
 export interface TableRead {
   readonly table: string;
@@ -123,9 +81,8 @@ export interface TableWrite {
   readonly indirect?: true;
 }
 
-export interface SqlGap {
-  readonly reason: "syntax" | "dynamic_sql" | "unsupported" | "limit";
-  readonly message: string;
+export interface SqlGap extends Gap {
+  readonly reason: Exclude<Gap["reason"], "compile">;
   readonly at: SqlSpan;
 }
 

@@ -10,7 +10,7 @@ import { summarize, unresolved } from "./report/summary";
 import type { ActionSql, Resolution } from "./resolution";
 import { runAction } from "./script/run-action";
 
-const NO_DETAIL: Detail = { names: [], columns: [], rows: [], ties: [], relations: [], stars: [] };
+const NO_DETAIL: Detail = { names: [], columns: [], rows: [], nameLinks: [], relations: [], stars: [] };
 const NAME_CHARACTER = /[\p{L}\p{N}_]/u;
 
 export function resolveAction(sql: ActionSql, catalog: Catalog): Resolution {

@@ -1,8 +1,9 @@
+// The parser's state: its position in the tokens, its errors and its depth.
 import type { Span } from "../text/span";
 import { Brackets } from "./brackets";
 import { isLineBreak } from "./characters";
 import { token, tokenize, type Token, type TokenKey } from "./lexer";
-import { NESTING_LIMIT, TOO_DEEP, TooDeep } from "./limits";
+import { NESTING_LIMIT, NestingLimitError, TOO_DEEP } from "./limits";
 import { continuingKeywords, describeChoice, describeInvalid, describeToken, misspeltKeyword } from "./messages";
 import type { Missing, ParseError } from "./tree";
 
@@ -16,7 +17,7 @@ export class Cursor {
   /** Where the node that is being read ends so far. */
   end = 0;
   readonly errors: ParseError[] = [];
-  /** Mistakes, reported or not, that no `damaged` mark accounts for yet. */
+  /** How many mistakes, reported or not, no node is yet marked `damaged` for. */
   faults = 0;
   /** The last word that was taken as an alias without AS. A misspelt keyword or a missing comma makes one. */
   bareAlias: Token | undefined;
@@ -31,7 +32,7 @@ export class Cursor {
   private recovering = false;
   private depth = 0;
   /** The depth of the deepest node under the one that is being read. */
-  private reach = 0;
+  private deepest = 0;
 
   /** A `fragment` may leave blocks open, and may divide or close blocks that it did not open. */
   constructor(
@@ -120,7 +121,7 @@ export class Cursor {
     this.fail(`Expected ${what} but found ${describeToken(this.text, this.token)}.`);
   }
 
-  /** The node that is being read then reaches the current token, so that it holds a cursor in the gap before that. */
+  /** Also extends the current node to the next token, so that an editor's cursor in the gap lies inside the node. */
   fail(message: string, at: Span = this.token === this.last ? this.peek(-1) : this.token): void {
     this.end = Math.max(this.end, this.token.start);
     this.faults++;
@@ -149,8 +150,8 @@ export class Cursor {
     this.openCases = 0;
   }
 
-  /** Whether there were mistakes since `faults` had this value. The caller's mark then spares the nodes above it. */
-  claimFaults(before: number): boolean {
+  /** Whether there were mistakes since `faults` had this value. The caller marks its node, so its parents need not. */
+  takeFaultsSince(before: number): boolean {
     if (this.faults === before) return false;
     if (this.brackets.balancedAt(this.index)) this.faults = before;
     return true;
@@ -158,33 +159,33 @@ export class Cursor {
 
   /** Goes down one level. Hand the result to `leave`. */
   enter(): number {
-    const outerReach = this.reach;
-    this.reach = this.depth++;
+    const outerReach = this.deepest;
+    this.deepest = this.depth++;
     this.deepen();
     return outerReach;
   }
 
   /** Counts a node that is put on top of what was read at this level, as in `a[0][0]`. */
   deepen(): void {
-    if (++this.reach > NESTING_LIMIT) throw new TooDeep();
+    if (++this.deepest > NESTING_LIMIT) throw new NestingLimitError();
   }
 
   leave(outerReach: number): void {
     this.depth--;
-    if (outerReach > this.reach) this.reach = outerReach;
+    if (outerReach > this.deepest) this.deepest = outerReach;
   }
 
   /** Runs a part of the grammar. Where that nests too deep, reports the limit and gives nothing. */
   withinLimit<T>(parse: (cursor: Cursor) => T): T | undefined {
-    const { depth, reach } = this;
+    const { depth, deepest } = this;
     try {
       return parse(this);
     } catch (thrown) {
       // A caller that is itself deep in recursion may leave too little stack to reach the limit.
-      if (!(thrown instanceof TooDeep || thrown instanceof RangeError)) throw thrown;
+      if (!(thrown instanceof NestingLimitError || thrown instanceof RangeError)) throw thrown;
       this.report(TOO_DEEP, this.peek(-1), "limit");
       this.depth = depth;
-      this.reach = reach;
+      this.deepest = deepest;
       return undefined;
     }
   }

@@ -1,3 +1,4 @@
+// The deepest and the longest SQL that the parser reads.
 /**
  * How deep a tree may be. A bracket, call, operator, type or block is one level, and a subquery two or three. Lists,
  * runs of one operator, CASE branches, joins, CTEs, set operations and pipes are flat, and may be of any length.
@@ -10,4 +11,4 @@ export const LENGTH_LIMIT = 16_000_000;
 export const TOO_DEEP = `This is nested too deeply to analyse. The limit is ${NESTING_LIMIT} levels.`;
 
 /** Unwinds the parser to the statement that holds the deep part. */
-export class TooDeep extends Error {}
+export class NestingLimitError extends Error {}

@@ -36,8 +36,8 @@ export function definitionsOf(
 }
 
 /** Every select item and alias that something in the action's SQL or table refers to. */
-export function localSymbolsOf({ names, columns, ties }: Detail): Set<LocalSymbol> {
-  return withNamesakes([...names, ...columns, ...ties].flatMap(({ symbols }) => symbols));
+export function localSymbolsOf({ names, columns, nameLinks }: Detail): Set<LocalSymbol> {
+  return withNamesakes([...names, ...columns, ...nameLinks].flatMap(({ symbols }) => symbols));
 }
 
 function withNamesakes(symbols: readonly ColumnSymbol[]): Set<LocalSymbol> {

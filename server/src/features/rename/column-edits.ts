@@ -52,9 +52,13 @@ function keepArrayAlias({ action, use: { at, name } }: SqlPlace): SqlEdit[] {
   return isArray ? [insertion(action, at.piece, at.end, ` AS ${quoteIdentifier(name)}`)] : [];
 }
 
-function splitJoins({ search, oldName, newName }: ColumnRenaming, action: AnalyzedAction, { ties }: Detail): SqlEdit[] {
+function splitJoins(
+  { search, oldName, newName }: ColumnRenaming,
+  action: AnalyzedAction,
+  { nameLinks }: Detail,
+): SqlEdit[] {
   if (sameName(oldName, newName)) return [];
-  return ties.flatMap(({ kind, symbols, at }) => {
+  return nameLinks.flatMap(({ kind, symbols, at }) => {
     const [left, right] = [search.carries(action, symbols[0]), search.carries(action, symbols.at(-1))];
     if (kind !== "using" || left === right) return [];
     return rewriteUsing({ action, at, left: left ? newName : oldName, right: right ? newName : oldName });

@@ -80,10 +80,10 @@ function followPartners({ snapshot, search, oldName }: ColumnRenaming): void {
 }
 
 /** The right side of USING is left out: that join can be rewritten. */
-function pairedSymbols(action: AnalyzedAction, { ties, columns }: Detail, name: string): ColumnSymbol[][] {
+function pairedSymbols(action: AnalyzedAction, { nameLinks, columns }: Detail, name: string): ColumnSymbol[][] {
   const keyOf = (symbol: ColumnSymbol | undefined): string => (symbol ? symbolKey(action, symbol) : "");
-  const joins = ties.filter(({ kind }) => kind === "using").map(({ symbols }) => symbols.map(keyOf));
-  return [...ties.filter(({ kind }) => kind !== "using"), ...columns]
+  const joins = nameLinks.filter(({ kind }) => kind === "using").map(({ symbols }) => symbols.map(keyOf));
+  return [...nameLinks.filter(({ kind }) => kind !== "using"), ...columns]
     .filter(({ symbols: [first, second] }) => second && first && sameName(nameOf(first), name))
     .map(({ symbols }) => {
       const keys = symbols.map(keyOf);

@@ -1,9 +1,10 @@
 // What the graph should show for a place in a file.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
+import type { ColumnRef } from "../../graph/model";
 import type { CursorFocus, ViewColumnRef } from "../../protocol/view";
 import type { ColumnDerivation, ColumnSymbol, Detail, NameUse, Step } from "../../resolve/detail";
-import type { ColumnId, SqlSpan } from "../../resolve/resolution";
+import type { SqlSpan } from "../../resolve/resolution";
 import { sqlPositionsAt } from "../../semantics/locate";
 import { touches } from "../../text/span";
 
@@ -39,7 +40,7 @@ function columnAt(snapshot: Snapshot, action: AnalyzedAction, fileOffset: number
 }
 
 /** The output that takes its name from here; else the table column that is read; else the output that it is part of. */
-function columnNamedBy(detail: Detail, name: NameUse, isHere: (at: SqlSpan) => boolean): ColumnId | undefined {
+function columnNamedBy(detail: Detail, name: NameUse, isHere: (at: SqlSpan) => boolean): ColumnRef | undefined {
   const isWhole = ({ at, name: made }: Step): boolean => isHere(at) && at.end === name.at.end && made === name.name;
   const isAround = ({ steps }: ColumnDerivation): boolean => steps.some(({ at }) => isHere(at));
   const direct = name.sources.filter(({ type }) => type === "DIRECT");

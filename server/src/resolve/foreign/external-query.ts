@@ -1,14 +1,14 @@
 // EXTERNAL_QUERY, whose text runs on PostgreSQL, MySQL or Spanner.
 import { parseScript } from "../../sql/parse";
 import type { Call, Query } from "../../sql/tree";
-import { heldSite } from "../context";
+import { embeddedSource } from "../context";
 import { unknownRelation, type Relation } from "../model/row";
+import { NOTHING } from "../model/value";
 import { resolveAll } from "../query/expression";
-import { influenced, resolveQuery } from "../query/query";
+import { resolveQuery, withInfluence } from "../query/query";
 import { Scope } from "../query/scope";
 import { constantText } from "../script/execute";
 import { Session } from "../script/session";
-import { NOTHING } from "../model/value";
 import { parseForeign, type Grammar } from "./parser";
 import { toGoogleSql } from "./translate";
 
@@ -29,13 +29,13 @@ export function resolveExternalQuery(scope: Scope, call: Call): Relation {
     context.gap("unsupported", UNREADABLE, call);
     return unknownRelation(UNREADABLE);
   }
-  const site = heldSite(context.now.site.holder ?? context.locate(call), translated);
-  const inner = context.with({ site, connection, checked: false, session: new Session() });
+  const source = embeddedSource(context.state.source.embeddedAt ?? context.locate(call), translated);
+  const inner = context.with({ source, connection, reportsProblems: false, session: new Session() });
   const { row, influence } = resolveQuery(new Scope(inner), query);
   const stepped = row.mapValues((value, entry) =>
     context.step(call, value, entry.kind === "column" ? entry.name : undefined),
   );
-  return influenced({ row: stepped, influence }, context.step(call, NOTHING));
+  return withInfluence({ row: stepped, influence }, context.step(call, NOTHING));
 }
 
 /** The connection does not say which database it is. Only MySQL has backticks. */

@@ -12,7 +12,7 @@ const GRAMMARS = new Map<string, Grammar>([
 const WRITES: readonly TableWrite["how"][] = ["create", "insert", "update", "delete", "alter", "drop"];
 
 export function readForeignPiece(context: Context, dialect: string): void {
-  const { text } = context.now.site;
+  const { text } = context.state.source;
   if (text.trim() === "") return;
   const script = parseForeign(text, GRAMMARS.get(dialect) ?? "postgresql");
   if (!script) return context.gap("unsupported", `The ${dialect} SQL could not be read.`, { start: 0, end: 0 });

@@ -3,13 +3,13 @@
 import { getOrCreate } from "../../text/maps";
 import type { SchemaColumn, TableSchema } from "../catalog";
 import type { TableSymbol } from "../detail";
-import { column, floating, keyOf, openStar, Row, type Column, type OpenStar } from "./row";
-import { computed, NOTHING, passed, reshaped, shapeOf, unknown } from "./value";
-import type { FieldKey, Passed, Shape, Stored, Value } from "./value";
+import { column, keyOf, openStar, Row, withUnknownPosition, type Column, type OpenStar } from "./row";
+import type { FieldKey, PassThrough, Shape, Stored, Value } from "./value";
+import { computed, NOTHING, passThrough, shapeOf, unknown, withShape } from "./value";
 import { FLAT_TYPE, isFlat, namedType, STRUCT_TYPE, UNKNOWN_TYPE, type ValueType } from "./value-type";
 
 /** Stands for all the fields whose names are not known. */
-export const REST: FieldKey = { name: "*" };
+export const UNKNOWN_FIELDS: FieldKey = { name: "*" };
 
 const NO_SHAPE: Shape = { type: UNKNOWN_TYPE };
 
@@ -25,19 +25,19 @@ export function rowOf(value: Value): Row {
   return (value.row ??= rowAfter(rowOf(value.template), value));
 }
 
-/** The column that a name asked of an open star turns out to be. */
+/** The column of that name inside an open star. */
 export function memberOf(star: OpenStar, name: string): Column {
   if (star.element?.key === keyOf(name)) return star.element;
   const fields = star.origins.map((origin) => inferredField(origin, name));
   const [first] = fields;
-  const value = first && star.of === star.origins[0] ? first : project(star.of, { name });
-  return floating(
-    column(name, value === first ? value : reshaped(value, first ? shapeOf(first) : NO_SHAPE), fields.map(symbolOf)),
+  const value = first && star.of === star.origins[0] ? first : projectField(star.of, { name });
+  return withUnknownPosition(
+    column(name, value === first ? value : withShape(value, first ? shapeOf(first) : NO_SHAPE), fields.map(symbolOf)),
   );
 }
 
 /** The lineage of one field of a value. The result says nothing of the field's shape. */
-export function project(value: Value, key: FieldKey): Value {
+export function projectField(value: Value, key: FieldKey): Value {
   switch (value.kind) {
     case "passed":
       return projectLater(value, key);
@@ -46,7 +46,7 @@ export function project(value: Value, key: FieldKey): Value {
     case "struct":
       return projectRow(value.row, key) ?? unknown(`The struct has no field ${key.name}.`);
     case "computed":
-      return key === REST ? unknown("The fields of a computed value are not known.", [value]) : value;
+      return key === UNKNOWN_FIELDS ? unknown("The fields of a computed value are not known.", [value]) : value;
     case "unknown":
       return unknown(
         value.reason,
@@ -57,53 +57,57 @@ export function project(value: Value, key: FieldKey): Value {
   }
 }
 
-export function inputsOf(value: Passed): readonly Value[] {
+export function inputsOf(value: PassThrough): readonly Value[] {
   const { field } = value;
-  return (value.inputs ??= field ? inputsOf(field.of).map((input) => project(input, field.key)) : []);
+  return (value.inputs ??= field ? inputsOf(field.of).map((input) => projectField(input, field.key)) : []);
 }
 
 function projectCandidate(candidate: Value, key: FieldKey): Value {
-  return project(candidate.kind === "unknown" ? passed([candidate], NO_SHAPE) : candidate, key);
+  return projectField(candidate.kind === "unknown" ? passThrough([candidate], NO_SHAPE) : candidate, key);
 }
 
-function projectLater(of: Passed, key: FieldKey): Value {
+function projectLater(of: PassThrough, key: FieldKey): Value {
   if (of.cyclic && descendsForEver(of, key)) return of;
-  return getOrCreate((of.projections ??= new Map<string, Passed>()), `${key.index}.${keyOf(key.name)}`, (): Passed => {
-    // The fields of a struct that is built on the spot have steps of their own.
-    const step = of.inputs?.[0]?.kind === "struct" && !of.field ? undefined : of.step;
-    const { via, chooser, split, cyclic } = of;
-    return {
-      kind: "passed",
-      type: UNKNOWN_TYPE,
-      via,
-      inputs: undefined,
-      chooser,
-      field: { of, key },
-      cyclic,
-      split,
-      step,
-    };
-  });
+  return getOrCreate(
+    (of.projections ??= new Map<string, PassThrough>()),
+    `${key.index}.${keyOf(key.name)}`,
+    (): PassThrough => {
+      // The fields of a struct that is built on the spot have steps of their own.
+      const step = of.inputs?.[0]?.kind === "struct" && !of.field ? undefined : of.step;
+      const { via, chooser, split, cyclic } = of;
+      return {
+        kind: "passed",
+        type: UNKNOWN_TYPE,
+        via,
+        inputs: undefined,
+        chooser,
+        field: { of, key },
+        cyclic,
+        split,
+        step,
+      };
+    },
+  );
 }
 
 /** A cycle can step into a JSON value again in every round. The path then stops where it starts to repeat. */
-function descendsForEver(of: Passed, key: FieldKey): boolean {
+function descendsForEver(of: PassThrough, key: FieldKey): boolean {
   for (let { field } = of; field; { field } = field.of) if (keyOf(field.key.name) === keyOf(key.name)) return true;
   return false;
 }
 
 function projectStored(value: Stored, key: FieldKey): Value {
   const row = rowOf(value);
-  if (key === REST) return row.open ? value : NOTHING;
+  if (key === UNKNOWN_FIELDS) return row.open ? value : NOTHING;
   if (!row.open || row.find(keyOf(key.name)).length > 0) return projectRow(row, key) ?? computed([value]);
   // Where only the position is certain, all that can be said is that it is some field of this value.
   return key.index === undefined ? inferredField(value, key.name) : computed([value]);
 }
 
 function projectRow(row: Row, key: FieldKey): Value | undefined {
-  if (key === REST)
-    return passed(
-      row.stars.map((star) => project(star.of, REST)),
+  if (key === UNKNOWN_FIELDS)
+    return passThrough(
+      row.stars.map((star) => projectField(star.of, UNKNOWN_FIELDS)),
       NO_SHAPE,
     );
   if (key.index !== undefined && (!row.open || key.index < row.leading)) return row.columns[key.index]?.value;
@@ -117,9 +121,9 @@ function rowAfter(template: Row, value: Value): Row {
   const { leading } = template;
   return template.mapValues((model, entry, index) => {
     if (entry.kind === "star") return value;
-    const field = project(value, { name: entry.name, index: index < leading ? index : undefined });
+    const field = projectField(value, { name: entry.name, index: index < leading ? index : undefined });
     const shape = shapeOf(model);
-    return reshaped(field, value.mixed ? { ...shape, type: widened(shape.type), mixed: true } : shape);
+    return withShape(field, value.mixed ? { ...shape, type: widened(shape.type), mixed: true } : shape);
   });
 }
 
@@ -137,7 +141,7 @@ function storedRow(value: Stored): Row {
   const anchored = (anchor: SchemaColumn["anchor"]): Column[] =>
     known.filter((_, at) => columns[at]?.anchor === anchor);
   const star = { ...openStar(value, [value]), absent };
-  return new Row([...anchored("start"), star, ...anchored(undefined).map(floating), ...anchored("end")]);
+  return new Row([...anchored("start"), star, ...anchored(undefined).map(withUnknownPosition), ...anchored("end")]);
 }
 
 function storedField(parent: Stored, { name, type, flat, repeated, fields }: SchemaColumn): Stored {

@@ -21,14 +21,14 @@ export function alignByPosition(target: Row, source: Row): Value[] {
     const fromEnd = target.entries.length - at;
     const partner = at < leading ? source.entries[at] : fromEnd <= trailing ? source.entries.at(-fromEnd) : undefined;
     if (partner) return valueOf(partner);
-    const namesakes = entry.kind === "column" && entry.name ? namesakesIn(rest, entry.name) : [];
+    const namesakes = entry.kind === "column" && entry.name ? columnsNamed(rest, entry.name) : [];
     return namesakes.length > 0 ? unknown(UNPLACED, namesakes.map(valueOf)) : anyOfRest;
   });
 }
 
 /** Whether both rows are the star of one table and no more, so that they agree in names as well as in order. */
-export function areOneStar(a: Row, b: Row): boolean {
-  return haveOneLayout(a, b) && a.entries.every((entry) => entry.kind === "star" || entry.floating);
+export function areSameStar(a: Row, b: Row): boolean {
+  return haveOneLayout(a, b) && a.entries.every((entry) => entry.kind === "star" || entry.positionUnknown);
 }
 
 /** Two stars of one table line up, whatever its columns are. */
@@ -39,12 +39,12 @@ function haveOneLayout(a: Row, b: Row): boolean {
 }
 
 function layoutOf(entry: Entry | undefined): unknown {
-  if (entry?.kind !== "star") return entry?.floating ? entry.key : "";
+  if (entry?.kind !== "star") return entry?.positionUnknown ? entry.key : "";
   const [origin] = entry.origins;
   return origin ? JSON.stringify([origin.table, keyOf(origin.column), [...entry.except.keys()].sort()]) : entry;
 }
 
-function namesakesIn(row: Row, name: string): readonly Column[] {
+function columnsNamed(row: Row, name: string): readonly Column[] {
   const known = row.find(keyOf(name));
   return known.length > 0 ? known : row.starsFor(keyOf(name)).map((star) => memberOf(star, name));
 }
@@ -70,7 +70,7 @@ export function pairByName(rows: readonly Row[], { names, holdsAll, keepStars }:
 }
 
 /** Every column of every row, as when several statements fill one table. */
-export function uniteByName(rows: readonly Row[]): Row {
+export function unionByName(rows: readonly Row[]): Row {
   return pairByName(rows, { names: namesOf(rows), holdsAll: () => true, keepStars: true });
 }
 
@@ -82,9 +82,9 @@ export function namesOf(rows: readonly Row[]): string[] {
 }
 
 function hiddenColumn(row: Row, name: string, sure: boolean): Column[] {
-  const members = namesakesIn(row, name);
+  const members = columnsNamed(row, name);
   if (members.length === 0 || (sure && members.length === 1)) return [...members];
-  return [{ ...column(name, unknown(MAYBE_ABSENT, members.map(valueOf))), floating: true }];
+  return [{ ...column(name, unknown(MAYBE_ABSENT, members.map(valueOf))), positionUnknown: true }];
 }
 
 function mergeColumns(name: string, parts: readonly Column[]): Column {
@@ -126,7 +126,7 @@ function inPlace(first: Row | undefined, columns: readonly Column[], stars: read
     if (entry.kind === "star") return remainingStars.splice(0, 1);
     const merged = unplaced.get(entry.key);
     unplaced.delete(entry.key);
-    return merged ? [{ ...merged, floating: entry.floating }] : [];
+    return merged ? [{ ...merged, positionUnknown: entry.positionUnknown }] : [];
   });
-  return [...entries, ...[...unplaced.values()].map((each) => ({ ...each, floating: true }))];
+  return [...entries, ...[...unplaced.values()].map((each) => ({ ...each, positionUnknown: true }))];
 }

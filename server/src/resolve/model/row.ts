@@ -14,7 +14,7 @@ export interface Column {
   readonly value: Value;
   readonly symbols: readonly ColumnSymbol[];
   /** It lies somewhere within an open star. */
-  readonly floating?: boolean;
+  readonly positionUnknown?: boolean;
   /** It may not exist under this name; `symbols` are the ones that it may be. */
   readonly uncertain?: boolean;
   /** The select item that last named it. */
@@ -25,7 +25,7 @@ export interface Column {
 export interface OpenStar {
   readonly kind: "star";
   readonly of: Value;
-  /** The tables or structs that surely have whatever name is asked of it. */
+  /** The tables or structs that its columns surely come from. */
   readonly origins: readonly Stored[];
   /** The names that the SQL took out, as spelt, by key. */
   readonly except: ReadonlyMap<string, string>;
@@ -113,11 +113,13 @@ export class Row {
     if (replacements.length === 0) return this;
     const byKey = new Map(replacements.map(([name, column]) => [keyOf(name), column]));
     const names = replacements.map(([name]) => name);
-    const hidden = [...byKey].filter(([key]) => this.find(key).length === 0).map(([, column]) => floating(column));
+    const hidden = [...byKey]
+      .filter(([key]) => this.find(key).length === 0)
+      .map(([, column]) => withUnknownPosition(column));
     const entries = this.entries.map((entry): Entry => {
       if (entry.kind === "star") return excepting(entry, names);
       const replacement = byKey.get(entry.key);
-      return replacement ? { ...replacement, floating: entry.floating } : entry;
+      return replacement ? { ...replacement, positionUnknown: entry.positionUnknown } : entry;
     });
     const at = entries.length - this.trailing;
     return new Row(this.open ? [...entries.slice(0, at), ...hidden, ...entries.slice(at)] : entries);
@@ -132,8 +134,8 @@ export function column(name: string, value: Value, symbols = NO_SYMBOLS, at?: Sp
   return { kind: "column", name, key: keyOf(name), value, symbols, at };
 }
 
-export function floating(column: Column): Column {
-  return { ...column, floating: true };
+export function withUnknownPosition(column: Column): Column {
+  return { ...column, positionUnknown: true };
 }
 
 export function openStar(of: Value, origins: readonly Stored[] = []): OpenStar {
@@ -162,5 +164,5 @@ function excepting(star: OpenStar, names: readonly string[]): OpenStar {
 }
 
 function isUnplaced(entry: Entry): boolean {
-  return entry.kind === "star" || entry.floating === true;
+  return entry.kind === "star" || entry.positionUnknown === true;
 }

@@ -1,11 +1,12 @@
 // Values form the graph along which lineage flows. Making one takes constant time; sources are collected at the end.
 // The graph shares its nodes, and has cycles where a loop or a recursive CTE feeds itself.
+import type { DirectSubtype, IndirectSubtype } from "../../graph/model";
 import type { TableSchema } from "../catalog";
-import type { DirectSubtype, IndirectSubtype, SqlSpan } from "../resolution";
+import type { SqlSpan } from "../resolution";
 import type { Row } from "./row";
 import { commonType, isFlat, STRUCT_TYPE, UNKNOWN_TYPE, type ValueType } from "./value-type";
 
-export type Value = Stored | Struct | Computed | Passed | Empty | Unknown;
+export type Value = Stored | Struct | Computed | PassThrough | Empty | Unknown;
 
 /** A value that names the fields of the values made from it. */
 type Template = Stored | Struct;
@@ -22,7 +23,7 @@ interface Node extends Shape {
   row?: Row;
 }
 
-/** A column or field of a lasting table; with an empty `column`, the table. */
+/** A column or field of a permanent table; with an empty `column`, the table. */
 export interface Stored extends Node {
   readonly kind: "stored";
   readonly table: string;
@@ -45,20 +46,20 @@ export interface Computed extends Node {
 }
 
 /** One of the inputs, passed on with its fields apart. */
-export interface Passed extends Node {
+export interface PassThrough extends Node {
   readonly kind: "passed";
   readonly via: DirectSubtype;
   /** Absent until they are needed, for a field of another passed value. */
   inputs: Value[] | undefined;
   /** What chooses among the inputs. */
   readonly chooser: Value | undefined;
-  readonly field?: { readonly of: Passed; readonly key: FieldKey };
-  /** It is a cell, or a field of one. */
+  readonly field?: { readonly of: PassThrough; readonly key: FieldKey };
+  /** It is a `LoopValue`, or a field of one. */
   readonly cyclic?: boolean | undefined;
   /** Direct lineage follows the first input alone, and indirect lineage the second. */
   readonly split?: boolean | undefined;
   readonly step?: StepMark | undefined;
-  projections?: Map<string, Passed>;
+  projections?: Map<string, PassThrough>;
 }
 
 /** NULL, or a column that nothing has filled. */
@@ -121,25 +122,30 @@ export function indirect(subtype: IndirectSubtype, inputs: readonly Value[]): Va
 }
 
 /** Several influences as one. */
-export function together(values: readonly Value[]): Value {
+export function mergeInfluences(values: readonly Value[]): Value {
   const inputs = values.filter((value) => value !== NOTHING);
   return inputs.length > 1 ? computed(inputs, UNKNOWN_TYPE, "IDENTITY") : (inputs[0] ?? NOTHING);
 }
 
-export function passed(inputs: Value[], shape: Shape, via: DirectSubtype = "IDENTITY", chooser?: Value): Passed {
+export function passThrough(
+  inputs: Value[],
+  shape: Shape,
+  via: DirectSubtype = "IDENTITY",
+  chooser?: Value,
+): PassThrough {
   return { kind: "passed", type: shape.type, template: shape.template, mixed: shape.mixed, via, inputs, chooser };
 }
 
 /** The same lineage under another type or other field names. */
-export function reshaped(value: Value, shape: Shape): Value {
-  return value.kind === "empty" ? empty(shape) : passed([value], shape);
+export function withShape(value: Value, shape: Shape): Value {
+  return value.kind === "empty" ? empty(shape) : passThrough([value], shape);
 }
 
 /** Any one of the values. The first that is more than a bare NULL names the fields. */
 export function oneOf(values: Value[], via: DirectSubtype = "IDENTITY", chooser?: Value): Value {
   const [first = NOTHING] = values;
   if (via === "IDENTITY" && !chooser && values.every((value) => value === first)) return first;
-  return passed(values, commonShape(values), via, chooser);
+  return passThrough(values, commonShape(values), via, chooser);
 }
 
 export function commonShape(values: readonly Value[]): Shape {
@@ -154,13 +160,13 @@ export function isEmpty(value: Value): boolean {
   return value.kind === "empty" || (value.kind === "passed" && value.step?.empty === true);
 }
 
-/** A value that is fed, later, by something computed from itself. */
-export interface Cell {
+/** A value in a loop or a recursive CTE, which later gains an input that is computed from itself. */
+export interface LoopValue {
   readonly value: Value;
   readonly feed: (value: Value) => void;
 }
 
-export function cell(initial: Value): Cell {
+export function loopValue(initial: Value): LoopValue {
   const inputs = [initial];
-  return { value: { ...passed(inputs, shapeOf(initial)), cyclic: true }, feed: (value) => inputs.push(value) };
+  return { value: { ...passThrough(inputs, shapeOf(initial)), cyclic: true }, feed: (value) => inputs.push(value) };
 }

@@ -1,4 +1,5 @@
 // The value of a function call, with its aggregate modifiers and its window.
+import type { DirectSubtype } from "../../graph/model";
 import { expressionsOf, groupingKeysOf } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
 import { column, keyOf, Row } from "../model/row";
@@ -6,11 +7,11 @@ import {
   commonShape,
   computed,
   indirect,
+  mergeInfluences,
   NOTHING,
-  passed,
+  passThrough,
   shapeOf,
   struct,
-  together,
   type Value,
 } from "../model/value";
 import {
@@ -22,7 +23,6 @@ import {
   UNKNOWN_TYPE,
   type ValueType,
 } from "../model/value-type";
-import type { DirectSubtype } from "../resolution";
 import { callFunction, findRoutine } from "../script/routines";
 import type { Passing } from "./builtins";
 import {
@@ -46,8 +46,11 @@ export function resolveCall(scope: Scope, call: Tree.Call): Value {
   const via = aggregates ? "AGGREGATION" : "TRANSFORMATION";
   const value = routine ? callFunction(scope, call, routine) : builtIn(scope, call, name, via);
   if (!call.modifiers && !call.over) return value;
-  const chooser = together([modifiersOf(scope, call.modifiers), call.over ? windowOf(scope, call.over) : NOTHING]);
-  return chooser === NOTHING ? value : passed([value], shapeOf(value), "IDENTITY", chooser);
+  const chooser = mergeInfluences([
+    modifiersOf(scope, call.modifiers),
+    call.over ? windowOf(scope, call.over) : NOTHING,
+  ]);
+  return chooser === NOTHING ? value : passThrough([value], shapeOf(value), "IDENTITY", chooser);
 }
 
 /** In upper case, without `SAFE.`. */
@@ -93,7 +96,7 @@ function passOn({ roles, result }: Passing, args: readonly Value[], via: DirectS
   const shape = commonShape(values);
   const type = result === "array" ? arrayOf(shape.type) : result === "element" ? elementOf(shape.type) : shape.type;
   const beside = [indirect("CONDITIONAL", having("chooser")), operands.length > 0 ? computed(operands) : NOTHING];
-  return passed(values, { ...shape, type }, via, together(beside));
+  return passThrough(values, { ...shape, type }, via, mergeInfluences(beside));
 }
 
 function topValues(name: string, [value = NOTHING, weight = NOTHING]: readonly Value[]): Value {
@@ -102,14 +105,15 @@ function topValues(name: string, [value = NOTHING, weight = NOTHING]: readonly V
       ? column("sum", computed([weight], FLAT_TYPE))
       : column("count", computed([value], INT64_TYPE, "AGGREGATION", true));
   const template = struct(new Row([column("value", value), measure]));
-  return passed([template], { type: arrayOf(STRUCT_TYPE), template }, "AGGREGATION");
+  return passThrough([template], { type: arrayOf(STRUCT_TYPE), template }, "AGGREGATION");
 }
 
 function withLambda(scope: Scope, name: string, array: Value, lambda: Tree.Lambda): Value {
   const result = resolveLambda(scope, lambda, [elementValue(array), computed([], INT64_TYPE)]);
-  if (name === "ARRAY_FILTER") return passed([array], shapeOf(array), "TRANSFORMATION", indirect("FILTER", [result]));
+  if (name === "ARRAY_FILTER")
+    return passThrough([array], shapeOf(array), "TRANSFORMATION", indirect("FILTER", [result]));
   if (name !== "ARRAY_TRANSFORM") return computed([array, result]);
-  return passed([result], { ...shapeOf(result), type: arrayOf(result.type) }, "TRANSFORMATION");
+  return passThrough([result], { ...shapeOf(result), type: arrayOf(result.type) }, "TRANSFORMATION");
 }
 
 function resultType(name: string, args: readonly Value[]): ValueType {
@@ -124,7 +128,7 @@ function resultType(name: string, args: readonly Value[]): ValueType {
 function modifiersOf(scope: Scope, modifiers: Tree.AggregateModifiers | undefined): Value {
   if (!modifiers) return NOTHING;
   const { where, having, groupBy, orderBy } = modifiers;
-  return together([
+  return mergeInfluences([
     indirect("FILTER", resolveAll(scope, [where, having?.expression])),
     indirect("GROUP_BY", resolveAll(scope, expressionsOf(groupBy && groupingKeysOf(groupBy.items)))),
     indirect("SORT", resolveAll(scope, expressionsOf(orderBy?.items))),
@@ -133,7 +137,7 @@ function modifiersOf(scope: Scope, modifiers: Tree.AggregateModifiers | undefine
 
 function windowOf(scope: Scope, window: Tree.Window): Value {
   const keys = indirect("WINDOW", resolveAll(scope, [...window.partitionBy, ...expressionsOf(window.orderBy)]));
-  return window.base ? together([namedWindow(scope.query, keyOf(window.base.name)), keys]) : keys;
+  return window.base ? mergeInfluences([namedWindow(scope.query, keyOf(window.base.name)), keys]) : keys;
 }
 
 function namedWindow(scope: Scope, key: string): Value {

@@ -8,7 +8,7 @@ import { isFlat, JSON_TYPE } from "../model/value-type";
 
 /** The column that an entry of a list such as USING or EXCEPT names. */
 export function nameColumn(context: Context, rows: readonly Row[], identifier: Identifier, ifMissing?: string): Column {
-  context.offer(identifier, () => ({ kind: "column", rows }));
+  context.suggestAt(identifier, () => ({ kind: "column", rows }));
   const found = findColumn(context, rows, identifier) ?? missingColumn(context, rows, identifier, ifMissing);
   context.mention(identifier, found);
   context.use(found);
@@ -18,7 +18,7 @@ export function nameColumn(context: Context, rows: readonly Row[], identifier: I
 /** One step along a path. `owner` is what stands before the dot. */
 export function fieldOf(context: Context, value: Value, identifier: Identifier, owner?: string): Column {
   if (isFlat(value.type)) {
-    context.offer(identifier, () => ({ kind: "field", rows: [] }));
+    context.suggestAt(identifier, () => ({ kind: "field", rows: [] }));
     return column(identifier.name, computed([value], value.type.name === "JSON" ? JSON_TYPE : undefined));
   }
   return memberColumn(context, rowOf(value), identifier, "field", owner);
@@ -32,7 +32,7 @@ export function memberColumn(
   owner: string | undefined,
 ): Column {
   const rows = [row];
-  context.offer(identifier, () => ({ kind, rows }));
+  context.suggestAt(identifier, () => ({ kind, rows }));
   const message = (): string => `${owner ?? "The struct"} has no ${kind} named ${identifier.name}.`;
   const found = findColumn(context, rows, identifier, true) ?? missingColumn(context, rows, identifier, message());
   context.mention(identifier, found);
@@ -110,9 +110,9 @@ export function missingColumn(
   message = `There is no column named ${identifier.name} here.`,
 ): Column {
   if (identifier.name === "") return column("", unknown("The name is not finished."));
-  const { known, tables } = describe(context.now.checked ? rows : []);
+  const { known, tables } = describe(context.state.reportsProblems ? rows : []);
   // A branch may be there to migrate an older form of the action's own table.
-  const mayBeGuarded = context.now.session.conditional && tables.some((table) => table === context.pass.self);
+  const mayBeGuarded = context.state.session.conditional && tables.some((table) => table === context.pass.self);
   if (!mayBeGuarded) context.problem("unknown-column", message, identifier, { known, tables });
   return column(identifier.name, unknown(message));
 }

@@ -12,7 +12,7 @@ import {
   indirect,
   NOTHING,
   oneOf,
-  passed,
+  passThrough,
   shapeOf,
   struct,
   unknown,
@@ -38,7 +38,7 @@ import type { Scope } from "./scope";
 import { readRelationArgument } from "./table-function";
 import { declaredRow, declaredShape } from "./types";
 
-export const DAMAGED = "The SQL has a syntax error here.";
+export const SYNTAX_ERROR_HERE = "The SQL has a syntax error here.";
 
 const ARITHMETIC = new Set(["+", "-", "*", "/"]);
 const BITWISE = new Set(["|", "^", "&", "<<", ">>", "~"]);
@@ -55,7 +55,7 @@ export function resolveExpression(scope: Scope, node: Tree.Expression): Value {
     case "string":
       return computed([], STRING_TYPE);
     case "parameter":
-      return scope.context.now.parameters?.get(node.name === "?" ? node.start : keyOf(node.name)) ?? computed([]);
+      return scope.context.state.parameters?.get(node.name === "?" ? node.start : keyOf(node.name)) ?? computed([]);
     case "unary":
     case "binary":
     case "comparison":
@@ -91,7 +91,7 @@ export function resolveExpression(scope: Scope, node: Tree.Expression): Value {
       readRelationArgument(scope, node);
       return NOTHING;
     case "missing":
-      return unknown(DAMAGED);
+      return unknown(SYNTAX_ERROR_HERE);
   }
 }
 
@@ -119,7 +119,7 @@ export function resolveLambda(scope: Scope, node: Tree.Lambda, args: readonly Va
 }
 
 export function elementValue(array: Value): Value {
-  return passed([array], { ...shapeOf(array), type: elementOf(array.type) });
+  return passThrough([array], { ...shapeOf(array), type: elementOf(array.type) });
 }
 
 function resolveNamed(scope: Scope, node: Tree.Path | Tree.FieldAccess): Column {
@@ -168,14 +168,14 @@ function subscript(operand: Value, index: Value, node: Tree.Subscript): Value {
     const field = rowOf(operand).columns[position];
     if (field) return field.value;
   }
-  return passed([operand], { ...shapeOf(operand), type: elementOf(operand.type) }, "TRANSFORMATION", chooser);
+  return passThrough([operand], { ...shapeOf(operand), type: elementOf(operand.type) }, "TRANSFORMATION", chooser);
 }
 
 function cast(scope: Scope, node: Tree.Cast): Value {
   const operand = resolveExpression(scope, node.operand);
   const shape = declaredShape(scope.context, node.type);
   if (operand === NOTHING) return empty(shape);
-  if (shape.template) return passed([operand], shape, "TRANSFORMATION");
+  if (shape.template) return passThrough([operand], shape, "TRANSFORMATION");
   if (isFlat(shape.type)) scope.context.pass.evidence.proveScalars([operand]);
   return computed([operand, ...resolveAll(scope, [node.format, node.timeZone])], shape.type);
 }
@@ -195,7 +195,7 @@ function array(scope: Scope, node: Tree.ArrayConstructor): Value {
   const elements = resolveAll(scope, node.elements);
   const shape = node.type ? declaredShape(scope.context, node.type) : commonShape(elements);
   const arrayShape = { ...shape, type: arrayOf(shape.type) };
-  return elements.length === 0 ? empty(arrayShape) : passed(elements, arrayShape, "TRANSFORMATION");
+  return elements.length === 0 ? empty(arrayShape) : passThrough(elements, arrayShape, "TRANSFORMATION");
 }
 
 function structConstructor(scope: Scope, node: Tree.StructConstructor): Value {
@@ -209,7 +209,7 @@ function structConstructor(scope: Scope, node: Tree.StructConstructor): Value {
 
 function filled(context: Context, fields: readonly Tree.TypedName[], values: readonly Value[]): Row {
   return declaredRow(context, fields).mapValues((declared, _, at) =>
-    passed([values[at] ?? NOTHING], shapeOf(declared)),
+    passThrough([values[at] ?? NOTHING], shapeOf(declared)),
   );
 }
 
@@ -217,15 +217,15 @@ function subquery(scope: Scope, node: Tree.Subquery): Value {
   const { row, element, influence } = resolveQuery(scope, node.query);
   if (node.form === "exists") return computed([influence], BOOL_TYPE);
   const value = element ?? onlyColumn(row);
-  if (node.form !== "array") return passed([value], shapeOf(value), "IDENTITY", influence);
-  return passed([value], { ...shapeOf(value), type: arrayOf(value.type) }, "TRANSFORMATION", influence);
+  if (node.form !== "array") return passThrough([value], shapeOf(value), "IDENTITY", influence);
+  return passThrough([value], { ...shapeOf(value), type: arrayOf(value.type) }, "TRANSFORMATION", influence);
 }
 
 /** The value of a query that must have one column. */
 export function onlyColumn(row: Row): Value {
   const [only] = row.entries;
   const value = only?.kind === "star" ? only.element?.value : only?.value;
-  return value && row.entries.length === 1 ? value : passed([struct(row)], { type: UNKNOWN_TYPE });
+  return value && row.entries.length === 1 ? value : passThrough([struct(row)], { type: UNKNOWN_TYPE });
 }
 
 function withExpression(scope: Scope, node: Tree.WithExpression): Value {

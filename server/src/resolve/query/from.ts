@@ -1,14 +1,14 @@
 // A FROM clause. Its items and joins add their names to a scope, and give back what influences the rows.
 import type * as Tree from "../../sql/tree";
 import { column, joinRows, keyOf, Row, unknownRelation, type Column, type Relation } from "../model/row";
-import { computed, indirect, NOTHING, oneOf, together, type Value } from "../model/value";
+import { computed, indirect, mergeInfluences, NOTHING, oneOf, type Value } from "../model/value";
 import { INT64_TYPE } from "../model/value-type";
 import { nameColumn } from "./columns";
-import { DAMAGED, elementValue, resolveExpression } from "./expression";
+import { elementValue, resolveExpression, SYNTAX_ERROR_HERE } from "./expression";
 import { startsInScope } from "./names";
 import { resolveQuery } from "./query";
-import { rangeOver, Scope } from "./scope";
-import { rowUnder, valueTable } from "./select";
+import { rangeVariable, Scope } from "./scope";
+import { aliasedRow, valueTable } from "./select";
 import { resolveTableFunction } from "./table-function";
 import { applyTableOperator } from "./table-operator";
 import { readTable, type TableRelation } from "./tables";
@@ -16,7 +16,7 @@ import { readTable, type TableRelation } from "./tables";
 export function resolveFrom(scope: Scope, from: Tree.From): Value {
   const influences = [resolveFromItem(scope, from.first, scope)];
   for (const join of from.joins) influences.push(resolveJoin(scope, join));
-  return together(influences);
+  return mergeInfluences(influences);
 }
 
 export function resolveJoin(scope: Scope, join: Tree.Join): Value {
@@ -24,11 +24,11 @@ export function resolveJoin(scope: Scope, join: Tree.Join): Value {
   const right = scope.child();
   const influence = resolveFromItem(scope, join.item, right);
   const keys = join.using ? joinUsing(scope, right, join, join.using) : [];
-  if (!join.using) scope.absorb(right);
+  if (!join.using) scope.addNamesOf(right);
   if (join.on) keys.push(resolveExpression(scope, join.on.expression));
   const kind = context.step({ start: join.start, end: join.item.start }, NOTHING);
   const condition = join.on ?? join.using;
-  return together([influence, kind, condition ? context.step(condition, indirect("JOIN", keys)) : NOTHING]);
+  return mergeInfluences([influence, kind, condition ? context.step(condition, indirect("JOIN", keys)) : NOTHING]);
 }
 
 /** Resolves an item that stands to the right of the names in `left`, and adds its own names to `into`. */
@@ -37,10 +37,10 @@ export function resolveFromItem(left: Scope, item: Tree.FromItem, into: Scope): 
   let influence = addSource(left, item, own);
   if (item.systemTime) {
     const time = resolveExpression(left.parent ?? left, item.systemTime);
-    influence = together([influence, left.context.step(item.systemTime, indirect("FILTER", [time]))]);
+    influence = mergeInfluences([influence, left.context.step(item.systemTime, indirect("FILTER", [time]))]);
   }
-  for (const operator of item.operators) influence = together([influence, applyTableOperator(own, operator)]);
-  if (own !== into) into.absorb(own);
+  for (const operator of item.operators) influence = mergeInfluences([influence, applyTableOperator(own, operator)]);
+  if (own !== into) into.addNamesOf(own);
   return influence;
 }
 
@@ -52,15 +52,15 @@ export function addTable(
   alias: Tree.Identifier | undefined,
 ): void {
   const { table } = relation;
-  scope.rows.push(rowUnder((alias ?? path.parts.at(-1))?.name, relation));
+  scope.rows.push(aliasedRow((alias ?? path.parts.at(-1))?.name, relation));
   if (table) scope.tables.push(table);
   const last = path.parts.at(-1);
-  if (alias) return scope.addRange(rangeOver(alias.name, relation, table));
+  if (alias) return scope.addRange(rangeVariable(alias.name, relation, table));
   if (!last) return;
   const quotedWhole =
-    path.parts.length > 1 && scope.context.now.site.text[last.start - 1] === "." && last.end < path.end;
-  scope.addRange(rangeOver(last.name, relation, table, quotedWhole));
-  if (quotedWhole) scope.addRange(rangeOver(path.parts.map(({ name }) => name).join("."), relation, table));
+    path.parts.length > 1 && scope.context.state.source.text[last.start - 1] === "." && last.end < path.end;
+  scope.addRange(rangeVariable(last.name, relation, table, quotedWhole));
+  if (quotedWhole) scope.addRange(rangeVariable(path.parts.map(({ name }) => name).join("."), relation, table));
 }
 
 function addSource(left: Scope, item: Tree.FromItem, into: Scope): Value {
@@ -70,8 +70,8 @@ function addSource(left: Scope, item: Tree.FromItem, into: Scope): Value {
   if (source.kind === "from") {
     const nested = new Scope(context, left.parent);
     const influence = resolveFrom(nested, source);
-    into.absorb(nested);
-    if (alias) into.addRange(rangeOver(alias.name, { row: joinRows(nested.rows), influence }));
+    into.addNamesOf(nested);
+    if (alias) into.addRange(rangeVariable(alias.name, { row: joinRows(nested.rows), influence }));
     return influence;
   }
   if (source.kind === "path") {
@@ -81,14 +81,14 @@ function addSource(left: Scope, item: Tree.FromItem, into: Scope): Value {
     return context.step(source, relation.influence);
   }
   const relation = derivedRelation(left, source);
-  into.rows.push(rowUnder(alias?.name, relation));
-  if (alias) into.addRange(rangeOver(alias.name, relation));
+  into.rows.push(aliasedRow(alias?.name, relation));
+  if (alias) into.addRange(rangeVariable(alias.name, relation));
   return relation.influence;
 }
 
 function isArrayPath(scope: Scope, path: Tree.Path): boolean {
   const [first] = path.parts;
-  const { text } = scope.context.now.site;
+  const { text } = scope.context.state.source;
   const startsInsideQuotes = first !== undefined && first.start > path.start && text[path.start] === "`";
   return !startsInsideQuotes && startsInScope(scope, path);
 }
@@ -105,7 +105,7 @@ function derivedRelation(left: Scope, source: Tree.Query | Tree.Call | Tree.Grap
       left.context.gap("unsupported", "The columns of a graph query are not traced.", source);
       return unknownRelation("The columns of a graph query are not traced.");
     case "missing":
-      return unknownRelation(DAMAGED);
+      return unknownRelation(SYNTAX_ERROR_HERE);
   }
 }
 
@@ -125,7 +125,7 @@ function addArray(
     ? { row: new Row([whole]), influence: NOTHING, element }
     : valueTable(element, NOTHING, whole);
   into.rows.push(relation.row);
-  if (name) into.addRange({ ...rangeOver(name.name, relation), whole });
+  if (name) into.addRange({ ...rangeVariable(name.name, relation), whole });
   if (item.offset) addOffset(into, item.offset);
   return context.step(item.source, NOTHING);
 }
@@ -145,12 +145,12 @@ function joinUsing(left: Scope, right: Scope, join: Tree.Join, using: Tree.Using
   const shared = using.columns.map((name): Column => {
     const [a, b] = [usingColumn(left, "left", name), usingColumn(right, "right", name)];
     keys.push(a.value, b.value);
-    context.tie("using", [a, b], name);
+    context.link("using", [a, b], name);
     const value = join.type === "FULL" ? oneOf([a.value, b.value]) : join.type === "RIGHT" ? b.value : a.value;
     return { ...column(a.name, value, [...a.symbols, ...b.symbols]), uncertain: a.uncertain || b.uncertain };
   });
   const names = using.columns.map(({ name }) => name);
-  left.absorb(right);
+  left.addNamesOf(right);
   left.rows = [new Row(shared), ...left.rows.map((row) => row.without(names))];
   context.pass.budget.spendOnRow(left.rows.reduce((width, row) => width + row.entries.length, 0));
   // The variable of an array of scalars is now one side of the shared column.

@@ -21,7 +21,7 @@ export function resolvePath(scope: Scope, { parts }: Path): Column {
   const { context } = scope;
   const [first, second] = parts;
   if (!first) return column("", unknown("The name is not finished."));
-  context.offer(first, () => ({ kind: "expression", scope }));
+  context.suggestAt(first, () => ({ kind: "expression", scope }));
   const head = lookUp(scope, first, second);
   let current = "whole" in head ? head.whole : head;
   if (current.symbols.length > 0 || !("whole" in head)) context.mention(first, current);
@@ -77,7 +77,7 @@ function lookUp(scope: Scope, identifier: Identifier, next: Identifier | undefin
     else passedOver = [...passedOver, ...stars];
     innermost ??= stars;
   }
-  found ??= context.now.session.variables.get(key) ?? functionWithoutBrackets(key);
+  found ??= context.state.session.variables.get(key) ?? functionWithoutBrackets(key);
   if (passedOver.length > (found ? 0 : 1)) context.pass.evidence.miss(passedOver, key);
   if (found) return found;
   if (innermost && key !== "") return memberOfAny(innermost, identifier.name);

@@ -1,15 +1,15 @@
-// Pipe operators. Each takes the names and influences that the one before it left.
+// Pipe operators. Each reads the scope and the influences of the one before it.
 import { groupingKeysOf } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
 import { joinRows, keyOf, Row, unknownRelation, valueOf, type Column, type Relation } from "../model/row";
-import { indirect, NOTHING, together, unknown, type Value } from "../model/value";
+import { indirect, mergeInfluences, NOTHING, unknown, type Value } from "../model/value";
 import { declareWindows, finishWindows } from "./call";
 import { nameColumn } from "./columns";
-import { DAMAGED, resolveAliased } from "./expression";
+import { resolveAliased, SYNTAX_ERROR_HERE } from "./expression";
 import { resolveJoin } from "./from";
 import { resolveLimit, resolveQuery, resolveWith } from "./query";
-import { rangeOver, type Scope } from "./scope";
-import { distinctOn, resolveFilter, rowUnder, selectFrom } from "./select";
+import { rangeVariable, type Scope } from "./scope";
+import { aliasedRow, distinctOn, resolveFilter, selectFrom } from "./select";
 import { nameColumns, resolveItems, resolveKeys, resolveReplacements } from "./select-list";
 import { combine } from "./set-operation";
 import { resolveTableFunction } from "./table-function";
@@ -18,46 +18,46 @@ import { applyTableOperator } from "./table-operator";
 const UNREAD = "A pipe operator that BigQuery does not document is not traced.";
 
 /** The table between two operators. */
-export interface Stage {
+export interface PipeInput {
   readonly scope: Scope;
   readonly influence: Value;
   readonly element?: Value | undefined;
 }
 
-export function stageOver(outer: Scope, relation: Relation, alias?: Tree.Identifier): Stage {
+export function pipeInput(outer: Scope, relation: Relation, alias?: Tree.Identifier): PipeInput {
   const scope = outer.child();
-  scope.rows.push(rowUnder(alias?.name, relation));
-  if (alias) scope.addRange(rangeOver(alias.name, relation));
+  scope.rows.push(aliasedRow(alias?.name, relation));
+  if (alias) scope.addRange(rangeVariable(alias.name, relation));
   return { scope, influence: relation.influence, element: relation.element };
 }
 
-export function resolvePipes(outer: Scope, first: Stage, operators: readonly Tree.PipeOperator[]): Relation {
+export function resolvePipes(outer: Scope, first: PipeInput, operators: readonly Tree.PipeOperator[]): Relation {
   let stage = first;
   for (const operator of operators) {
     if (operator.kind === "with") {
       outer = resolveWith(outer, operator);
       const scope = outer.child();
-      scope.absorb(stage.scope);
+      scope.addNamesOf(stage.scope);
       stage = { ...stage, scope };
     } else stage = apply(outer, stage, operator);
   }
   return relationOf(stage);
 }
 
-function relationOf({ scope, influence, element }: Stage): Relation {
+function relationOf({ scope, influence, element }: PipeInput): Relation {
   const row = joinRows(scope.rows);
   scope.context.pass.budget.spendOnRow(row.entries.length);
   return { row, influence, element };
 }
 
-function apply(outer: Scope, stage: Stage, operator: Exclude<Tree.PipeOperator, Tree.With>): Stage {
+function apply(outer: Scope, stage: PipeInput, operator: Exclude<Tree.PipeOperator, Tree.With>): PipeInput {
   const { scope } = stage;
   const { context } = scope;
-  const filtered = (more: Value): Stage => ({ ...stage, influence: together([stage.influence, more]) });
-  const reshaped = (more: Value): Stage => ({ ...filtered(more), element: undefined });
+  const filtered = (more: Value): PipeInput => ({ ...stage, influence: mergeInfluences([stage.influence, more]) });
+  const reshaped = (more: Value): PipeInput => ({ ...filtered(more), element: undefined });
   switch (operator.kind) {
     case "select":
-      return stageOver(outer, selectFrom(scope, operator, stage.influence));
+      return pipeInput(outer, selectFrom(scope, operator, stage.influence));
     case "extend":
     case "pipe_set":
     case "pipe_drop":
@@ -65,17 +65,17 @@ function apply(outer: Scope, stage: Stage, operator: Exclude<Tree.PipeOperator, 
       changeColumns(scope, operator);
       return { scope, influence: stage.influence };
     case "as":
-      return stageOver(outer, relationOf(stage), operator.alias);
+      return pipeInput(outer, relationOf(stage), operator.alias);
     case "condition":
       return filtered(resolveFilter(scope, operator));
     case "aggregate":
-      return stageOver(outer, aggregate(stage, operator));
+      return pipeInput(outer, aggregate(stage, operator));
     case "distinct":
       return filtered(distinctOn(scope, joinRows(scope.rows), operator));
     case "join":
       return reshaped(resolveJoin(scope, operator));
     case "pipe_call":
-      return stageOver(outer, resolveTableFunction(outer, operator.call, relationOf(stage)), operator.alias);
+      return pipeInput(outer, resolveTableFunction(outer, operator.call, relationOf(stage)), operator.alias);
     case "order_by":
       return filtered(
         context.step(operator, indirect("SORT", resolveKeys(scope, operator.items, joinRows(scope.rows)))),
@@ -84,7 +84,7 @@ function apply(outer: Scope, stage: Stage, operator: Exclude<Tree.PipeOperator, 
       return filtered(resolveLimit(outer, operator));
     case "pipe_set_operation": {
       const others = operator.operands.map((node) => ({ node, relation: resolveQuery(outer, node) }));
-      return stageOver(
+      return pipeInput(
         outer,
         combine(context, { node: operator.operator, relation: relationOf(stage) }, others, operator.operator),
       );
@@ -99,21 +99,21 @@ function apply(outer: Scope, stage: Stage, operator: Exclude<Tree.PipeOperator, 
       context.gap("unsupported", UNREAD, operator);
       return afterUnread(outer, stage);
     case "missing":
-      scope.rows.push(unknownRelation(DAMAGED).row);
+      scope.rows.push(unknownRelation(SYNTAX_ERROR_HERE).row);
       return stage;
   }
 }
 
 /** Range variables may outlive the operator. Without them, `t.x` would pass for an outer column or a table. */
-function afterUnread(outer: Scope, { scope, influence }: Stage): Stage {
-  const next = stageOver(outer, { row: doubted(joinRows(scope.rows)), influence });
+function afterUnread(outer: Scope, { scope, influence }: PipeInput): PipeInput {
+  const next = pipeInput(outer, { row: withUncertainColumns(joinRows(scope.rows)), influence });
   for (const { whole, row, weak } of scope.ranges.values())
-    next.scope.addRange(rangeOver(whole.name, { row: doubted(row), influence }, undefined, weak));
+    next.scope.addRange(rangeVariable(whole.name, { row: withUncertainColumns(row), influence }, undefined, weak));
   return next;
 }
 
 /** Any of the columns may be gone or hold something else, and there may be more. */
-function doubted(row: Row): Row {
+function withUncertainColumns(row: Row): Row {
   const { entries } = row.mapValues((value) => unknown(UNREAD, [value]));
   const unsure = entries.map((entry) => (entry.kind === "column" ? { ...entry, uncertain: true } : entry));
   return joinRows([new Row(unsure), unknownRelation(UNREAD).row]);
@@ -149,7 +149,7 @@ function changeColumns(scope: Scope, operator: Tree.Extend | Tree.PipeSet | Tree
   for (const [name] of replacements) scope.ranges.delete(keyOf(name));
 }
 
-function aggregate({ scope, influence }: Stage, node: Tree.Aggregate): Relation {
+function aggregate({ scope, influence }: PipeInput, node: Tree.Aggregate): Relation {
   const { context } = scope;
   const { items, groupBy } = node;
   const input = joinRows(scope.rows);
@@ -171,5 +171,5 @@ function aggregate({ scope, influence }: Stage, node: Tree.Aggregate): Relation 
   });
   const groups = groupBy ? context.step(groupBy, indirect("GROUP_BY", grouping)) : NOTHING;
   const sorting = order.length > 0 ? context.step(node, indirect("SORT", order)) : NOTHING;
-  return { row: new Row([...keys.values(), ...results]), influence: together([influence, groups, sorting]) };
+  return { row: new Row([...keys.values(), ...results]), influence: mergeInfluences([influence, groups, sorting]) };
 }

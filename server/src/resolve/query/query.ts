@@ -3,10 +3,10 @@ import type * as Tree from "../../sql/tree";
 import { findAll } from "../../sql/visit";
 import { alignByPosition } from "../model/pairing";
 import { joinRows, keyOf, unknownRelation, type Relation } from "../model/row";
-import { cell, indirect, NOTHING, together, type Cell, type Value } from "../model/value";
-import { DAMAGED, resolveAll } from "./expression";
+import { indirect, loopValue, mergeInfluences, NOTHING, type LoopValue, type Value } from "../model/value";
+import { resolveAll, SYNTAX_ERROR_HERE } from "./expression";
 import { resolveFrom } from "./from";
-import { resolvePipes, stageOver } from "./pipe";
+import { pipeInput, resolvePipes } from "./pipe";
 import type { NamedRelation, Scope } from "./scope";
 import { resolveSelect } from "./select";
 import { resolveKeys } from "./select-list";
@@ -21,19 +21,19 @@ export function resolveQuery(outer: Scope, query: Tree.Query): Relation {
   }
   let relation = body.kind === "select" ? resolveSelect(scope, body, orderBy) : resolveBody(scope, body);
   if (orderBy && body.kind !== "select") {
-    const keys = resolveKeys(stageOver(scope, relation).scope, orderBy.items, relation.row);
-    relation = influenced(relation, scope.context.step(orderBy, indirect("SORT", keys)));
+    const keys = resolveKeys(pipeInput(scope, relation).scope, orderBy.items, relation.row);
+    relation = withInfluence(relation, scope.context.step(orderBy, indirect("SORT", keys)));
   }
-  if (limit) relation = influenced(relation, resolveLimit(scope, limit));
-  return pipes.length > 0 ? resolvePipes(scope, stageOver(scope, relation), pipes) : relation;
+  if (limit) relation = withInfluence(relation, resolveLimit(scope, limit));
+  return pipes.length > 0 ? resolvePipes(scope, pipeInput(scope, relation), pipes) : relation;
 }
 
 export function resolveLimit(scope: Scope, limit: Tree.Limit): Value {
   return scope.context.step(limit, indirect("FILTER", resolveAll(scope, [limit.count, limit.offset])));
 }
 
-export function influenced(relation: Relation, influence: Value): Relation {
-  return { ...relation, influence: together([relation.influence, influence]) };
+export function withInfluence(relation: Relation, influence: Value): Relation {
+  return { ...relation, influence: mergeInfluences([relation.influence, influence]) };
 }
 
 function resolveBody(scope: Scope, body: Tree.QueryBody): Relation {
@@ -52,7 +52,7 @@ function resolveBody(scope: Scope, body: Tree.QueryBody): Relation {
       return { row: joinRows(from.rows), influence };
     }
     case "missing":
-      return unknownRelation(DAMAGED);
+      return unknownRelation(SYNTAX_ERROR_HERE);
   }
 }
 
@@ -60,7 +60,7 @@ function resolveBody(scope: Scope, body: Tree.QueryBody): Relation {
 export function resolveWith(outer: Scope, { recursive, tables }: Tree.With): Scope {
   const scope = outer.child();
   const relations = (scope.relations = new Map<string, NamedRelation>());
-  for (const table of recursive ? inOrderOfNeed(tables) : tables) {
+  for (const table of recursive ? inDependencyOrder(tables) : tables) {
     const { name } = table.name;
     const uses = scope.context.declare("cte", name, table.name, table);
     const publish = (relation: Relation): void => void relations.set(keyOf(name), { name, relation, uses });
@@ -70,7 +70,7 @@ export function resolveWith(outer: Scope, { recursive, tables }: Tree.With): Sco
 }
 
 /** Under RECURSIVE a CTE may read a later one, which must then be resolved before it. */
-function inOrderOfNeed(tables: readonly Tree.CommonTable[]): Tree.CommonTable[] {
+function inDependencyOrder(tables: readonly Tree.CommonTable[]): Tree.CommonTable[] {
   const byKey = new Map(tables.map((table) => [keyOf(table.name.name), table]));
   const ordered = new Set<Tree.CommonTable>();
   const entered = new Set<Tree.CommonTable>();
@@ -129,8 +129,8 @@ function resolveRecursive(outer: Scope, query: Tree.Query, publish: (relation: R
 }
 
 function fixedPoint(base: Relation, publish: (relation: Relation) => void, resolveWhole: () => Relation): Relation {
-  const cells: Cell[] = [];
-  const row = base.row.mapValues((value, _, at) => (cells[at] = cell(value)).value);
+  const cells: LoopValue[] = [];
+  const row = base.row.mapValues((value, _, at) => (cells[at] = loopValue(value)).value);
   publish({ row, influence: NOTHING });
   const whole = resolveWhole();
   alignByPosition(row, whole.row).forEach((value, at) => cells[at]?.feed(value));

@@ -12,7 +12,7 @@ export interface RangeVariable {
   readonly isValueTable: boolean;
   /** The name is only the last part of a quoted path, so a column of that name comes first. */
   readonly weak: boolean;
-  /** The lasting table that it ranges over. */
+  /** The permanent table that it ranges over. */
   readonly table?: Stored | undefined;
 }
 
@@ -26,7 +26,7 @@ export class Scope {
   /** The columns of FROM, in the order in which `*` gives them. */
   rows: Row[] = [];
   ranges = new Map<string, RangeVariable>();
-  /** The lasting tables in FROM, which have pseudo-columns. */
+  /** The permanent tables in FROM, which have pseudo-columns. */
   tables: Stored[] = [];
   /** The select list, once the clauses that see it are reached. */
   aliases: Row | undefined;
@@ -59,7 +59,7 @@ export class Scope {
   }
 
   /** Takes in the names of a scope that was resolved apart. */
-  absorb(other: Scope): void {
+  addNamesOf(other: Scope): void {
     for (const row of other.rows) this.rows.push(row);
     for (const table of other.tables) this.tables.push(table);
     for (const range of other.ranges.values()) this.addRange(range);
@@ -75,6 +75,6 @@ export class Scope {
   }
 }
 
-export function rangeOver(name: string, { row, element }: Relation, table?: Stored, weak = false): RangeVariable {
+export function rangeVariable(name: string, { row, element }: Relation, table?: Stored, weak = false): RangeVariable {
   return { whole: column(name, element ?? struct(row)), row, isValueTable: element !== undefined, weak, table };
 }

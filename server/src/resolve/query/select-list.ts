@@ -7,7 +7,7 @@ import { joinRows, keyOf, openStar, Row, type Column, type Entry } from "../mode
 import { NOTHING, oneOf, unknown, type Value } from "../model/value";
 import { isFlat } from "../model/value-type";
 import { nameColumn } from "./columns";
-import { DAMAGED, resolveAliased, resolveExpression } from "./expression";
+import { resolveAliased, resolveExpression, SYNTAX_ERROR_HERE } from "./expression";
 import type { Scope } from "./scope";
 
 export interface SelectList {
@@ -72,7 +72,9 @@ export function resolveReplacements(
 
 function itemColumn(scope: Scope, item: Tree.ExpressionItem): Column {
   const resolved = resolveAliased(scope, item);
-  return item.damaged ? { ...resolved, value: oneOf([unknown(DAMAGED), resolved.value]), uncertain: true } : resolved;
+  return item.damaged
+    ? { ...resolved, value: oneOf([unknown(SYNTAX_ERROR_HERE), resolved.value]), uncertain: true }
+    : resolved;
 }
 
 function expandStar(scope: Scope, star: Tree.Star): Row {
@@ -83,7 +85,7 @@ function expandStar(scope: Scope, star: Tree.Star): Row {
   const replacements = resolveReplacements(scope, [kept], star.replace);
   if (!context.recorder) return kept.replacing(replacements);
   // EXCEPT and REPLACE have no bearing on the columns that pass, so their step leaves those out.
-  const { text } = context.now.site;
+  const { text } = context.state.source;
   // ALL COLUMNS is a star without that sign.
   const isSpelt = star.operand !== undefined || text[star.start] === "*";
   const at = { start: star.start, end: isSpelt ? text.indexOf("*", star.operand?.end ?? star.start) + 1 : star.end };

@@ -4,10 +4,10 @@ import type * as Tree from "../../sql/tree";
 import type { Span } from "../../text/span";
 import { rowOf } from "../model/fields";
 import { column, Row, unknownRelation, valueOf, type Relation } from "../model/row";
-import { indirect, NOTHING, struct, together, type Value } from "../model/value";
+import { indirect, mergeInfluences, NOTHING, struct, type Value } from "../model/value";
 import { isFlat } from "../model/value-type";
 import { declareWindows, finishWindows } from "./call";
-import { DAMAGED, onlyColumn, resolveExpression } from "./expression";
+import { onlyColumn, resolveExpression, SYNTAX_ERROR_HERE } from "./expression";
 import { resolveFrom } from "./from";
 import type { Scope } from "./scope";
 import { resolveItems, resolveKeys } from "./select-list";
@@ -15,11 +15,11 @@ import { resolveItems, resolveKeys } from "./select-list";
 export function resolveSelect(outer: Scope, select: Tree.Select, orderBy: Tree.OrderBy | undefined): Relation {
   const scope = outer.child();
   const from = select.from ? resolveFrom(scope, select.from) : NOTHING;
-  if (select.damaged && !select.from) scope.rows.push(unknownRelation(DAMAGED).row);
+  if (select.damaged && !select.from) scope.rows.push(unknownRelation(SYNTAX_ERROR_HERE).row);
   const relation = selectFrom(scope, select, from);
   if (!orderBy) return relation;
   const order = indirect("SORT", resolveKeys(scope, orderBy.items, scope.aliases));
-  return { ...relation, influence: together([relation.influence, scope.context.step(orderBy, order)]) };
+  return { ...relation, influence: mergeInfluences([relation.influence, scope.context.step(orderBy, order)]) };
 }
 
 /** All of a SELECT but its FROM, whose names are in the scope. */
@@ -40,7 +40,7 @@ export function selectFrom(scope: Scope, select: Tree.Select, from: Value): Rela
   influences.push(resolveFilter(scope, select.having), resolveFilter(scope, select.qualify));
   finishWindows(scope);
   if (select.distinct) influences.push(distinctOn(scope, row, select.distinct));
-  const influence = together(influences);
+  const influence = mergeInfluences(influences);
   if (!select.as) return { row, influence };
   return valueTable(select.as === "STRUCT" ? struct(row) : onlyColumn(row), influence);
 }
@@ -65,7 +65,7 @@ export function distinctOn({ context }: Pick<Scope, "context">, row: Row, at: Sp
 }
 
 /** The one column of a table of scalar values takes the name of its range variable. */
-export function rowUnder(name: string | undefined, { row, element }: Relation): Row {
+export function aliasedRow(name: string | undefined, { row, element }: Relation): Row {
   return name && element ? valueTable(element, NOTHING, column(name, element)).row : row;
 }
 

@@ -5,9 +5,9 @@ import { encloses, type Span } from "../../text/span";
 import type { Context } from "../context";
 import { alignByPosition, namesOf, pairByName } from "../model/pairing";
 import { keyOf, unknownRelation, valueOf, type Relation, type Row } from "../model/row";
-import { indirect, NOTHING, oneOf, together, type Value } from "../model/value";
+import { indirect, mergeInfluences, NOTHING, oneOf, type Value } from "../model/value";
 import { nameColumn } from "./columns";
-import { DAMAGED } from "./expression";
+import { SYNTAX_ERROR_HERE } from "./expression";
 import { distinctOn, valueTable } from "./select";
 
 export interface Operand {
@@ -22,7 +22,7 @@ export function combineAll(
   operators: readonly Tree.SetOperator[],
 ): Relation {
   let [left] = operands;
-  if (!left) return unknownRelation(DAMAGED);
+  if (!left) return unknownRelation(SYNTAX_ERROR_HERE);
   let start = 0;
   for (const [at, operator] of operators.entries()) {
     if (areAlike(operator, operators[at + 1])) continue;
@@ -53,7 +53,7 @@ export function combine(
   const filters = unites ? [] : rows.slice(1).flatMap((other) => comparedValues(other, row, operator));
   influences.push(context.step(operator, indirect("FILTER", filters)));
   if (operator.distinct) influences.push(distinctOn({ context }, row, operator));
-  const influence = together(influences);
+  const influence = mergeInfluences(influences);
   const elements = (unites ? operands : [first]).flatMap(({ relation }) => relation.element ?? []);
   const isValueTable = !operator.byName && elements.length === (unites ? operands.length : 1);
   return isValueTable ? valueTable(oneOf(elements), influence) : { row, influence };
@@ -64,7 +64,7 @@ function comparedValues(other: Row, result: Row, { byName }: Tree.SetOperator): 
 }
 
 function byPosition([first, ...others]: readonly Row[]): Row {
-  if (!first) return unknownRelation(DAMAGED).row;
+  if (!first) return unknownRelation(SYNTAX_ERROR_HERE).row;
   const aligned = others.map((other) => alignByPosition(first, other));
   return first.mapValues((value, _, at) => oneOf([value, ...aligned.map((values) => values[at] ?? NOTHING)]));
 }
@@ -79,7 +79,7 @@ function byName(context: Context, rows: readonly Row[], operator: Tree.SetOperat
   const names = operator.columns?.map(({ name }) => name) ?? sharedNames(rows, mode);
   if (context.recorder) {
     for (const name of names)
-      context.tie(
+      context.link(
         "by_name",
         rows.flatMap((row) => row.find(keyOf(name))),
         operator,

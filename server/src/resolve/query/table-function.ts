@@ -1,14 +1,23 @@
 // Table functions: the action's own, those of other actions, and BigQuery's.
 import type * as Tree from "../../sql/tree";
 import { resolveExternalQuery } from "../foreign/external-query";
-import { column, floating, keyOf, openStar, Row, unknownRelation, valueOf, type Relation } from "../model/row";
-import { computed, indirect, NOTHING, struct, together, unknown, type Value } from "../model/value";
+import {
+  column,
+  keyOf,
+  openStar,
+  Row,
+  unknownRelation,
+  valueOf,
+  withUnknownPosition,
+  type Relation,
+} from "../model/row";
+import { computed, indirect, mergeInfluences, NOTHING, struct, unknown, type Value } from "../model/value";
 import { namedType } from "../model/value-type";
 import { callTableFunction, findRoutine } from "../script/routines";
 import { functionName } from "./call";
 import { findColumn } from "./columns";
 import { resolveExpression } from "./expression";
-import { influenced, resolveQuery } from "./query";
+import { resolveQuery, withInfluence } from "./query";
 import { Scope } from "./scope";
 import { catalogTable, readTable } from "./tables";
 
@@ -41,7 +50,7 @@ export function resolveTableFunction(scope: Scope, call: Tree.Call, piped?: Rela
   const relation = routine
     ? callTableFunction(scope, call, routine, piped)
     : builtIn(readArguments(scope, name, call, piped));
-  return influenced(relation, scope.context.step(call.name, NOTHING));
+  return withInfluence(relation, scope.context.step(call.name, NOTHING));
 }
 
 /** The relation that an argument is, if it is one. */
@@ -59,7 +68,7 @@ function readArguments(scope: Scope, name: string, call: Tree.Call, piped: Relat
   const tables = piped ? [piped] : [];
   const values: Value[] = [];
   // The arguments of a function that we do not know may be keywords.
-  const lenient = new Scope(scope.context.with({ checked: false }), scope);
+  const lenient = new Scope(scope.context.with({ reportsProblems: false }), scope);
   for (const node of [...call.args, ...call.named.map(({ value }) => value)]) {
     const table = relationArgument(scope, node);
     if (table) tables.push(table);
@@ -72,7 +81,10 @@ function builtIn(args: Arguments): Relation {
   const { name, tables, values } = args;
   const rule = BUILT_IN.get(name) ?? (KEEPING_INPUT.test(name) ? withModelOutput : undefined);
   const relation = rule && tables[0] ? rule(args, tables[0]) : unknownRelation(notKnown(args), [everything(args)]);
-  return influenced(relation, together([...tables.map((table) => table.influence), indirect("FILTER", values)]));
+  return withInfluence(
+    relation,
+    mergeInfluences([...tables.map((table) => table.influence), indirect("FILTER", values)]),
+  );
 }
 
 function notKnown({ call }: Arguments): string {
@@ -85,7 +97,7 @@ function everything({ tables, values }: Arguments): Value {
 
 function withModelOutput(args: Arguments, input: Relation): Relation {
   const results = openStar(unknown(notKnown(args), [everything(args)]));
-  const kept = input.row.entries.map((entry) => (entry.kind === "column" ? floating(entry) : entry));
+  const kept = input.row.entries.map((entry) => (entry.kind === "column" ? withUnknownPosition(entry) : entry));
   return { row: new Row([results, ...kept]), influence: NOTHING };
 }
 

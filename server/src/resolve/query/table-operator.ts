@@ -2,9 +2,19 @@
 import { expressionsOf } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
 import { column, joinRows, keyOf, openStar, Row, valueOf, type Column, type Entry } from "../model/row";
-import { computed, indirect, NOTHING, oneOf, passed, shapeOf, together, unknown, type Value } from "../model/value";
+import {
+  computed,
+  indirect,
+  mergeInfluences,
+  NOTHING,
+  oneOf,
+  passThrough,
+  shapeOf,
+  unknown,
+  type Value,
+} from "../model/value";
 import { resolveAliased, resolveAll, resolveExpression } from "./expression";
-import { rangeOver, type Scope } from "./scope";
+import { rangeVariable, type Scope } from "./scope";
 
 const DATE = /\d{4}-\d\d-\d\d/;
 /** A number that is written as BigQuery would print it. */
@@ -23,7 +33,7 @@ export function applyTableOperator(scope: Scope, operator: Tree.TableOperator): 
   scope.rows = [row];
   scope.tables = [];
   scope.ranges.clear();
-  if (operator.alias) scope.addRange(rangeOver(operator.alias.name, { row, influence }));
+  if (operator.alias) scope.addRange(rangeVariable(operator.alias.name, { row, influence }));
   return influence;
 }
 
@@ -48,7 +58,7 @@ function pivot(scope: Scope, node: Tree.Pivot): [Row, Value] {
       const isNumeral =
         !choice.alias && /^\d/.test(suffix) && (choice.expression.kind !== "string" || key.type.name === "DATE");
       const name = prefix ? `${prefix}_${suffix}` : isNumeral ? `_${suffix}` : suffix;
-      const chosen = passed([value], shapeOf(value), "AGGREGATION", chooser);
+      const chosen = passThrough([value], shapeOf(value), "AGGREGATION", chooser);
       // Only an alias that is the whole name can be edited to rename the column.
       if (!prefix) return context.define(name, chosen, { item: choice, alias: choice.alias });
       return column(name, context.step(choice, chosen, name));
@@ -104,12 +114,12 @@ function matchRecognize(scope: Scope, node: Tree.MatchRecognize): [Row, Value] {
   );
   const order = resolveAll(scope, expressionsOf(node.orderBy));
   const matching = scope.child();
-  for (const { name } of node.definitions) matching.ranges.set(keyOf(name.name), rangeOver(name.name, input));
+  for (const { name } of node.definitions) matching.ranges.set(keyOf(name.name), rangeVariable(name.name, input));
   const conditions = resolveAll(
     matching,
     node.definitions.map(({ value }) => value),
   );
   const measures = node.measures.map((measure) => resolveAliased(matching, measure));
   const influences = [indirect("GROUP_BY", keys.map(valueOf)), indirect("SORT", order), indirect("FILTER", conditions)];
-  return [new Row([...keys, ...measures]), scope.context.step(node, together(influences))];
+  return [new Row([...keys, ...measures]), scope.context.step(node, mergeInfluences(influences))];
 }

@@ -1,18 +1,18 @@
-// What a table's path means: a CTE, a temporary table, or a lasting table as the action has left it so far.
+// What a table's path means: a CTE, a temporary table, or a permanent table with what earlier statements did to it.
 import type { Path } from "../../sql/tree";
 import { getOrCreate } from "../../text/maps";
 import { UNKNOWN_SCHEMA, type CatalogTable, type TableSchema } from "../catalog";
 import { NO_TABLE, type Context } from "../context";
 import { rowOf, storedTable } from "../model/fields";
 import { joinRows, keyOf, Row, unknownRelation, type Entry, type Relation } from "../model/row";
-import { isEmpty, NOTHING, passed, shapeOf, type Stored, type Value } from "../model/value";
+import { isEmpty, NOTHING, passThrough, shapeOf, type Stored, type Value } from "../model/value";
 import type { TableState } from "../pass";
 import { schemaOf } from "../report/schema";
-import { DAMAGED } from "./expression";
+import { SYNTAX_ERROR_HERE } from "./expression";
 import type { Scope } from "./scope";
 
 export interface TableRelation extends Relation {
-  /** Present for a lasting table. */
+  /** Present for a permanent table. */
   readonly table?: Stored;
 }
 
@@ -21,25 +21,25 @@ const METADATA = /^(INFORMATION_SCHEMA|__TABLES__|__TABLES_SUMMARY__)$/i;
 export function readTable(scope: Scope, path: Path): TableRelation {
   const { context } = scope;
   const [first, second] = path.parts;
-  if (!first || path.parts.some(({ name }) => name === "")) return unknownRelation(DAMAGED);
-  context.offer(first, () => ({ kind: "table", scope }));
+  if (!first || path.parts.some(({ name }) => name === "")) return unknownRelation(SYNTAX_ERROR_HERE);
+  context.suggestAt(first, () => ({ kind: "table", scope }));
   const cte = second ? undefined : scope.relation(first.name);
   if (cte) {
     cte.uses?.push(context.locate(path));
     return cte.relation;
   }
-  const temporary = context.now.session.tables.get(temporaryKey(path) ?? "");
+  const temporary = context.state.session.tables.get(temporaryKey(path) ?? "");
   if (temporary) {
     temporary.uses?.push(context.locate(path));
     return temporaryRelation(temporary);
   }
   // The caller of a procedure may make the temporary tables that it reads.
-  if (temporaryKey(path) && (second || !context.now.live))
+  if (temporaryKey(path) && (second || !context.state.executes))
     return unknownRelation("The temporary table is made elsewhere.");
   const table = catalogTable(context, path);
   const isMetadata = path.parts.some(({ name }) => METADATA.test(name));
-  context.read(table.id, context.now.connection ? "federated" : isMetadata ? "metadata" : "table", path);
-  return lastingRelation(context, table);
+  context.read(table.id, context.state.connection ? "federated" : isMetadata ? "metadata" : "table", path);
+  return permanentRelation(context, table);
 }
 
 /** The key under which a path would name a temporary table. */
@@ -52,16 +52,19 @@ export function temporaryKey({ parts }: Path): string | undefined {
 export function catalogTable(context: Context, path: Path): CatalogTable {
   const names = path.parts.map(({ name }) => name);
   if (names.includes("")) return { id: NO_TABLE, schema: UNKNOWN_SCHEMA };
-  const { connection, session } = context.now;
+  const { connection, session } = context.state;
   if (connection) return { id: `${connection}/${names.join(".")}`, schema: UNKNOWN_SCHEMA };
   return context.pass.catalog.table(session.qualify(names));
 }
 
-export function temporaryRelation({ row, influence, doubtful }: TableState): Relation {
-  return { row: doubtful ? joinRows([row, unknownRelation("Its columns may have changed.").row]) : row, influence };
+export function temporaryRelation({ row, influence, columnsMayDiffer }: TableState): Relation {
+  return {
+    row: columnsMayDiffer ? joinRows([row, unknownRelation("Its columns may have changed.").row]) : row,
+    influence,
+  };
 }
 
-export function lastingRelation(context: Context, catalogued: CatalogTable): TableRelation {
+export function permanentRelation(context: Context, catalogued: CatalogTable): TableRelation {
   const { pass } = context;
   const { id } = catalogued;
   const state = pass.written.get(id);
@@ -73,17 +76,17 @@ export function lastingRelation(context: Context, catalogued: CatalogTable): Tab
   if (table?.fields !== schema) pass.stored.set(id, (table = storedTable(id, schema)));
   const row = rowOf(table);
   return {
-    row: state?.defined && id === context.now.target ? asRewritten(row, state.row) : row,
+    row: state?.defined && id === context.state.destination ? asRewritten(row, state.row) : row,
     influence: NOTHING,
     table,
   };
 }
 
 function currentSchema(state: TableState, outside: TableSchema): TableSchema {
-  if (state.defined) return schemaOf(state.row, state.doubtful);
+  if (state.defined) return schemaOf(state.row, state.columnsMayDiffer);
   const listed = new Set(outside.columns.map(({ name }) => keyOf(name)));
   const added = schemaOf(state.row, true).columns.filter(({ name }) => !listed.has(keyOf(name)));
-  if (state.doubtful) return { columns: added, open: true };
+  if (state.columnsMayDiffer) return { columns: added, open: true };
   return outside.open ? { columns: [...outside.columns, ...added], open: true } : outside;
 }
 
@@ -95,6 +98,6 @@ function asRewritten(stored: Row, written: Row): Row {
   };
   return stored.mapValues((value, entry) => {
     const source = earlier(entry);
-    return source && !isEmpty(source) ? { ...passed([source, value], shapeOf(value)), split: true } : value;
+    return source && !isEmpty(source) ? { ...passThrough([source, value], shapeOf(value)), split: true } : value;
   });
 }

@@ -3,7 +3,7 @@ import { isTemplateType } from "../../sql/parts";
 import type { Type, TypedName } from "../../sql/tree";
 import type { Context } from "../context";
 import { Row, type Column } from "../model/row";
-import { empty, reshaped, struct, type Shape, type Value } from "../model/value";
+import { empty, struct, withShape, type Shape, type Value } from "../model/value";
 import { arrayOf, namedType, STRUCT_TYPE, UNKNOWN_TYPE } from "../model/value-type";
 
 export function declaredShape(context: Context, type: Type | undefined): Shape {
@@ -27,5 +27,5 @@ export function declaredColumn(context: Context, field: TypedName): Column {
 
 /** A value that is coerced to a declared type, if there is one. */
 export function coerced(context: Context, value: Value, type: Type | undefined): Value {
-  return type && !isTemplateType(type) ? reshaped(value, declaredShape(context, type)) : value;
+  return type && !isTemplateType(type) ? withShape(value, declaredShape(context, type)) : value;
 }

@@ -1,18 +1,18 @@
 // What can be typed at a cursor.
+import type { ColumnRef } from "../../graph/model";
 import type { VisibleName } from "../detail";
 import { inputsOf } from "../model/fields";
 import type { Column } from "../model/row";
 import type { Value } from "../model/value";
 import type { CursorPlace } from "../pass";
 import type { Scope } from "../query/scope";
-import type { ColumnId } from "../resolution";
 import { describeValue } from "./schema";
 
 export function visibleAt(place: CursorPlace): VisibleName[] {
   if ("rows" in place) return place.rows.flatMap((row) => row.columns).flatMap((column) => visible(place.kind, column));
   const levels: Scope[] = [];
   for (let level: Scope | undefined = place.scope; level; level = level.parent) levels.push(level);
-  const { session } = place.scope.context.now;
+  const { session } = place.scope.context.state;
   if (place.kind === "table") {
     const names = [...levels.flatMap((level) => [...(level.relations?.values() ?? [])]), ...session.tables.values()];
     return [...new Set(names.map(({ name }) => name))].map((name) => ({ kind: "relation", name }));
@@ -54,7 +54,7 @@ function visible(kind: VisibleName["kind"], { name, value }: Column, owner?: str
 }
 
 /** The table column that a value is, where it has been passed on unchanged. */
-function originOf(value: Value): ColumnId | undefined {
+function originOf(value: Value): ColumnRef | undefined {
   const seen = new Set<Value>();
   for (let next: Value | undefined = value; next && !seen.has(next);) {
     if (next.kind === "stored") return { table: next.table, column: next.column };

@@ -1,7 +1,7 @@
 // Turns a recorded pass into the detail that the editor asks for.
 import { compareText } from "../../text/order";
 import type { ColumnDerivation, Detail, RowDerivation } from "../detail";
-import { project, REST } from "../model/fields";
+import { projectField, UNKNOWN_FIELDS } from "../model/fields";
 import type { Column } from "../model/row";
 import type { Pass } from "../pass";
 import { distinctSymbols, type Recorder } from "./recorder";
@@ -21,7 +21,7 @@ export function detailOf(pass: Pass, recorder: Recorder): Detail {
   );
   const rows = tables.map(([table, { row, influence }]): RowDerivation => {
     for (const column of row.columns) derive(table, column.name, column, 0);
-    const behindStars = row.stars.map((star) => finder.lastSteps(project(star.of, REST)));
+    const behindStars = row.stars.map((star) => finder.lastSteps(projectField(star.of, UNKNOWN_FIELDS)));
     const stars = row.stars.map((star, at) => star.at ?? behindStars[at]?.[0]?.at ?? { piece: 0, start: 0, end: 0 });
     return { table, steps: finder.lastSteps(influence), stars, starSteps: behindStars };
   });
@@ -29,7 +29,7 @@ export function detailOf(pass: Pass, recorder: Recorder): Detail {
     names: recorder.names,
     columns,
     rows,
-    ties: recorder.ties,
+    nameLinks: recorder.nameLinks,
     relations: recorder.relations,
     stars: recorder.stars,
   };

@@ -1,6 +1,6 @@
 // Keeps what each name means while a pass runs. Only detail needs it.
 import { getOrCreate } from "../../text/maps";
-import type { ColumnSymbol, LocalRelation, LocalSymbol, NameUse, StarUse, Tie } from "../detail";
+import type { ColumnSymbol, LocalRelation, LocalSymbol, NameLink, NameUse, StarUse } from "../detail";
 import type { Column, Row } from "../model/row";
 import { oneOf } from "../model/value";
 import type { SqlSpan } from "../resolution";
@@ -25,7 +25,7 @@ export class Recorder {
   private readonly symbols = new Map<string, LocalSymbol>();
   private readonly declared = new Map<string, Declared>();
   private readonly expanded = new Map<string, StarUse>();
-  private readonly tied: Tie[] = [];
+  private readonly links: NameLink[] = [];
 
   name(name: string, at: SqlSpan, meaning: Column, defines: boolean): void {
     if (name === "") return;
@@ -42,9 +42,9 @@ export class Recorder {
     }));
   }
 
-  tie(kind: Tie["kind"], columns: readonly Column[], at: SqlSpan): void {
+  link(kind: NameLink["kind"], columns: readonly Column[], at: SqlSpan): void {
     const symbols = distinctSymbols(columns);
-    if (symbols.length > 1) this.tied.push({ kind, symbols, at });
+    if (symbols.length > 1) this.links.push({ kind, symbols, at });
   }
 
   relation(kind: LocalRelation["kind"], name: string, at: SqlSpan, whole: SqlSpan): SqlSpan[] {
@@ -66,8 +66,8 @@ export class Recorder {
     return [...this.expanded.values()].sort((a, b) => compareSpans(a.at, b.at));
   }
 
-  get ties(): readonly Tie[] {
-    return this.tied;
+  get nameLinks(): readonly NameLink[] {
+    return this.links;
   }
 
   get relations(): LocalRelation[] {
@@ -92,7 +92,7 @@ function describe({ name, at, defines, meanings }: Mention): NameUse {
     ...(defines && { defines }),
     symbols: distinctSymbols(meanings),
     ...(meanings.some((meaning) => meaning.uncertain) && { uncertain: true }),
-    // A long chain has many names, each with all the rest behind it, and few are ever asked about.
+    // Lazy, since finding the sources of every name in a long chain of CTEs would take quadratic time.
     get sources() {
       return (found ??= new TableWalk().sources(value)).sources;
     },

@@ -5,9 +5,9 @@ import { rowOf } from "../model/fields";
 import type { Column, Row } from "../model/row";
 import { templateOf, type Value } from "../model/value";
 
-/** With `doubtful`, it may have other columns than the row says, in any place. */
-export function schemaOf(row: Row, doubtful: boolean): TableSchema {
-  return describeRow(row, doubtful, 0, { fields: LIMITS.fields });
+/** With `columnsMayDiffer`, it may have other columns than the row says, in any place. */
+export function schemaOf(row: Row, columnsMayDiffer: boolean): TableSchema {
+  return describeRow(row, columnsMayDiffer, 0, { fields: LIMITS.fields });
 }
 
 export function describeValue(name: string, value: Value): SchemaColumn {
@@ -20,12 +20,12 @@ interface Allowance {
 
 type Writable<T> = { -readonly [K in keyof T]: T[K] };
 
-function describeRow(row: Row, doubtful: boolean, depth: number, left: Allowance): TableSchema {
+function describeRow(row: Row, columnsMayDiffer: boolean, depth: number, left: Allowance): TableSchema {
   const isSure = (column: Column): boolean => !column.uncertain;
-  if (!doubtful && !row.open && row.columns.every(isSure)) {
+  if (!columnsMayDiffer && !row.open && row.columns.every(isSure)) {
     return { columns: row.columns.map(({ name, value }) => describe(name, value, depth, left)), open: false };
   }
-  const placed = !doubtful && row.columns.every(isSure);
+  const placed = !columnsMayDiffer && row.columns.every(isSure);
   const [leading, trailingFrom] = [row.leading, row.entries.length - row.trailing];
   const columns = row.entries.flatMap((entry, at) => {
     if (entry.kind === "star" || !isSure(entry)) return [];

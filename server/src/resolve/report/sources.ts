@@ -1,28 +1,28 @@
 // Follows a value back to the table columns behind it, and works out how each gets there.
+import type { Source } from "../../graph/model";
 import { compareText } from "../../text/order";
 import type { Budget } from "../limits";
-import { inputsOf, project, REST } from "../model/fields";
+import { inputsOf, projectField, UNKNOWN_FIELDS } from "../model/fields";
 import type { Computed, Stored, Value } from "../model/value";
-import type { ColumnSource } from "../resolution";
 
 export interface Sources {
-  readonly sources: ColumnSource[];
-  readonly candidates: ColumnSource[];
+  readonly sources: Source[];
+  readonly candidates: Source[];
   readonly unknown: string | undefined;
 }
 
 /**
- * The path from the output to a value comes down to a small number: one of these, plus `CANDIDATE` behind an unknown.
+ * A path from the output to a value is encoded as an index into this list, plus `CANDIDATE` if it crosses an unknown.
  * The first three are direct, the next three the same but masked, and the rest indirect.
  */
-const MANNERS = [
+const PATH_KINDS = [
   ...(["IDENTITY", "TRANSFORMATION", "AGGREGATION"] as const),
   ...(["IDENTITY", "TRANSFORMATION", "AGGREGATION"] as const),
   ...(["CONDITIONAL", "FILTER", "GROUP_BY", "JOIN", "SORT", "WINDOW"] as const),
 ];
 const MASKED = 3;
 const INDIRECT = 6;
-const CANDIDATE = MANNERS.length;
+const CANDIDATE = PATH_KINDS.length;
 
 /** With `wholeTables`, the star of a table is a source with an empty column. Otherwise it makes the value unknown. */
 export function sourcesOf(root: Value, budget: Budget, wholeTables = false): Sources {
@@ -68,7 +68,9 @@ export function sourcesOf(root: Value, budget: Budget, wholeTables = false): Sou
       }
       case "struct":
         follow(
-          value.row.entries.map((entry) => (entry.kind === "column" ? entry.value : project(entry.of, REST))),
+          value.row.entries.map((entry) =>
+            entry.kind === "column" ? entry.value : projectField(entry.of, UNKNOWN_FIELDS),
+          ),
           path,
         );
         break;
@@ -92,7 +94,7 @@ function unchanged({ table, column }: Stored): Sources {
 function extend(path: number, via: Computed["via"], masks: boolean): number {
   const manner = path % CANDIDATE;
   if (manner >= INDIRECT || (via === "IDENTITY" && !masks)) return path;
-  const step = MANNERS.indexOf(via);
+  const step = PATH_KINDS.indexOf(via);
   if (step >= INDIRECT) return path - manner + step;
   return path - manner + Math.max(manner % MASKED, step) + (masks || manner >= MASKED ? MASKED : 0);
 }
@@ -113,16 +115,16 @@ function listed(leaves: Stored[], reached: ReadonlyMap<Value, number>, unknown: 
 }
 
 /** One direct source, by the strongest path, and an indirect one for each subtype. */
-function addSources(list: ColumnSource[], { table, column }: Stored, paths: number): void {
+function addSources(list: Source[], { table, column }: Stored, paths: number): void {
   const clear = paths & 0b111;
   const direct = clear | ((paths >> MASKED) & 0b111);
-  const subtype = MANNERS[31 - Math.clz32(direct)];
+  const subtype = PATH_KINDS[31 - Math.clz32(direct)];
   if (subtype)
     list.push(
       clear ? { table, column, type: "DIRECT", subtype } : { table, column, type: "DIRECT", subtype, masking: true },
     );
   for (let manner = INDIRECT; manner < CANDIDATE; manner++) {
-    const subtype = MANNERS[manner];
+    const subtype = PATH_KINDS[manner];
     if (subtype && paths & (1 << manner)) list.push({ table, column, type: "INDIRECT", subtype });
   }
 }

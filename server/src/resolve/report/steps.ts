@@ -1,8 +1,8 @@
 // The chain of expressions behind a value.
 import type { Step } from "../detail";
 import { Budget } from "../limits";
-import { inputsOf, project, REST } from "../model/fields";
-import type { Passed, StepMark, Stored, Value } from "../model/value";
+import { inputsOf, projectField, UNKNOWN_FIELDS } from "../model/fields";
+import type { PassThrough, StepMark, Stored, Value } from "../model/value";
 import { compareSpans, distinctColumns } from "./summary";
 
 /** A step costs more memory than a link. */
@@ -10,7 +10,7 @@ const STEP_WORK = 4;
 
 const CLAUSES = ["FILTER", "JOIN", "GROUP_BY", "SORT"] as const;
 
-type Marked = Passed & { readonly step: StepMark };
+type Marked = PassThrough & { readonly step: StepMark };
 
 interface Neighbours {
   readonly marked: Marked[];
@@ -89,7 +89,9 @@ function partsOf(value: Value): readonly Value[] {
     case "computed":
       return value.inputs;
     case "struct":
-      return value.row.entries.map((entry) => (entry.kind === "column" ? entry.value : project(entry.of, REST)));
+      return value.row.entries.map((entry) =>
+        entry.kind === "column" ? entry.value : projectField(entry.of, UNKNOWN_FIELDS),
+      );
     case "unknown":
       // A change to any of the candidates may be a change to the value, but none of them is surely read.
       return value.candidates.filter((candidate) => candidate.kind !== "stored");

@@ -1,8 +1,9 @@
 // Turns a finished pass into a resolution, which holds no tree and no value.
+import type { ColumnRef } from "../../graph/model";
 import { compareText, sortedUniqueBy } from "../../text/order";
 import { UNKNOWN_SCHEMA, type TableSchema } from "../catalog";
 import type { Pass } from "../pass";
-import type { ColumnId, Resolution, SqlGap, SqlSpan, WrittenTable } from "../resolution";
+import type { Resolution, SqlGap, SqlSpan, WrittenTable } from "../resolution";
 import { schemaOf } from "./schema";
 import { describeTable, TableWalk } from "./written-table";
 
@@ -11,7 +12,7 @@ const NOTHING_WRITTEN: WrittenTable = { columns: [], stars: [], influences: [] }
 /** The action's own table as its readers see it. */
 export function ownSchema(pass: Pass): TableSchema {
   const state = pass.self === undefined ? undefined : pass.written.get(pass.self);
-  return state ? schemaOf(state.row, !state.defined || state.doubtful || pass.damaged) : UNKNOWN_SCHEMA;
+  return state ? schemaOf(state.row, !state.defined || state.columnsMayDiffer || pass.damaged) : UNKNOWN_SCHEMA;
 }
 
 export function summarize(pass: Pass): Resolution {
@@ -73,8 +74,8 @@ function inTextOrder<T extends { readonly at: SqlSpan }>(findings: T[], keyOf: (
   return distinct(findings, compare);
 }
 
-export function distinctColumns(columns: Iterable<ColumnId>): ColumnId[] {
-  const compare = (a: ColumnId, b: ColumnId): number =>
+export function distinctColumns(columns: Iterable<ColumnRef>): ColumnRef[] {
+  const compare = (a: ColumnRef, b: ColumnRef): number =>
     compareText(a.table, b.table) || compareText(a.column, b.column);
   return distinct([...columns], compare).map(({ table, column }) => ({ table, column }));
 }

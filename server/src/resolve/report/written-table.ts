@@ -1,11 +1,13 @@
 // The lineage of one table that an action writes, as plain data.
+import type * as Graph from "../../graph/model";
+import type { Source } from "../../graph/model";
 import { sortedUniqueBy } from "../../text/order";
-import { Budget, LimitError, LIMITS, pastLimit } from "../limits";
-import { project, REST, rowOf } from "../model/fields";
+import { Budget, LimitError, limitMessage, LIMITS } from "../limits";
+import { projectField, rowOf, UNKNOWN_FIELDS } from "../model/fields";
 import type { Column, OpenStar, Row } from "../model/row";
 import { templateOf, type Value } from "../model/value";
 import type { TableState } from "../pass";
-import type { ColumnSource, ResolvedColumn, ResolvedStar, WrittenTable } from "../resolution";
+import type { WrittenTable } from "../resolution";
 import { sourcesOf, type Sources } from "./sources";
 
 /** Walks the columns of a table and the fields of its built structs, as far as the limits allow. */
@@ -31,8 +33,8 @@ export class TableWalk {
     if (depth >= LIMITS.fieldDepth || this.fieldsLeft <= 0) {
       this.limit ??=
         this.fieldsLeft <= 0
-          ? pastLimit("The table has", LIMITS.fields, "nested fields")
-          : pastLimit("Structs are nested", LIMITS.fieldDepth, "deep");
+          ? limitMessage("The table has", LIMITS.fields, "nested fields")
+          : limitMessage("Structs are nested", LIMITS.fieldDepth, "deep");
       return [];
     }
     const { columns } = rowOf(value);
@@ -63,8 +65,8 @@ export function describeTable({ row, influence }: TableState, walk: TableWalk): 
   const rows = walk.sources(influence);
   let { sources: influences, candidates } = rows;
   const stars = starsWithPositions(row).map(([star, position]) => {
-    const found = walk.sources(project(star.of, REST), true);
-    // What chooses among the rows behind a star has no named column to stand on.
+    const found = walk.sources(projectField(star.of, UNKNOWN_FIELDS), true);
+    // An open star has no named column to carry its indirect sources, so they count as the table's.
     influences = union(influences, found.sources.filter(isIndirect));
     candidates = union(
       candidates,
@@ -75,7 +77,7 @@ export function describeTable({ row, influence }: TableState, walk: TableWalk): 
   return candidates.length > 0 ? { columns, stars, influences, candidates } : { columns, stars, influences };
 }
 
-function describeColumn({ name, value }: Column, walk: TableWalk, depth: number): ResolvedColumn {
+function describeColumn({ name, value }: Column, walk: TableWalk, depth: number): Graph.Column {
   const { sources, candidates, unknown } = walk.sources(value);
   const fields = walk.builtFields(value, depth).map((field) => describeColumn(field, walk, depth + 1));
   if (fields.length === 0 && unknown === undefined) return { name, sources };
@@ -88,7 +90,7 @@ function describeColumn({ name, value }: Column, walk: TableWalk, depth: number)
   };
 }
 
-function describeStar(star: OpenStar, position: number, { sources, candidates, unknown }: Sources): ResolvedStar {
+function describeStar(star: OpenStar, position: number, { sources, candidates, unknown }: Sources): Graph.OpenStar {
   const pairedWith = candidates.filter(isPaired).map(({ table, column }) => ({ table, column }));
   return {
     position,
@@ -105,10 +107,10 @@ function starsWithPositions(row: Row): [OpenStar, number][] {
   return stars;
 }
 
-const isIndirect = (source: ColumnSource): boolean => source.type === "INDIRECT";
-const isPaired = (source: ColumnSource): boolean => source.type === "DIRECT" && source.column === "";
+const isIndirect = (source: Source): boolean => source.type === "INDIRECT";
+const isPaired = (source: Source): boolean => source.type === "DIRECT" && source.column === "";
 
-function union(a: ColumnSource[], b: readonly ColumnSource[]): ColumnSource[] {
+function union(a: Source[], b: readonly Source[]): Source[] {
   return b.length === 0
     ? a
     : sortedUniqueBy([...a, ...b], ({ table, column, type, subtype }) => [table, column, type, subtype].join("\n"));

@@ -1,38 +1,44 @@
 // ALTER TABLE and its kin.
 import type * as Tree from "../../sql/tree";
 import type { Context } from "../context";
-import { uniteByName } from "../model/pairing";
+import { unionByName } from "../model/pairing";
 import { joinRows, Row, type Column } from "../model/row";
-import { NOTHING, passed, type Value } from "../model/value";
+import { NOTHING, passThrough, type Value } from "../model/value";
 import type { TableState } from "../pass";
 import { findColumn, nameColumn } from "../query/columns";
 import { Scope } from "../query/scope";
 import { catalogTable, readTable, temporaryKey, temporaryRelation } from "../query/tables";
 import { declaredColumn } from "../query/types";
 import { describeValue } from "../report/schema";
-import { createdTarget, createTemporary, define } from "./ddl";
-import { resolveMentions } from "./mentions";
-import { openTarget } from "./target";
+import { resolveColumnReferences } from "./column-references";
+import { createdDestination, createTemporary, defineTable } from "./ddl";
+import { openDestination } from "./destination";
 
 type ColumnAction = Exclude<Tree.AlterAction, { kind: "rename" }>;
 
-export function runAlter(context: Context, { name, object, actions, mentions }: Tree.Alter): void {
+export function runAlter(context: Context, { name, object, actions, columnReferences }: Tree.Alter): void {
   if (object === "routine" || object === "model")
     return context.write(catalogTable(context, name).id, object, "alter", name);
   // IF EXISTS may cover any of the actions, so none of them surely fails.
-  const target = openTarget(context.with({ checked: false, target: undefined }), name, "alter", object);
-  const visible = target.relation().row;
-  resolveMentions(context, mentions, visible);
-  let { row } = target.state;
+  const destination = openDestination(
+    context.with({ reportsProblems: false, destination: undefined }),
+    name,
+    "alter",
+    object,
+  );
+  const visible = destination.relation().row;
+  resolveColumnReferences(context, columnReferences, visible);
+  let { row } = destination.state;
   for (const action of actions) {
-    if (action.kind !== "rename") row = altered(target.context, row, visible, action);
-    else if (target.temporary) return renameTemporary(context, name, action.to, { ...target.state, row });
+    if (action.kind !== "rename") row = altered(destination.context, row, visible, action);
+    else if (destination.temporary) return renameTemporary(context, name, action.to, { ...destination.state, row });
     else return renameTable(context, name, action.to);
   }
-  const { defined, doubtful } = target.state;
+  const { defined, columnsMayDiffer } = destination.state;
   const changesList = actions.some(({ kind }) => kind !== "alter_column");
-  const isCertain = !changesList || (defined && !context.now.session.conditional);
-  if (row !== target.state.row || !isCertain) target.save({ ...target.state, row, doubtful: doubtful || !isCertain });
+  const isCertain = !changesList || (defined && !context.state.session.conditional);
+  if (row !== destination.state.row || !isCertain)
+    destination.save({ ...destination.state, row, columnsMayDiffer: columnsMayDiffer || !isCertain });
 }
 
 /** `row` is what the action has put into the table, and `visible` the table as a statement sees it. */
@@ -53,22 +59,22 @@ function altered(context: Context, row: Row, visible: Row, action: ColumnAction)
       const written = findColumn(context, [row], action.column);
       const renamed = context.define(action.to.name, (written ?? old).value, { item: action.to, alias: action.to });
       noteChange(context, renamed, old);
-      return uniteByName([written ? row.replacing([[old.name, renamed]]) : joinRows([row, new Row([renamed])])]);
+      return unionByName([written ? row.replacing([[old.name, renamed]]) : joinRows([row, new Row([renamed])])]);
     }
   }
 }
 
 /** For the actions that wait for this one. A change to its own table is part of that table's schema. */
-function noteChange({ pass, now }: Context, added: Column | undefined, dropped?: Column): void {
-  if (!now.live || !now.target || now.target === pass.self) return;
+function noteChange({ pass, state }: Context, added: Column | undefined, dropped?: Column): void {
+  if (!state.executes || !state.destination || state.destination === pass.self) return;
   pass.columnChanges.push({
-    table: now.target,
+    table: state.destination,
     added: added && describeValue(added.name, added.value),
-    dropped: now.session.conditional ? undefined : dropped?.name,
+    dropped: state.session.conditional ? undefined : dropped?.name,
   });
 }
 
-/** It is there already when the statement runs for a second time. No star holds it, or it could not be added. */
+/** On a second run the column is there already. Otherwise no open star has it, or ADD COLUMN would fail. */
 function withColumn(row: Row, added: Column): Row {
   return row.find(added.key).length > 0 ? row : joinRows([row.without([added.name]), new Row([added])]);
 }
@@ -76,17 +82,18 @@ function withColumn(row: Row, added: Column): Row {
 /** SET DATA TYPE may have widened a number. */
 function withoutType(row: Row, changed: Column | undefined): Row {
   if (!changed || !/INT64|NUMERIC/.test(changed.value.type.name ?? "")) return row;
-  const untyped = (value: Value): Value => passed([value], { type: { flat: true, repeated: value.type.repeated } });
+  const untyped = (value: Value): Value =>
+    passThrough([value], { type: { flat: true, repeated: value.type.repeated } });
   return row.mapValues((value, entry) => (entry === changed ? untyped(value) : value));
 }
 
 function renameTable(context: Context, from: Tree.Path, to: Tree.Path): void {
   const { row } = readTable(new Scope(context), from);
   const path = { ...to, parts: [...from.parts.slice(0, -to.parts.length), ...to.parts] };
-  define(createdTarget(context, path, "table"), { row, influence: NOTHING }, false);
+  defineTable(createdDestination(context, path, "table"), { row, influence: NOTHING }, false);
 }
 
 function renameTemporary(context: Context, from: Tree.Path, to: Tree.Path, state: TableState): void {
-  context.now.session.tables.delete(temporaryKey(from) ?? "");
+  context.state.session.tables.delete(temporaryKey(from) ?? "");
   createTemporary(context, to, to, temporaryRelation(state));
 }

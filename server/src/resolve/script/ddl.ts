@@ -6,63 +6,67 @@ import type { Context } from "../context";
 
 import { alignByPosition } from "../model/pairing";
 import { joinRows, keyOf, Row, unknownRelation, type Relation } from "../model/row";
-import { empty, NOTHING, passed, shapeOf, together } from "../model/value";
+import { empty, mergeInfluences, NOTHING, passThrough, shapeOf } from "../model/value";
 import type { TableState } from "../pass";
 
 import { resolveQuery } from "../query/query";
 import { Scope } from "../query/scope";
 import { catalogTable, readTable, temporaryKey } from "../query/tables";
 import { declaredRow } from "../query/types";
-import { finalRow } from "./final-row";
-import { resolveMentions } from "./mentions";
-import { uniteStates } from "./session";
-import { carryOver, fill, lastingTarget, openTarget, type Target } from "./target";
+import { resolveColumnReferences } from "./column-references";
+import { openDestination, permanentDestination, withEarlierWrites, writeRows, type Destination } from "./destination";
+import { outputRow } from "./output-row";
+import { mergeStates } from "./session";
 
 const FROM_FILES = "Its columns come from files.";
 
 export function runCreateTable(outer: Context, create: Tree.CreateTable): void {
   if (create.object === "model") return createModel(outer, create);
   const isTemporary = create.temporary || (create.name.parts.length > 1 && temporaryKey(create.name) !== undefined);
-  const target = isTemporary ? undefined : createdTarget(outer, create.name, create.object);
-  const context = target?.context ?? outer;
+  const destination = isTemporary ? undefined : createdDestination(outer, create.name, create.object);
+  const context = destination?.context ?? outer;
   const relation = contentsOf(new Scope(context), create);
-  const row = finalRow(context, relation.row, create);
-  resolveMentions(context, [{ table: undefined, expressions: create.layout }, ...create.mentions], row);
-  if (target) define(target, { ...relation, row }, create.ifNotExists);
+  const row = outputRow(context, relation.row, create);
+  resolveColumnReferences(context, [{ table: undefined, expressions: create.layout }, ...create.columnReferences], row);
+  if (destination) defineTable(destination, { ...relation, row }, create.ifNotExists);
   else createTemporary(context, create.name, create, { ...relation, row });
 }
 
-/** Gives a lasting table its columns. With `ifMissing`, a table that is there keeps its own. */
-export function define({ state, save, context }: Target, { row, influence }: Relation, ifMissing: boolean): void {
-  const { self, blind } = context.pass;
+/** Gives a permanent table its columns. With `ifMissing`, a table that is there keeps its own. */
+export function defineTable(
+  { state, save, context }: Destination,
+  { row, influence }: Relation,
+  ifMissing: boolean,
+): void {
+  const { self, hasUnknownSql } = context.pass;
   // Only the action's own table surely has the columns that a CREATE IF NOT EXISTS lists.
   const made: TableState = {
     row,
     influence,
     defined: true,
-    doubtful: ifMissing && (blind || context.now.target !== self),
+    columnsMayDiffer: ifMissing && (hasUnknownSql || context.state.destination !== self),
   };
-  if (state.defined && (ifMissing || context.now.session.conditional)) return save(uniteStates([state, made]));
-  save({ ...made, row: carryOver(row, state.row), influence: together([state.influence, influence]) });
+  if (state.defined && (ifMissing || context.state.session.conditional)) return save(mergeStates([state, made]));
+  save({ ...made, row: withEarlierWrites(row, state.row), influence: mergeInfluences([state.influence, influence]) });
 }
 
-export function createdTarget(context: Context, path: Tree.Path, object: "table" | "view"): Target {
+export function createdDestination(context: Context, path: Tree.Path, object: "table" | "view"): Destination {
   const table = catalogTable(context, path);
 
   context.write(table.id, object, "create", path);
-  return lastingTarget(context, table);
+  return permanentDestination(context, table);
 }
 
 export function createTemporary(context: Context, path: Tree.Path, whole: Span, { row, influence }: Relation): void {
   const name = path.parts.at(-1);
   if (!name) return;
   const uses = context.declare("temporary_table", name.name, name, whole);
-  context.now.session.tables.set(keyOf(name.name), {
+  context.state.session.tables.set(keyOf(name.name), {
     name: name.name,
     row,
     influence,
     defined: true,
-    doubtful: false,
+    columnsMayDiffer: false,
     uses,
   });
 }
@@ -93,7 +97,7 @@ function under(names: Row, source: Row): Row {
   const values = alignByPosition(names, source);
   return names.mapValues((declared, _, at) => {
     const value = values[at] ?? NOTHING;
-    return passed([value], shapeOf(declared.type.name === undefined ? value : declared));
+    return passThrough([value], shapeOf(declared.type.name === undefined ? value : declared));
   });
 }
 
@@ -105,12 +109,12 @@ function createModel(context: Context, { name, query, extraQueries }: Tree.Creat
 export function runLoad(context: Context, load: Tree.Load): void {
   const row = load.columns ? declaredRow(context, load.columns) : unknownRelation(FROM_FILES).row;
   if (load.temporary) return createTemporary(context, load.table, load, { row, influence: NOTHING });
-  const target = openTarget(context, load.table, "load");
-  fill(target, target.state.defined && !load.columns ? [] : [row], NOTHING);
+  const destination = openDestination(context, load.table, "load");
+  writeRows(destination, destination.state.defined && !load.columns ? [] : [row], NOTHING);
 }
 
 export function runDrop(context: Context, { name, object }: Tree.Drop): void {
-  const { session } = context.now;
+  const { session } = context.state;
   const key = temporaryKey(name) ?? "";
   // Without a dataset, the name can only be that of something temporary.
   const isTemporary = key !== "" && (name.parts.length > 1 || session.qualify([key]).length === 1);
@@ -120,7 +124,7 @@ export function runDrop(context: Context, { name, object }: Tree.Drop): void {
   } else if (object === "routine" || object === "model") {
     context.write(catalogTable(context, name).id, object, "drop", name);
   } else {
-    const { state, save } = openTarget(context, name, "drop", object);
+    const { state, save } = openDestination(context, name, "drop", object);
     if (state.defined) save({ ...state, defined: false });
   }
 }

@@ -2,18 +2,18 @@
 import type * as Tree from "../../sql/tree";
 import type { Context } from "../context";
 import { rowOf } from "../model/fields";
-import { alignByPosition, areOneStar } from "../model/pairing";
-import { column, floating, joinRows, openStar, Row, valueOf, type Column, type Entry } from "../model/row";
+import { alignByPosition, areSameStar } from "../model/pairing";
+import { column, joinRows, openStar, Row, valueOf, withUnknownPosition, type Column, type Entry } from "../model/row";
 import {
   computed,
   empty,
   indirect,
+  mergeInfluences,
   NOTHING,
   oneOf,
-  passed,
+  passThrough,
   shapeOf,
   struct,
-  together,
   unknown,
   type Value,
 } from "../model/value";
@@ -24,49 +24,49 @@ import { isPseudoColumn } from "../query/names";
 import { resolveQuery } from "../query/query";
 import { Scope } from "../query/scope";
 import { resolveFilter } from "../query/select";
-import { fill, openTarget, type Target } from "./target";
+import { openDestination, writeRows, type Destination } from "./destination";
 
 const UNSEEN = "It is inserted by position into a table whose columns are not known, so its name is not certain.";
 
 export function runInsert(outer: Context, { table, columns, source }: Tree.Insert): void {
-  const target = openTarget(outer, table, "insert");
-  const scope = new Scope(target.context);
+  const destination = openDestination(outer, table, "insert");
+  const scope = new Scope(destination.context);
   const { row, influence } =
     source.kind === "query" ? resolveQuery(scope, source) : { row: valuesRow(scope, source.rows), influence: NOTHING };
-  fill(target, [inserted(target, columns, row)], influence);
+  writeRows(destination, [inserted(destination, columns, row)], influence);
 }
 
 export function runUpdate(outer: Context, update: Tree.Update): void {
-  const target = openTarget(outer, update.table, "update");
-  const own = targetScope(target, update);
-  const scope = new Scope(target.context);
-  scope.absorb(own);
+  const destination = openDestination(outer, update.table, "update");
+  const own = destinationScope(destination, update);
+  const scope = new Scope(destination.context);
+  scope.addNamesOf(own);
   const from = update.from ? resolveFrom(scope, update.from) : NOTHING;
   const filter = resolveFilter(scope, update.where);
   const assigned = update.assignments.map((assignment) => assign(own, scope, assignment));
-  fill(target, [new Row(assigned)], together([from, filter]));
+  writeRows(destination, [new Row(assigned)], mergeInfluences([from, filter]));
 }
 
 export function runDelete(outer: Context, statement: Tree.Delete): void {
-  const target = openTarget(outer, statement.table, "delete");
+  const destination = openDestination(outer, statement.table, "delete");
   const condition = statement.where?.expression;
-  if (target.temporary && (!condition || (condition.kind === "literal" && condition.text === "TRUE"))) {
-    const row = target.state.row.mapValues((value) => empty(shapeOf(value)));
-    return target.save({ ...target.state, row, influence: NOTHING });
+  if (destination.temporary && (!condition || (condition.kind === "literal" && condition.text === "TRUE"))) {
+    const row = destination.state.row.mapValues((value) => empty(shapeOf(value)));
+    return destination.save({ ...destination.state, row, influence: NOTHING });
   }
-  const filter = resolveFilter(targetScope(target, statement), statement.where);
-  fill(target, [], target.context.step(statement, filter));
+  const filter = resolveFilter(destinationScope(destination, statement), statement.where);
+  writeRows(destination, [], destination.context.step(statement, filter));
 }
 
 export function runMerge(outer: Context, merge: Tree.Merge): void {
-  const target = openTarget(outer, merge.table, "merge");
-  const { context } = target;
-  const own = targetScope(target, merge);
+  const destination = openDestination(outer, merge.table, "merge");
+  const { context } = destination;
+  const own = destinationScope(destination, merge);
   const source = new Scope(context);
   const influences = [resolveFromItem(source, merge.source, source)];
   const both = new Scope(context);
-  both.absorb(own);
-  both.absorb(source);
+  both.addNamesOf(own);
+  both.addNamesOf(source);
   influences.push(context.step(merge.on, indirect("JOIN", [resolveExpression(both, merge.on.expression)])));
   const rows = merge.clauses.flatMap(({ when, condition, action, start, end }) => {
     const scope = when === "matched" ? both : when === "not_matched_by_target" ? source : own;
@@ -75,7 +75,7 @@ export function runMerge(outer: Context, merge: Tree.Merge): void {
       return new Row(action.assignments.map((assignment) => assign(own, scope, assignment)));
     if (action.kind === "insert") {
       return inserted(
-        target,
+        destination,
         action.columns,
         action.values ? valuesRow(scope, [action.values]) : joinRows(source.rows),
       );
@@ -83,12 +83,12 @@ export function runMerge(outer: Context, merge: Tree.Merge): void {
     influences.push(context.step({ start, end }, NOTHING));
     return [];
   });
-  fill(target, rows, together(influences));
+  writeRows(destination, rows, mergeInfluences(influences));
 }
 
-function targetScope(target: Target, { table, alias }: Tree.Update | Tree.Delete | Tree.Merge): Scope {
-  const scope = new Scope(target.context);
-  addTable(scope, target.relation(), table, alias);
+function destinationScope(destination: Destination, { table, alias }: Tree.Update | Tree.Delete | Tree.Merge): Scope {
+  const scope = new Scope(destination.context);
+  addTable(scope, destination.relation(), table, alias);
   return scope;
 }
 
@@ -101,21 +101,24 @@ function valuesRow(scope: Scope, rows: readonly (readonly Tree.Expression[])[]):
 }
 
 /** The values of `source` under the names of the columns that they go into. */
-function inserted(target: Target, names: readonly Tree.Identifier[] | undefined, source: Row): Row {
-  const { context, state } = target;
-  const { row } = target.relation();
+function inserted(destination: Destination, names: readonly Tree.Identifier[] | undefined, source: Row): Row {
+  const { context, state } = destination;
+  const { row } = destination.relation();
   if (names)
-    return into(new Row(names.map((name) => ({ ...targetColumn(context, [row], name), floating: false }))), source);
-  if (state.defined && (!state.doubtful || state.row.entries.length === source.entries.length))
+    return into(
+      new Row(names.map((name) => ({ ...destinationColumn(context, [row], name), positionUnknown: false }))),
+      source,
+    );
+  if (state.defined && (!state.columnsMayDiffer || state.row.entries.length === source.entries.length))
     return into(state.row, source);
   if (!row.open) return into(row, source);
   const { self, queryRow } = context.pass;
-  if (context.now.target === self && queryRow && areOneStar(queryRow, source)) return source;
+  if (context.state.destination === self && queryRow && areSameStar(queryRow, source)) return source;
   return new Row(source.entries.map(unplaced));
 }
 
 /** A pseudo-column can be written, but is no column of the table: it stays anonymous, and so is left out. */
-function targetColumn(context: Context, rows: readonly Row[], name: Tree.Identifier): Column {
+function destinationColumn(context: Context, rows: readonly Row[], name: Tree.Identifier): Column {
   return isPseudoColumn(name) ? column("", NOTHING) : nameColumn(context, rows, name);
 }
 
@@ -125,14 +128,14 @@ function into(columns: Row, source: Row): Row {
     const value = values[at] ?? NOTHING;
     return old.type.name === undefined
       ? value
-      : passed([value], old.template?.kind === "struct" ? shapeOf(old) : { ...shapeOf(value), type: old.type });
+      : passThrough([value], old.template?.kind === "struct" ? shapeOf(old) : { ...shapeOf(value), type: old.type });
   });
 }
 
 function unplaced(entry: Entry): Entry {
   const value = unknown(UNSEEN, [valueOf(entry)]);
   return entry.kind === "column" && entry.name
-    ? { ...floating(entry), value, symbols: [], uncertain: true }
+    ? { ...withUnknownPosition(entry), value, symbols: [], uncertain: true }
     : openStar(value);
 }
 
@@ -144,7 +147,7 @@ function assign(own: Scope, scope: Scope, assignment: Tree.Assignment): Column {
   const [name, ...fields] = names;
   const value = context.step(assignment, resolveExpression(scope, assignment.value), name?.name);
   if (!name) return column("", value);
-  const top = targetColumn(context, own.rows, name);
+  const top = destinationColumn(context, own.rows, name);
   const path = [top];
   for (const field of fields) path.push(fieldOf(context, (path.at(-1) ?? top).value, field, path.at(-1)?.name));
   context.use(path.at(-1) ?? top);

@@ -1,15 +1,15 @@
-// EXECUTE IMMEDIATE. A constant is resolved like any other SQL; anything else cannot be seen.
+// EXECUTE IMMEDIATE. A constant is resolved like any other SQL; any other text is a gap.
 import { tokenize } from "../../sql/lexer";
 import { parseScript } from "../../sql/parse";
 import type * as Tree from "../../sql/tree";
-import { heldSite, type Context, type Site } from "../context";
+import { embeddedSource, type Context, type SqlSource } from "../context";
 import { keyOf, valueOf, type Row } from "../model/row";
-import { passed, shapeOf, unknown, type Value } from "../model/value";
+import { passThrough, shapeOf, unknown, type Value } from "../model/value";
 import { functionName } from "../query/call";
 import { resolveExpression } from "../query/expression";
 import { resolveQuery } from "../query/query";
 import { Scope } from "../query/scope";
-import { assignVariable, runStatement, runUnseen, statementsOf } from "./statements";
+import { assignVariable, noteUnknownSql, runStatement, statementsOf } from "./statements";
 
 const DYNAMIC = "EXECUTE IMMEDIATE runs SQL that is built at run time, so what it reads and writes is not known.";
 
@@ -19,13 +19,13 @@ export function runExecute(outer: Context, { sql, into, using }: Tree.ExecuteImm
   const text = constantText(sql);
   if (text === undefined) {
     resolveExpression(scope, sql);
-    runUnseen(outer, "dynamic_sql", DYNAMIC, sql);
+    noteUnknownSql(outer, "dynamic_sql", DYNAMIC, sql);
     for (const name of into) assignVariable(outer, name, unknown(DYNAMIC));
     return;
   }
-  const { session } = outer.now;
+  const { session } = outer.state;
   const context = outer.with({
-    site: siteOf(outer, sql, text),
+    source: sourceOf(outer, sql, text),
     parameters: parametersOf(text, using, args),
   });
   const results = session.isolated(new Map(), () => runForResults(context));
@@ -42,18 +42,18 @@ export function constantText(node: Tree.Expression | undefined): string | undefi
   return texts.length > 0 && !texts.includes(undefined) ? texts.join("") : undefined;
 }
 
-/** Where the string holds its value letter for letter, the names in it can be pointed at. */
-function siteOf(outer: Context, sql: Tree.Expression, text: string): Site {
-  const { site } = outer.now;
-  const holder = site.holder ?? outer.locate(sql);
-  const raw = site.text.slice(sql.start, sql.end);
+/** Where the string holds its value letter for letter, the names in it have spans of their own. */
+function sourceOf(outer: Context, sql: Tree.Expression, text: string): SqlSource {
+  const { source } = outer.state;
+  const embeddedAt = source.embeddedAt ?? outer.locate(sql);
+  const raw = source.text.slice(sql.start, sql.end);
   const shift = sql.start + (/^r?('''|"""|'|")/i.exec(raw)?.[0].length ?? 0);
-  if (!site.exact || !site.text.startsWith(text, shift)) return heldSite(holder, text);
+  if (!source.exact || !source.text.startsWith(text, shift)) return embeddedSource(embeddedAt, text);
   return {
     text,
     exact: true,
-    holder,
-    locate: ({ start, end }) => site.locate({ start: start + shift, end: end + shift }),
+    embeddedAt,
+    locate: ({ start, end }) => source.locate({ start: start + shift, end: end + shift }),
   };
 }
 
@@ -75,11 +75,11 @@ function parametersOf(
 /** Gives the columns of the last query, for INTO. */
 function runForResults(context: Context): Value[] {
   let results: Value[] = [];
-  for (const statement of statementsOf(context, parseScript(context.now.site.text))) {
+  for (const statement of statementsOf(context, parseScript(context.state.source.text))) {
     if (statement.kind !== "query") runStatement(context, statement);
     else {
       const { row, influence } = resolveQuery(new Scope(context), statement);
-      results = placedValues(row).map((value) => passed([value], shapeOf(value), "IDENTITY", influence));
+      results = placedValues(row).map((value) => passThrough([value], shapeOf(value), "IDENTITY", influence));
     }
   }
   return results;

@@ -2,11 +2,11 @@
 import { parseScript } from "../../sql/parse";
 import { isTemplateType } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
-import { heldSite, NO_TABLE, type Context } from "../context";
-import { LimitError, LIMITS, pastLimit } from "../limits";
+import { embeddedSource, NO_TABLE, type Context } from "../context";
+import { LimitError, limitMessage, LIMITS } from "../limits";
 import { rowOf } from "../model/fields";
 import { column, keyOf, unknownRelation, valueOf, type Column, type Relation } from "../model/row";
-import { computed, NOTHING, passed, shapeOf, unknown, type Value } from "../model/value";
+import { computed, NOTHING, passThrough, shapeOf, unknown, type Value } from "../model/value";
 import type { DefinedRoutine } from "../pass";
 import { resolveAll, resolveExpression } from "../query/expression";
 import { resolveQuery } from "../query/query";
@@ -15,41 +15,41 @@ import { relationArgument } from "../query/table-function";
 import { catalogTable } from "../query/tables";
 import { coerced, declaredShape } from "../query/types";
 import { Session } from "./session";
-import { assignVariable, runStatement, runUnseen } from "./statements";
+import { assignVariable, noteUnknownSql, runStatement } from "./statements";
 
 /** The built-in functions with dotted names, which need not be sought in the catalog. */
 const NAMESPACES = /^(AEAD|AI|BQ|HLL_COUNT|KEYS|KLL_QUANTILES|ML|NET|OBJ)$/i;
 
 export function runCreateRoutine(context: Context, tree: Tree.CreateRoutine): void {
-  const { site, session } = context.now;
+  const { source, session } = context.state;
   const name = tree.name.parts.at(-1)?.name ?? "";
   const uses = context.declare("routine", name, tree.name, tree);
   const id = tree.temporary ? undefined : catalogTable(context, tree.name).id;
   checkBody(context, tree);
-  const routine = { tree, text: site.text, site, id, uses };
+  const routine = { tree, text: source.text, source, id, uses };
   if (id === undefined) return void session.functions.set(keyOf(name), routine);
   context.write(id, "routine", "create", tree.name);
-  if (!context.now.live || id === NO_TABLE) return;
+  if (!context.state.executes || id === NO_TABLE) return;
   context.pass.callable.set(id, routine);
-  context.pass.routines.set(id, { id, definition: site.text.slice(tree.start, tree.end) });
+  context.pass.routines.set(id, { id, definition: source.text.slice(tree.start, tree.end) });
 }
 
 export function findRoutine(context: Context, path: Tree.Path): DefinedRoutine | undefined {
   const [first, second] = path.parts;
   if (!first) return undefined;
-  const { session, live } = context.now;
+  const { session, executes } = context.state;
   if (!second && session.functions.size === 0) return undefined;
   if (second && path.parts.length === 2 && NAMESPACES.test(first.name)) return undefined;
-  const routine = second ? lastingRoutine(context, path) : session.functions.get(keyOf(first.name));
+  const routine = second ? permanentRoutine(context, path) : session.functions.get(keyOf(first.name));
   routine?.uses?.push(context.locate(path));
-  if (routine?.id && live) context.pass.calls.add(routine.id);
+  if (routine?.id && executes) context.pass.calls.add(routine.id);
   return routine;
 }
 
-function lastingRoutine(context: Context, path: Tree.Path): DefinedRoutine | undefined {
+function permanentRoutine(context: Context, path: Tree.Path): DefinedRoutine | undefined {
   const { catalog, callable } = context.pass;
   const own = callable.size > 0 ? callable.get(catalogTable(context, path).id) : undefined;
-  const found = own ? undefined : catalog.routine(context.now.session.qualify(path.parts.map(({ name }) => name)));
+  const found = own ? undefined : catalog.routine(context.state.session.qualify(path.parts.map(({ name }) => name)));
   if (!found) return own;
   const { statements, errors } = parseScript(found.definition);
   const [tree] = statements;
@@ -68,15 +68,15 @@ export function callFunction(scope: Scope, call: Tree.Call, routine: DefinedRout
   const via = object === "aggregate_function" ? "AGGREGATION" : "TRANSFORMATION";
   const args = argumentsOf(call, routine).map((node) => (node ? resolveExpression(scope, node) : NOTHING));
   if (!body || !isExpression(body))
-    return passed(
+    return passThrough(
       [computed(args)],
-      declaredShape(scope.context.with({ site: heldSite(scope.context.locate(call), "") }), returns),
+      declaredShape(scope.context.with({ source: embeddedSource(scope.context.locate(call), "") }), returns),
       via,
     );
   return enter(scope.context, call, routine, (context) => {
     const inner = new Scope(context).withLocals(parametersOf(context, routine.tree, args));
     const value = coerced(context, context.step(body, resolveExpression(inner.child(), body)), returns);
-    return passed([value], shapeOf(value), "TRANSFORMATION");
+    return passThrough([value], shapeOf(value), "TRANSFORMATION");
   });
 }
 
@@ -98,11 +98,11 @@ export function runCall(context: Context, { call }: Tree.CallProcedure): void {
   const scope = new Scope(context);
   const routine = findRoutine(context, call.name);
   const body = routine?.tree.body;
-  if (!routine || body?.kind !== "block") return callUnseen(scope, call);
+  if (!routine || body?.kind !== "block") return callUnknown(scope, call);
   const nodes = argumentsOf(call, routine);
   const args = nodes.map((node) => (node ? resolveExpression(scope, node) : NOTHING));
-  // A procedure that calls itself does what it is doing already.
-  if (context.now.calling.includes(routine)) return;
+  // A recursive call adds no lineage to that of the call in progress.
+  if (context.state.callStack.includes(routine)) return;
   const results = enter(context, call, routine, (inner) => runProcedureBody(inner, routine.tree, body, args));
   routine.tree.parameters.forEach(({ mode }, at) => {
     const [name] = nodes[at]?.kind === "path" ? nodes[at].parts : [];
@@ -110,13 +110,13 @@ export function runCall(context: Context, { call }: Tree.CallProcedure): void {
   });
 }
 
-function callUnseen(scope: Scope, call: Tree.Call): void {
+function callUnknown(scope: Scope, call: Tree.Call): void {
   const { context } = scope;
   const name = call.name.parts.map((part) => part.name).join(".");
   const args = resolveAll(scope, call.args);
   if (NAMESPACES.test(call.name.parts[0]?.name ?? "")) return;
   const message = `The procedure ${name} is not defined in SQL in this project, so what it reads and writes is not known.`;
-  runUnseen(context, "unsupported", message, call.name);
+  noteUnknownSql(context, "unsupported", message, call.name);
   for (const node of call.args) {
     if (node.kind === "path" && node.parts[0]) assignVariable(context, node.parts[0], unknown(message, args), true);
   }
@@ -125,44 +125,44 @@ function callUnseen(scope: Scope, call: Tree.Call): void {
 /** Resolves a body where it is defined, for the names in it. Its parameters have no sources there. */
 function checkBody(outer: Context, tree: Tree.CreateRoutine): void {
   const { body, parameters, temporary, object } = tree;
-  const { pass, now } = outer;
+  const { pass, state } = outer;
   if (!body) return;
   const isTemplate = parameters.some(({ type }) => isTemplateType(type));
   const isProcedure = object === "procedure";
   const context = outer.with({
-    live: now.live && !temporary && !isProcedure,
-    checked: now.checked && !isTemplate && !isProcedure,
+    executes: state.executes && !temporary && !isProcedure,
+    reportsProblems: state.reportsProblems && !isTemplate && !isProcedure,
     ...(isProcedure && { session: new Session() }),
   });
   const args = parameters.map(() => computed([]));
-  const { written, blind } = pass;
+  const { written, hasUnknownSql } = pass;
   pass.written = new Map(written);
   try {
-    context.now.session.isolated(new Map(), () => {
+    context.state.session.isolated(new Map(), () => {
       if (isExpression(body))
         resolveExpression(new Scope(context).withLocals(parametersOf(context, tree, args)).child(), body);
       else if (body.kind === "query") tableFunctionBody(context, tree, body, args, []);
       else runProcedureBody(context, tree, body, args);
     });
   } finally {
-    Object.assign(pass, { written, blind });
+    Object.assign(pass, { written, hasUnknownSql });
   }
 }
 
 function enter<T>(outer: Context, call: Tree.Call, routine: DefinedRoutine, run: (context: Context) => T): T {
-  const { pass, now } = outer;
+  const { pass, state } = outer;
   pass.inlinedText += routine.tree.end - routine.tree.start;
-  if (now.calling.length >= LIMITS.callDepth)
-    throw new LimitError(pastLimit("Calls are nested", LIMITS.callDepth, "deep"));
+  if (state.callStack.length >= LIMITS.callDepth)
+    throw new LimitError(limitMessage("Calls are nested", LIMITS.callDepth, "deep"));
   if (pass.inlinedText > LIMITS.inlinedText)
-    throw new LimitError(pastLimit("The calls expand to", LIMITS.inlinedText, "characters"));
-  const site = routine.site ?? heldSite(now.site.holder ?? outer.locate(call.name), routine.text);
+    throw new LimitError(limitMessage("The calls expand to", LIMITS.inlinedText, "characters"));
+  const source = routine.source ?? embeddedSource(state.source.embeddedAt ?? outer.locate(call.name), routine.text);
   const context = outer.with({
-    site,
-    checked: false,
-    calling: [...now.calling, routine],
+    source,
+    reportsProblems: false,
+    callStack: [...state.callStack, routine],
   });
-  return now.session.isolated(new Map(), () => run(context));
+  return state.session.isolated(new Map(), () => run(context));
 }
 
 function tableFunctionBody(
@@ -192,7 +192,7 @@ function runProcedureBody(
   body: Tree.Control,
   args: readonly Value[],
 ): Value[] {
-  const { session } = context.now;
+  const { session } = context.state;
   const parameters = parametersOf(context, tree, args);
   for (const parameter of parameters) session.variables.set(parameter.key, parameter);
   runStatement(context, body);

@@ -2,21 +2,21 @@
 import { parsePieces } from "../../sql/parse";
 import type { Script } from "../../sql/tree";
 import { UNKNOWN_SCHEMA, type Catalog, type TableSchema } from "../catalog";
-import { Context, pieceSite } from "../context";
+import { Context, pieceSource } from "../context";
 import { Evidence } from "../evidence";
 import { readForeignPiece } from "../foreign/warehouse";
 import { keyOf, unknownRelation, type Relation, type Row } from "../model/row";
 import { Pass, type Observers } from "../pass";
-import { DAMAGED } from "../query/expression";
+import { SYNTAX_ERROR_HERE } from "../query/expression";
 import { resolveQuery } from "../query/query";
 import { Scope } from "../query/scope";
 import { ownSchema } from "../report/summary";
 import type { ActionSql, SqlPiece } from "../resolution";
-import { define } from "./ddl";
-import { finalRow } from "./final-row";
+import { defineTable } from "./ddl";
+import { permanentDestination, writeRows } from "./destination";
+import { outputRow } from "./output-row";
 import { Session } from "./session";
 import { runStatement, statementsOf, withinLimits } from "./statements";
-import { fill, lastingTarget } from "./target";
 
 /** A piece with its place among the action's pieces, and its tree if it is GoogleSQL. */
 interface ReadPiece extends SqlPiece {
@@ -39,7 +39,7 @@ export function runAction(sql: ActionSql, catalog: Catalog, observe: () => Obser
   const stated = hasQuery ? UNKNOWN_SCHEMA : (sql.statedSchema ?? UNKNOWN_SCHEMA);
   const first = runAll(stated);
   const own = first.lackedOwnSchema && hasQuery ? ownSchema(first) : stated;
-  return evidence.cameLate || own !== stated ? runAll(own, first.queryRow) : first;
+  return evidence.needsSecondPass || own !== stated ? runAll(own, first.queryRow) : first;
 }
 
 /** An incremental run that repeats the full one has nothing to add. */
@@ -57,13 +57,15 @@ function runsOf({ pieces, dialect }: ActionSql): ReadPiece[][] {
 function runPieces(pass: Pass, pieces: readonly ReadPiece[], dialect: string): void {
   const session = new Session();
   for (const piece of pieces) {
-    const site = pieceSite(piece.index, piece.text);
-    const context = new Context(pass, { site, session, live: true, checked: true, calling: [] });
+    const source = pieceSource(piece.index, piece.text);
+    const context = new Context(pass, { source, session, executes: true, reportsProblems: true, callStack: [] });
     let relation: Relation | undefined;
     if (piece.script) relation = runScript(context, piece.script, piece.role === "query");
     else readForeignPiece(context, dialect);
     if (piece.role !== "query") continue;
-    const reason = piece.script ? (pass.gaps.at(-1)?.message ?? DAMAGED) : `Columns are not traced in ${dialect} SQL.`;
+    const reason = piece.script
+      ? (pass.gaps.at(-1)?.message ?? SYNTAX_ERROR_HERE)
+      : `Columns are not traced in ${dialect} SQL.`;
     withinLimits(context, { start: 0, end: 0 }, () =>
       writeOwnTable(context, piece, relation ?? unknownRelation(reason)),
     );
@@ -79,7 +81,7 @@ function runScript(context: Context, script: Script, givesRows: boolean): Relati
     withinLimits(context, statement, () => {
       if (statement !== query) return runStatement(context, statement);
       const { row, influence } = resolveQuery(new Scope(context), query);
-      relation = { row: context.pass.self ? finalRow(context, row, query) : row, influence };
+      relation = { row: context.pass.self ? outputRow(context, row, query) : row, influence };
     });
   }
   return relation;
@@ -88,16 +90,20 @@ function runScript(context: Context, script: Script, givesRows: boolean): Relati
 function writeOwnTable(context: Context, piece: SqlPiece, relation: Relation): void {
   const { self } = context.pass;
   if (self === undefined) return;
-  const target = lastingTarget(context, { id: self, schema: UNKNOWN_SCHEMA });
+  const destination = permanentDestination(context, { id: self, schema: UNKNOWN_SCHEMA });
   const start = Math.max(piece.text.search(/\S/), 0);
-  const adds = piece.run === "incremental" && target.state.defined;
+  const adds = piece.run === "incremental" && destination.state.defined;
   context.write(self, "table", adds ? "insert" : "create", { start, end: start });
   if (piece.run === "full") context.pass.queryRow = relation.row;
-  if (!adds) return define(target, relation, false);
+  if (!adds) return defineTable(destination, relation, false);
   if (context.recorder) {
     for (const column of relation.row.columns) {
-      context.tie("runs", [...target.state.row.find(keyOf(column.name)), column], column.at ?? { start, end: start });
+      context.link(
+        "runs",
+        [...destination.state.row.find(keyOf(column.name)), column],
+        column.at ?? { start, end: start },
+      );
     }
   }
-  fill(target, [relation.row], relation.influence);
+  writeRows(destination, [relation.row], relation.influence);
 }

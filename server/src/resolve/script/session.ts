@@ -1,8 +1,8 @@
 // What the statements of one run share: variables, temporary tables and temporary functions.
 import { addTo, groupBy } from "../../text/maps";
-import { uniteByName } from "../model/pairing";
+import { unionByName } from "../model/pairing";
 import { valueOf, type Column } from "../model/row";
-import { cell, oneOf, together, type Cell, type Value } from "../model/value";
+import { loopValue, mergeInfluences, oneOf, type LoopValue, type Value } from "../model/value";
 import type { DefinedRoutine, TableState } from "../pass";
 import type { SqlSpan } from "../resolution";
 
@@ -58,7 +58,7 @@ export class Session {
       for (const [key, table] of this.tables) addTo(tableStates, key, table);
     }
     this.variables = merged(variableStates, (first, all) => ({ ...first, value: oneOf(all.map(valueOf)) }));
-    this.tables = merged(tableStates, (first, all) => ({ ...first, ...uniteStates(all) }));
+    this.tables = merged(tableStates, (first, all) => ({ ...first, ...mergeStates(all) }));
   }
 
   assign(variable: Column, value: Value): void {
@@ -67,7 +67,7 @@ export class Session {
   }
 
   /** The body may fail at any statement, so in the handler a variable may hold whatever it held along the way. */
-  rescuing(body: () => void, handler: () => void): void {
+  withExceptionHandler(body: () => void, handler: () => void): void {
     const start = this.overwritten.length;
     body();
     const rescue = (): void => {
@@ -81,14 +81,14 @@ export class Session {
   }
 
   /** Runs the body of a loop once. What it leaves is fed back into what it started from. */
-  repeatedly(body: () => void): void {
+  loop(body: () => void): void {
     const feeds: (() => void)[] = [];
     for (const [key, variable] of this.variables) {
-      const { value, feed } = cell(variable.value);
+      const { value, feed } = loopValue(variable.value);
       this.variables.set(key, { ...variable, value });
       feeds.push(() => feed(this.variables.get(key)?.value ?? value));
     }
-    for (const [key, table] of this.tables) feeds.push(this.loosen(key, table));
+    for (const [key, table] of this.tables) feeds.push(this.withLoopValues(key, table));
     this.anyOf([() => this.runRound(body), () => undefined]);
     for (const feed of feeds) feed();
   }
@@ -113,11 +113,11 @@ export class Session {
     }
   }
 
-  /** Makes cells of a table's columns, and gives the function that feeds them. */
-  private loosen(key: string, table: TemporaryTable): () => void {
-    const cells: Cell[] = [];
-    const influence = cell(table.influence);
-    const row = table.row.mapValues((value, _, at) => (cells[at] = cell(value)).value);
+  /** Makes loop values of a table's columns, and gives the function that feeds them. */
+  private withLoopValues(key: string, table: TemporaryTable): () => void {
+    const cells: LoopValue[] = [];
+    const influence = loopValue(table.influence);
+    const row = table.row.mapValues((value, _, at) => (cells[at] = loopValue(value)).value);
     this.tables.set(key, { ...table, row, influence: influence.value });
     return () => {
       const after = this.tables.get(key) ?? table;
@@ -140,13 +140,13 @@ export class Session {
 }
 
 /** A table that may be in any of these states. */
-export function uniteStates(states: readonly TableState[]): TableState {
+export function mergeStates(states: readonly TableState[]): TableState {
   const layouts = new Set(states.map(({ row }) => row.columns.map(({ key }) => key).join()));
   return {
-    row: uniteByName(states.map(({ row }) => row)),
-    influence: together(states.map(({ influence }) => influence)),
+    row: unionByName(states.map(({ row }) => row)),
+    influence: mergeInfluences(states.map(({ influence }) => influence)),
     defined: states.every(({ defined }) => defined),
-    doubtful: layouts.size > 1 || states.some(({ doubtful }) => doubtful),
+    columnsMayDiffer: layouts.size > 1 || states.some(({ columnsMayDiffer }) => columnsMayDiffer),
   };
 }
 

@@ -3,9 +3,9 @@ import type * as Tree from "../../sql/tree";
 import type { Span } from "../../text/span";
 import type { Context } from "../context";
 import { LimitError } from "../limits";
-import { project } from "../model/fields";
+import { projectField } from "../model/fields";
 import { column, keyOf } from "../model/row";
-import { empty, NOTHING, passed, shapeOf, struct, type Value } from "../model/value";
+import { empty, NOTHING, passThrough, shapeOf, struct, type Value } from "../model/value";
 import { resolveAll, resolveExpression } from "../query/expression";
 import { resolveQuery } from "../query/query";
 import { Scope } from "../query/scope";
@@ -13,11 +13,11 @@ import { catalogTable } from "../query/tables";
 import { coerced, declaredShape } from "../query/types";
 import type { SqlGap } from "../resolution";
 import { runAlter } from "./alter";
+import { resolveColumnReferences } from "./column-references";
 import { runCreateTable, runDrop, runLoad } from "./ddl";
 import { runDelete, runInsert, runMerge, runUpdate } from "./dml";
 import { runExecute } from "./execute";
-import { runCreateGraph } from "./graph";
-import { resolveMentions } from "./mentions";
+import { runCreateGraph } from "./property-graph";
 import { runCall, runCreateRoutine } from "./routines";
 
 /** The statements of a script, once what could not be read has been reported. */
@@ -25,12 +25,12 @@ export function statementsOf(context: Context, { statements, errors }: Tree.Scri
   for (const error of errors) {
     context.gap(error.kind, error.message, error);
     if (error.kind === "syntax") context.problem("syntax", error.message, error);
-    if (context.now.live) context.pass.damaged = true;
+    if (context.state.executes) context.pass.damaged = true;
   }
   return statements;
 }
 
-/** Runs something whose failure on a limit must cost no more than itself. */
+/** Turns a limit that `run` passes into a gap, so that the statements after it are still resolved. */
 export function withinLimits(context: Context, at: Span, run: () => void): void {
   try {
     run();
@@ -45,13 +45,14 @@ export function withinLimits(context: Context, at: Span, run: () => void): void 
   }
 }
 
-/** Notes that SQL runs which cannot be seen. It may change any table. */
-export function runUnseen(context: Context, reason: SqlGap["reason"], message: string, at: Span): void {
-  const { pass, now } = context;
+/** Notes that SQL runs whose text is not known. It may change any table. */
+export function noteUnknownSql(context: Context, reason: SqlGap["reason"], message: string, at: Span): void {
+  const { pass, state } = context;
   context.gap(reason, message, at);
-  pass.blind = true;
-  for (const [id, state] of pass.written) if (!state.doubtful) pass.written.set(id, { ...state, doubtful: true });
-  for (const [key, table] of now.session.tables) now.session.tables.set(key, { ...table, doubtful: true });
+  pass.hasUnknownSql = true;
+  for (const [id, state] of pass.written)
+    if (!state.columnsMayDiffer) pass.written.set(id, { ...state, columnsMayDiffer: true });
+  for (const [key, table] of state.session.tables) state.session.tables.set(key, { ...table, columnsMayDiffer: true });
 }
 
 export function runStatement(context: Context, statement: Tree.Statement): void {
@@ -95,27 +96,27 @@ export function runStatement(context: Context, statement: Tree.Statement): void 
     case "for":
       return runFor(context, statement);
     case "jump":
-      context.pass.budget.spend(context.now.session.variables.size);
-      return context.now.session.jump();
+      context.pass.budget.spend(context.state.session.variables.size);
+      return context.state.session.jump();
     case "other":
     case "unreadable":
       resolveAll(new Scope(context), statement.expressions);
-      return resolveMentions(context, statement.mentions ?? []);
+      return resolveColumnReferences(context, statement.columnReferences ?? []);
   }
 }
 
 /** With `possibly`, the variable may also keep its value. */
 export function assignVariable(context: Context, name: Tree.Identifier, value: Value, possibly = false): void {
-  const { session } = context.now;
+  const { session } = context.state;
   const old = session.variables.get(keyOf(name.name));
   if (!old) return;
   const shape = shapeOf(old.value.type.name === undefined ? value : old.value);
-  session.assign(old, passed(possibly ? [old.value, value] : [value], shape));
+  session.assign(old, passThrough(possibly ? [old.value, value] : [value], shape));
 }
 
 function runExport(context: Context, { source, options }: Tree.Export): void {
   resolveAll(
-    new Scope(context.with({ checked: false })),
+    new Scope(context.with({ reportsProblems: false })),
     options.map(({ value }) => value),
   );
   if (source.kind === "query") resolveQuery(new Scope(context), source);
@@ -126,25 +127,25 @@ function runDeclare(context: Context, { names, type, value }: Tree.Declare): voi
   const initial = value
     ? coerced(context, context.step(value, resolveExpression(new Scope(context), value), names[0]?.name), type)
     : empty(declaredShape(context, type));
-  for (const { name } of names) context.now.session.variables.set(keyOf(name), column(name, initial));
+  for (const { name } of names) context.state.session.variables.set(keyOf(name), column(name, initial));
 }
 
 function runSet(context: Context, { names, value: node }: Tree.SetVariables): void {
   const value = context.step(node, resolveExpression(new Scope(context), node), names[0]?.name);
   const constant = node.kind === "string" ? node.value : undefined;
   names.forEach((name, index) => {
-    if (keyOf(name.name) === "@@dataset_id") context.now.session.defaults.dataset = constant;
-    if (keyOf(name.name) === "@@dataset_project_id") context.now.session.defaults.project = constant;
+    if (keyOf(name.name) === "@@dataset_id") context.state.session.defaults.dataset = constant;
+    if (keyOf(name.name) === "@@dataset_project_id") context.state.session.defaults.project = constant;
     assignVariable(
       context,
       name,
-      names.length > 1 ? passed([project(value, { name: name.name, index })], shapeOf(NOTHING)) : value,
+      names.length > 1 ? passThrough([projectField(value, { name: name.name, index })], shapeOf(NOTHING)) : value,
     );
   });
 }
 
 function runControl(context: Context, { kind, operand, branches }: Tree.Control): void {
-  const { session } = context.now;
+  const { session } = context.state;
   const runs = branches.map(({ condition, statements }) => (): void => {
     if (condition) resolveExpression(new Scope(context), condition);
     runBlock(context, statements);
@@ -153,25 +154,25 @@ function runControl(context: Context, { kind, operand, branches }: Tree.Control)
   if (operand) resolveExpression(new Scope(context), operand);
   if (kind === "choice") return session.anyOf(branches.at(-1)?.condition ? [...runs, skip] : runs);
   const [body = skip, handler] = runs;
-  if (kind === "loop") return session.repeatedly(body);
-  if (handler) session.rescuing(body, handler);
+  if (kind === "loop") return session.loop(body);
+  if (handler) session.withExceptionHandler(body, handler);
   else body();
 }
 
 function runFor(context: Context, { variable, query, statements }: Tree.ForLoop): void {
-  const { session } = context.now;
+  const { session } = context.state;
   const { row, influence } = resolveQuery(new Scope(context), query);
   const record = struct(row);
   session.variables.set(
     keyOf(variable.name),
-    column(variable.name, passed([record], shapeOf(record), "IDENTITY", influence)),
+    column(variable.name, passThrough([record], shapeOf(record), "IDENTITY", influence)),
   );
-  session.repeatedly(() => runBlock(context, statements));
+  session.loop(() => runBlock(context, statements));
   session.variables.delete(keyOf(variable.name));
 }
 
 function runBlock(context: Context, statements: readonly Tree.Statement[]): void {
-  const { session } = context.now;
+  const { session } = context.state;
   context.pass.budget.spend(session.variables.size + session.tables.size);
   for (const statement of statements) runStatement(context, statement);
   for (const statement of statements) {

@@ -17,7 +17,7 @@ import type {
 } from "../tree";
 import { bracketList, close, commaList, NONE, trailingCommaList } from "./lists";
 import { identifier, isName, optionalAlias } from "./names";
-import { comparand, expression } from "./operators";
+import { comparisonOperand, expression } from "./operators";
 
 const CURRENT_ROW: FrameBound = { side: "CURRENT ROW", offset: undefined };
 const ASCENDING: SortOrder = { descending: false, nulls: undefined };
@@ -141,6 +141,6 @@ function windowFrame(cursor: Cursor): Frame | undefined {
 
 function frameBound(cursor: Cursor): FrameBound {
   if (cursor.eatPhrase("CURRENT", "ROW")) return CURRENT_ROW;
-  const offset = cursor.eat("UNBOUNDED") ? undefined : comparand(cursor);
+  const offset = cursor.eat("UNBOUNDED") ? undefined : comparisonOperand(cursor);
   return { side: cursor.expectOneOf("PRECEDING", "FOLLOWING") ?? "PRECEDING", offset };
 }

@@ -2,11 +2,11 @@
 import type { Cursor } from "../cursor";
 import type { TokenKey } from "../lexer";
 import { misspeltKeyword } from "../messages";
-import type { AlterAction, CreateRoutine, Mention, ObjectKind, OtherStatement, Statement } from "../tree";
-import { createGraph } from "./graphs";
+import type { AlterAction, ColumnReferences, CreateRoutine, ObjectKind, OtherStatement, Statement } from "../tree";
+import { indexOrPolicyColumns, keyColumns } from "./column-references";
 import { commaList, NONE } from "./lists";
-import { passOverDefinition, passOverKeys } from "./mentions";
 import { identifier, tablePath } from "./names";
+import { createGraph } from "./property-graph";
 import { createRoutine } from "./routines";
 import { createTable } from "./tables";
 import { columnDefinition } from "./types";
@@ -15,7 +15,7 @@ import { withVerbatim } from "./verbatim";
 type DefinedObject = "table" | "view" | "model" | CreateRoutine["object"];
 
 /** What CREATE says before the name. */
-export interface Creation {
+export interface CreateHeader {
   readonly start: number;
   readonly temporary: boolean;
   readonly ifNotExists: boolean;
@@ -53,8 +53,10 @@ export function alter(cursor: Cursor): Statement {
   if (object === undefined) return otherDefinition(cursor, start);
   cursor.eatPhrase("IF", "EXISTS");
   const name = tablePath(cursor);
-  const mentions: Mention[] = [];
-  const actions = commaList(cursor, () => alterAction(cursor, mentions)).filter((action) => action !== undefined);
+  const columnReferences: ColumnReferences[] = [];
+  const actions = commaList(cursor, () => alterAction(cursor, columnReferences)).filter(
+    (action) => action !== undefined,
+  );
   return withVerbatim(cursor, {
     kind: "alter",
     start,
@@ -62,7 +64,7 @@ export function alter(cursor: Cursor): Statement {
     object: kindOf(object),
     name,
     actions,
-    mentions,
+    columnReferences,
   });
 }
 
@@ -103,22 +105,23 @@ function otherDefinition(cursor: Cursor, start: number): OtherStatement {
   if (!cursor.at("ALL") && (!plausible || misspeltKeyword(cursor.textOf(cursor.token), OBJECT_WORDS))) {
     cursor.expected("a kind of object, such as TABLE,", OBJECT_WORDS);
   }
-  const mentions = passOverDefinition(cursor);
+  const columnReferences = indexOrPolicyColumns(cursor);
   return withVerbatim(cursor, {
     kind: cursor.faults === faults ? "other" : "unreadable",
     start,
     end: cursor.end,
     expressions: NONE,
-    mentions,
+    columnReferences,
   });
 }
 
 /** Gives nothing for an action that leaves the columns as they are. */
-function alterAction(cursor: Cursor, mentions: Mention[]): AlterAction | undefined {
+function alterAction(cursor: Cursor, columnReferences: ColumnReferences[]): AlterAction | undefined {
   const verb = cursor.expectOneOf(...ALTER_VERBS);
   if (verb === "RENAME" && cursor.eat("TO")) return { kind: "rename", to: tablePath(cursor) };
   const action = verb !== undefined && verb !== "SET" && cursor.eat("COLUMN") ? columnAction(cursor, verb) : undefined;
-  if (action === undefined || action.kind === "alter_column") mentions.push(...passOverKeys(cursor, atNextAction));
+  if (action === undefined || action.kind === "alter_column")
+    columnReferences.push(...keyColumns(cursor, atNextAction));
   return action;
 }
 

@@ -5,7 +5,7 @@ import { condition } from "./clauses";
 import { from, fromItem } from "./from";
 import { bracketList, commaList, skipUntil } from "./lists";
 import { identifierList, optionalAlias, tablePath } from "./names";
-import { comparand, expressionOrDefault } from "./operators";
+import { comparisonOperand, expressionOrDefault } from "./operators";
 import { atBracketedQuery, atNextStatement, query } from "./queries";
 
 export function insert(cursor: Cursor): Insert {
@@ -38,7 +38,7 @@ export function update(cursor: Cursor): Update {
 function assignments(cursor: Cursor): Assignment[] {
   cursor.expect("SET");
   return commaList(cursor, () => {
-    const column = comparand(cursor);
+    const column = comparisonOperand(cursor);
     cursor.expect("=");
     return { kind: "assignment", start: column.start, column, value: expressionOrDefault(cursor), end: cursor.end };
   });

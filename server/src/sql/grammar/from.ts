@@ -3,9 +3,9 @@ import type { Cursor } from "../cursor";
 import type { Expression, From, FromItem, GraphTable, Identifier, Join, TableOperator, Unnest } from "../tree";
 import { call } from "./calls";
 import { condition } from "./clauses";
-import { atBoundary, atClause, close, eatComma, inBrackets, NONE, passOver, skipUntil } from "./lists";
+import { atBoundary, atClause, close, eatComma, inBrackets, NONE, skipUnparsed, skipUntil } from "./lists";
 import { atReservedName, atTablePath, identifier, identifierList, isName, optionalAlias, tablePath } from "./names";
-import { expression, postfixed } from "./operators";
+import { expression, withPostfixes } from "./operators";
 import { atBracketedQuery, atNextStatement, atSetOperator, bracketedQuery } from "./queries";
 import { atTableOperator, tableOperator } from "./table-operators";
 import { verbatim } from "./verbatim";
@@ -140,7 +140,7 @@ function fromSource(cursor: Cursor): FromItem["source"] {
   if (cursor.at("(")) return call(cursor, path);
   if (!cursor.at("[")) return path;
   const level = cursor.enter();
-  const array = postfixed(cursor, path);
+  const array = withPostfixes(cursor, path);
   cursor.leave(level);
   return { kind: "unnest", start: path.start, array, end: cursor.end };
 }
@@ -167,7 +167,7 @@ export function graphQuery(cursor: Cursor): GraphTable {
 }
 
 function graphPatterns(cursor: Cursor): Pick<GraphTable, "graph" | "patterns"> {
-  return { graph: tablePath(cursor), patterns: verbatim(cursor, passOver) };
+  return { graph: tablePath(cursor), patterns: verbatim(cursor, skipUnparsed) };
 }
 
 function itemOf(source: FromItem["source"], alias?: Identifier): FromItem {

@@ -1,10 +1,10 @@
-// Lists and brackets, and finding the way back after a mistake in them.
+// Lists and brackets, with recovery from errors in them.
 import { isCloser } from "../brackets";
 import type { Cursor } from "../cursor";
 import type { Token } from "../lexer";
 import { describeInvalid } from "../messages";
 
-export type Rule<T> = (cursor: Cursor) => T;
+export type ParseFunction<T> = (cursor: Cursor) => T;
 
 /** For the many lists that are nearly always empty. */
 export const NONE: readonly never[] = [];
@@ -20,14 +20,14 @@ export function atClause(cursor: Cursor): boolean {
   return CLAUSE_STARTS.has(cursor.token.key);
 }
 
-export function commaList<T>(cursor: Cursor, item: Rule<T>): T[] {
+export function commaList<T>(cursor: Cursor, item: ParseFunction<T>): T[] {
   const items = [item(cursor)];
   while (eatComma(cursor)) items.push(item(cursor));
   return items;
 }
 
 /** A list whose last item may have a comma after it. */
-export function trailingCommaList<T>(cursor: Cursor, item: Rule<T>): T[] {
+export function trailingCommaList<T>(cursor: Cursor, item: ParseFunction<T>): T[] {
   const items = [item(cursor)];
   while (eatComma(cursor) && !atClause(cursor) && !atBoundary(cursor)) items.push(item(cursor));
   return items;
@@ -45,7 +45,7 @@ export function atBoundary(cursor: Cursor): boolean {
 }
 
 /** `(a, b)`. A `loose` list may be empty, and may end in a comma. */
-export function bracketList<T>(cursor: Cursor, item: Rule<T>, form: "strict" | "loose" = "strict"): T[] {
+export function bracketList<T>(cursor: Cursor, item: ParseFunction<T>, form: "strict" | "loose" = "strict"): T[] {
   if (!cursor.expect("(")) return [];
   const items: T[] = [];
   do {
@@ -65,7 +65,7 @@ export function nextInBrackets(cursor: Cursor, closer: ")" | "]"): boolean {
   return eatComma(cursor);
 }
 
-export function inBrackets<T>(cursor: Cursor, content: Rule<T>): T {
+export function inBrackets<T>(cursor: Cursor, content: ParseFunction<T>): T {
   const opened = cursor.expect("(");
   const result = content(cursor);
   if (opened) close(cursor, ")");
@@ -81,7 +81,7 @@ export function close(cursor: Cursor, closer: ")" | "]"): void {
 }
 
 /** Passes over tokens and whole brackets, but never out of the statement or the bracket that it starts in. */
-export function skipUntil(cursor: Cursor, stop?: Rule<boolean>): void {
+export function skipUntil(cursor: Cursor, stop?: ParseFunction<boolean>): void {
   while (!cursor.atStatementEnd() && !stop?.(cursor)) {
     const partner = cursor.brackets.partnerOf(cursor.index);
     if (partner >= 0 && partner < cursor.index) return;
@@ -91,7 +91,7 @@ export function skipUntil(cursor: Cursor, stop?: Rule<boolean>): void {
 }
 
 /** Passes over valid text that has no bearing on lineage. Only unclosed quotes and brackets are mistakes in it. */
-export function passOver(cursor: Cursor, stop?: Rule<boolean>): void {
+export function skipUnparsed(cursor: Cursor, stop?: ParseFunction<boolean>): void {
   const first = cursor.index;
   skipUntil(cursor, stop);
   for (let index = first; index < cursor.index; index++) {
@@ -103,6 +103,6 @@ export function passOver(cursor: Cursor, stop?: Rule<boolean>): void {
   }
 }
 
-export function passOverBrackets(cursor: Cursor): void {
-  inBrackets(cursor, passOver);
+export function skipBrackets(cursor: Cursor): void {
+  inBrackets(cursor, skipUnparsed);
 }

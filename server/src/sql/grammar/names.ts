@@ -1,3 +1,4 @@
+// Identifiers, aliases, and the paths of columns and tables.
 import { BACKTICK, DASH, DOLLAR, DOT, isWordCharacter, STAR } from "../characters";
 import type { Cursor } from "../cursor";
 import type { Token } from "../lexer";

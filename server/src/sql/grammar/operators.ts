@@ -34,12 +34,12 @@ const enum Precedence {
 }
 
 export function expression(cursor: Cursor): Expression {
-  return tighterThan(cursor, Precedence.None);
+  return expressionAbove(cursor, Precedence.None);
 }
 
 /** An expression that ends before any comparison, such as the one before IN in a PIVOT. */
-export function comparand(cursor: Cursor): Expression {
-  return tighterThan(cursor, Precedence.Comparison);
+export function comparisonOperand(cursor: Cursor): Expression {
+  return expressionAbove(cursor, Precedence.Comparison);
 }
 
 export function expressionOrDefault(cursor: Cursor): Expression {
@@ -51,7 +51,7 @@ export function aliased(cursor: Cursor): Aliased {
   return { kind: "aliased", start, expression: expression(cursor), alias: optionalAlias(cursor), end: cursor.end };
 }
 
-function tighterThan(cursor: Cursor, floor: Precedence): Expression {
+function expressionAbove(cursor: Cursor, floor: Precedence): Expression {
   const level = cursor.enter();
   let left = prefixed(cursor);
   for (let precedence = infixPrecedence(cursor); precedence > floor; precedence = infixPrecedence(cursor)) {
@@ -64,9 +64,9 @@ function tighterThan(cursor: Cursor, floor: Precedence): Expression {
 
 function prefixed(cursor: Cursor): Expression {
   const { key, start } = cursor.token;
-  if (key !== "NOT" && key !== "-" && key !== "+" && key !== "~") return postfixed(cursor, primary(cursor));
+  if (key !== "NOT" && key !== "-" && key !== "+" && key !== "~") return withPostfixes(cursor, primary(cursor));
   cursor.advance();
-  const operand = tighterThan(cursor, key === "NOT" ? Precedence.Not : Precedence.Sign);
+  const operand = expressionAbove(cursor, key === "NOT" ? Precedence.Not : Precedence.Sign);
   return { kind: "unary", start, end: cursor.end, operator: key, operand };
 }
 
@@ -127,7 +127,7 @@ function binary(cursor: Cursor, first: Expression, precedence: Precedence): Bina
   do {
     const { key } = cursor.advance();
     operators.push(key === ">" && cursor.eat(">") ? ">>" : (key as BinaryOperator));
-    operands.push(tighterThan(cursor, precedence));
+    operands.push(expressionAbove(cursor, precedence));
   } while (infixPrecedence(cursor) === precedence);
   return { kind: "binary", start: first.start, end: cursor.end, operands, operators };
 }
@@ -142,7 +142,7 @@ function comparison(cursor: Cursor, operand: Expression): Expression {
   const operator = negated ? "NOT LIKE" : key === "<>" ? "!=" : (key as ComparisonOperator);
   if (cursor.eat("ANY") || cursor.eat("SOME")) return quantified(cursor, operand, operator, "ANY");
   if (cursor.eat("ALL")) return quantified(cursor, operand, operator, "ALL");
-  return { kind: "comparison", start, operator, left: operand, right: comparand(cursor), end: cursor.end };
+  return { kind: "comparison", start, operator, left: operand, right: comparisonOperand(cursor), end: cursor.end };
 }
 
 function isTest(cursor: Cursor, operand: Expression): Expression {
@@ -150,7 +150,7 @@ function isTest(cursor: Cursor, operand: Expression): Expression {
   const negated = cursor.eat("NOT");
   if (cursor.eatPhrase("DISTINCT", "FROM")) {
     const operator = negated ? "IS NOT DISTINCT FROM" : "IS DISTINCT FROM";
-    return { kind: "comparison", start, operator, left: operand, right: comparand(cursor), end: cursor.end };
+    return { kind: "comparison", start, operator, left: operand, right: comparisonOperand(cursor), end: cursor.end };
   }
   const test = cursor.expectOneOf("NULL", "TRUE", "FALSE", "UNKNOWN") ?? "NULL";
   return { kind: "is", start, end: cursor.end, operand, negated, test };
@@ -158,7 +158,10 @@ function isTest(cursor: Cursor, operand: Expression): Expression {
 
 /** What follows BETWEEN. */
 export function bounds(cursor: Cursor): Pick<Between, "low" | "high"> {
-  return { low: comparand(cursor), high: cursor.expect("AND") ? comparand(cursor) : cursor.missing("AND") };
+  return {
+    low: comparisonOperand(cursor),
+    high: cursor.expect("AND") ? comparisonOperand(cursor) : cursor.missing("AND"),
+  };
 }
 
 function quantified(cursor: Cursor, operand: Expression, operator: In["operator"], quantifier: In["quantifier"]): In {
@@ -174,7 +177,7 @@ function candidates(cursor: Cursor, form: In["form"]): Expression[] {
 }
 
 /** Applies the subscripts, fields and chained calls that follow an operand. */
-export function postfixed(cursor: Cursor, operand: Expression): Expression {
+export function withPostfixes(cursor: Cursor, operand: Expression): Expression {
   let result = operand;
   while (cursor.at("[") || (cursor.at(".") && cursor.peek(1).key !== "*")) {
     cursor.deepen();

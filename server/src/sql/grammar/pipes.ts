@@ -4,7 +4,7 @@ import type { Aggregate, NamedArgument, PipeOperator, Rename } from "../tree";
 import { call } from "./calls";
 import { condition, groupBy, limit, namedWindows, orderBy } from "./clauses";
 import { atJoin, join } from "./from";
-import { atBoundary, NONE, passOver, skipUntil, trailingCommaList } from "./lists";
+import { atBoundary, NONE, skipUnparsed, skipUntil, trailingCommaList } from "./lists";
 import { identifier, optionalAlias, tablePath } from "./names";
 import { expression } from "./operators";
 import { atNextStatement, atSetOperator, bracketedQuery, setOperator, withClause } from "./queries";
@@ -35,7 +35,7 @@ export function pipeOperators(cursor: Cursor): PipeOperator[] {
       cursor.expected('"|>" or the end of the query');
       skipUntil(cursor, atPipe);
     }
-    const damaged = cursor.claimFaults(faults);
+    const damaged = cursor.takeFaultsSince(faults);
     if (damaged && operator.kind !== "missing") operators.push({ kind: "missing", start, end: cursor.end });
   }
   return operators;
@@ -113,7 +113,7 @@ function unreadOperator(cursor: Cursor): PipeOperator {
   const { key, start } = cursor.token;
   const isKnown = UNREAD_OPERATORS.has(key);
   if (!isKnown) cursor.expected("a pipe operator", COMMON_OPERATORS);
-  passOver(cursor, atPipe);
+  skipUnparsed(cursor, atPipe);
   return isKnown ? verbatimAt(cursor, start, cursor.end) : { kind: "missing", start, end: cursor.end };
 }
 

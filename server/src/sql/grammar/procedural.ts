@@ -10,7 +10,7 @@ import type {
   Statement,
 } from "../tree";
 import { call } from "./calls";
-import { bracketList, commaList, NONE, passOver } from "./lists";
+import { bracketList, commaList, NONE, skipUnparsed } from "./lists";
 import { anyWord, declaredName, identifier, isName, tablePath } from "./names";
 import { aliased, expression } from "./operators";
 import { type } from "./types";
@@ -66,7 +66,7 @@ function statementWithoutData(cursor: Cursor, start: number): OtherStatement | u
     if (isName(cursor.token)) identifier(cursor);
     return withVerbatim(cursor, { kind: "jump", start, end: cursor.end, expressions });
   } else if (cursor.eatOneOf("GRANT", "REVOKE", "UNDROP")) {
-    passOver(cursor);
+    skipUnparsed(cursor);
   } else if (!cursor.eat("RETURN")) {
     return undefined;
   }

@@ -6,7 +6,7 @@ import { describeToken } from "../messages";
 import type { CommonTable, Query, QueryBody, SetOperator, With } from "../tree";
 import { limit, orderBy } from "./clauses";
 import { from, fromOf, graphQuery } from "./from";
-import { atBoundary, atClause, close, eatComma, NONE, passOver, skipUntil } from "./lists";
+import { atBoundary, atClause, close, eatComma, NONE, skipUnparsed, skipUntil } from "./lists";
 import { atTablePath, declaredName, identifier, identifierList, isName, optionalAlias } from "./names";
 import { pipeOperators } from "./pipes";
 import { select } from "./select";
@@ -22,7 +22,7 @@ export function query(cursor: Cursor): Query {
   const count = cursor.at("LIMIT") ? limit(cursor) : undefined;
   const pipes = cursor.at("|>") ? pipeOperators(cursor) : NONE;
   if (!atBoundary(cursor) && !atNextStatement(cursor)) skipRestOfQuery(cursor, body);
-  const damaged = cursor.claimFaults(faults);
+  const damaged = cursor.takeFaultsSince(faults);
   cursor.leave(level);
   return { kind: "query", start, end: cursor.end, with: tables, body, orderBy: order, limit: count, pipes, damaged };
 }
@@ -133,7 +133,7 @@ export function commonTable(cursor: Cursor): CommonTable {
   }
   const body = bracketedQuery(cursor);
   const atEnd = (): boolean => cursor.at(",") || (atQuery(cursor) && !cursor.at("WITH"));
-  const depth = cursor.atBoth("WITH", "DEPTH") ? verbatim(cursor, () => passOver(cursor, atEnd)) : undefined;
+  const depth = cursor.atBoth("WITH", "DEPTH") ? verbatim(cursor, () => skipUnparsed(cursor, atEnd)) : undefined;
   return { kind: "common_table", start: name.start, end: cursor.end, name, query: body, depth };
 }
 

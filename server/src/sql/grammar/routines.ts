@@ -1,7 +1,8 @@
+// CREATE FUNCTION, CREATE TABLE FUNCTION and CREATE PROCEDURE.
 import type { Cursor } from "../cursor";
 import type { CreateRoutine, RoutineParameter, Type } from "../tree";
 import { block } from "./control";
-import type { Creation } from "./ddl";
+import type { CreateHeader } from "./ddl";
 import { bracketList } from "./lists";
 import { stringLiteral } from "./literals";
 import { declaredName, identifier, tablePath } from "./names";
@@ -12,7 +13,7 @@ import { options, type } from "./types";
 import { verbatim, withVerbatim } from "./verbatim";
 
 /** Reads from the name. */
-export function createRoutine(cursor: Cursor, creation: Creation, object: CreateRoutine["object"]): CreateRoutine {
+export function createRoutine(cursor: Cursor, creation: CreateHeader, object: CreateRoutine["object"]): CreateRoutine {
   const name = tablePath(cursor);
   const parameters = bracketList(cursor, parameter, "loose");
   let returns: Type | undefined;

@@ -23,7 +23,7 @@ export function select(cursor: Cursor, syntax: "standard" | "pipe"): Select {
   else if (cursor.at("WINDOW")) draft.windows = namedWindows(cursor);
   // The FROM clause may be among what was passed over.
   const mayLackFrom = syntax === "standard" && !draft.from && draft.items.some((item) => item.damaged);
-  draft.damaged = cursor.claimFaults(faults) || mayLackFrom;
+  draft.damaged = cursor.takeFaultsSince(faults) || mayLackFrom;
   draft.end = cursor.end;
   return draft;
 }
@@ -154,7 +154,7 @@ function finishItem(cursor: Cursor, faults: number): boolean {
     }
     if (!atNextItem) skipUntil(cursor, () => cursor.at(",") || atListEnd(cursor));
   }
-  return cursor.claimFaults(faults);
+  return cursor.takeFaultsSince(faults);
 }
 
 function mayStartItem(token: Token): boolean {

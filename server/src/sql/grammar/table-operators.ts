@@ -3,9 +3,9 @@ import type { Cursor } from "../cursor";
 import type { MatchRecognize, Pivot, TableOperator, TableSample, Unpivot } from "../tree";
 import { orderBy, partitionBy } from "./clauses";
 import { tableAlias } from "./from";
-import { bracketList, close, commaList, inBrackets, NONE, passOver, passOverBrackets } from "./lists";
+import { bracketList, close, commaList, inBrackets, NONE, skipBrackets, skipUnparsed } from "./lists";
 import { columnPath, identifier, identifierList } from "./names";
-import { aliased, comparand, expression } from "./operators";
+import { aliased, comparisonOperand, expression } from "./operators";
 import { definition } from "./primaries";
 import { options } from "./types";
 import { verbatim } from "./verbatim";
@@ -28,7 +28,7 @@ function pivot(cursor: Cursor, start: number): Pivot {
   cursor.expect("(");
   const aggregates = commaList(cursor, aliased);
   cursor.expect("FOR");
-  const column = comparand(cursor);
+  const column = comparisonOperand(cursor);
   cursor.expect("IN");
   const values = bracketList(cursor, aliased);
   close(cursor, ")");
@@ -61,8 +61,8 @@ function matchRecognize(cursor: Cursor, start: number): MatchRecognize {
   const order = cursor.at("ORDER") ? orderBy(cursor).items : NONE;
   const measures = cursor.expect("MEASURES") ? commaList(cursor, aliased) : NONE;
   const pattern = verbatim(cursor, () => {
-    passOver(cursor, () => cursor.at("PATTERN") || cursor.at("DEFINE"));
-    if (cursor.expect("PATTERN")) passOverBrackets(cursor);
+    skipUnparsed(cursor, () => cursor.at("PATTERN") || cursor.at("DEFINE"));
+    if (cursor.expect("PATTERN")) skipBrackets(cursor);
   });
   const definitions = cursor.expect("DEFINE") ? commaList(cursor, definition) : NONE;
   const settings = options(cursor);

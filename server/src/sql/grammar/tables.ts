@@ -1,20 +1,20 @@
 // The statements that make a table, view or model, or move one in or out of BigQuery.
 import type { Cursor } from "../cursor";
 import type {
+  ColumnReferences,
   CreateTable,
   Export,
   Expression,
   Load,
-  Mention,
   NamedArgument,
   OtherStatement,
   Query,
   TypedName,
 } from "../tree";
 import { connectionName } from "./calls";
-import type { Creation } from "./ddl";
+import type { CreateHeader } from "./ddl";
 import { systemTimeClause } from "./from";
-import { bracketList, commaList, inBrackets, NONE, passOver, passOverBrackets } from "./lists";
+import { bracketList, commaList, inBrackets, NONE, skipBrackets, skipUnparsed } from "./lists";
 import { isName, tablePath } from "./names";
 import { expression } from "./operators";
 import { atQuery, commonTable, query } from "./queries";
@@ -27,10 +27,10 @@ interface TableClauses {
   origin: CreateTable["origin"];
   layout: readonly Expression[];
   options: readonly NamedArgument[];
-  readonly mentions: Mention[];
+  readonly columnReferences: ColumnReferences[];
 }
 
-export function createTable(cursor: Cursor, creation: Creation, object: CreateTable["object"]): CreateTable {
+export function createTable(cursor: Cursor, creation: CreateHeader, object: CreateTable["object"]): CreateTable {
   const name = tablePath(cursor);
   const clauses = tableClauses(cursor);
   let queries: readonly Query[] = NONE;
@@ -63,8 +63,14 @@ function trainingQueries(cursor: Cursor): Query[] {
 
 /** Takes the clauses in any order, since that differs between the kinds of table. */
 function tableClauses(cursor: Cursor): TableClauses {
-  const clauses: TableClauses = { columns: undefined, origin: undefined, layout: NONE, options: NONE, mentions: [] };
-  if (cursor.at("(") && !atQuery(cursor)) clauses.columns = columnDefinitions(cursor, clauses.mentions);
+  const clauses: TableClauses = {
+    columns: undefined,
+    origin: undefined,
+    layout: NONE,
+    options: NONE,
+    columnReferences: [],
+  };
+  if (cursor.at("(") && !atQuery(cursor)) clauses.columns = columnDefinitions(cursor, clauses.columnReferences);
   while (addTableClause(cursor, clauses) || settingClause(cursor) || modelClause(cursor));
   return clauses;
 }
@@ -120,7 +126,7 @@ export function loadData(cursor: Cursor): Load {
   const table = tablePath(cursor);
   const declared = cursor.at("(") ? columnDefinitions(cursor) : undefined;
   cursor.eat("OVERWRITE");
-  if (cursor.eat("PARTITIONS")) passOverBrackets(cursor);
+  if (cursor.eat("PARTITIONS")) skipBrackets(cursor);
   const clauses = tableClauses(cursor);
   clauses.columns ??= declared;
   const files = cursor.expect("FROM") && cursor.expect("FILES") ? optionList(cursor) : NONE;
@@ -140,7 +146,7 @@ export function exportStatement(cursor: Cursor): Export | OtherStatement {
   const { start } = cursor.advance();
   const object = cursor.expectOneOf("DATA", "MODEL", "TABLE");
   if (object !== "DATA" && object !== "MODEL") {
-    passOver(cursor);
+    skipUnparsed(cursor);
     return withVerbatim(cursor, { kind: object ? "other" : "unreadable", start, end: cursor.end, expressions: NONE });
   }
   const model = object === "MODEL" ? tablePath(cursor) : undefined;

@@ -1,8 +1,8 @@
 // Types, and the column lists and options that go with them.
 import type { Cursor } from "../cursor";
-import type { Mention, NamedArgument, Type, TypedName } from "../tree";
-import { bracketList, commaList, NONE, passOverBrackets, type Rule } from "./lists";
-import { passOverKeys } from "./mentions";
+import type { ColumnReferences, NamedArgument, Type, TypedName } from "../tree";
+import { keyColumns } from "./column-references";
+import { bracketList, commaList, NONE, skipBrackets, type ParseFunction } from "./lists";
 import {
   anyWord,
   atReservedName,
@@ -46,7 +46,7 @@ function typeName(cursor: Cursor): string {
   return keyword ?? "";
 }
 
-function inAngles<T>(cursor: Cursor, content: Rule<T>): T | undefined {
+function inAngles<T>(cursor: Cursor, content: ParseFunction<T>): T | undefined {
   if (!cursor.expect("<")) return undefined;
   const result = content(cursor);
   cursor.expect(">");
@@ -90,14 +90,14 @@ function references(cursor: Cursor): void {
 function generatedValue(cursor: Cursor): void {
   if (!cursor.eat("ALWAYS")) cursor.eatPhrase("BY", "DEFAULT");
   cursor.expect("AS");
-  if (!cursor.eat("IDENTITY") || cursor.at("(")) passOverBrackets(cursor);
+  if (!cursor.eat("IDENTITY") || cursor.at("(")) skipBrackets(cursor);
 }
 
-/** The columns of a table or a view. What the constraints among them name is added to `mentions`. */
-export function columnDefinitions(cursor: Cursor, mentions: Mention[] = []): TypedName[] {
+/** The columns of a table or a view. What the constraints among them name is added to `columnReferences`. */
+export function columnDefinitions(cursor: Cursor, columnReferences: ColumnReferences[] = []): TypedName[] {
   const entries = bracketList(
     cursor,
-    () => (atConstraint(cursor) ? constraint(cursor, mentions) : columnDefinition(cursor)),
+    () => (atConstraint(cursor) ? constraint(cursor, columnReferences) : columnDefinition(cursor)),
     "loose",
   );
   return entries.filter((entry) => entry !== undefined);
@@ -117,8 +117,8 @@ function atConstraint(cursor: Cursor): boolean {
   return cursor.atBoth("PRIMARY", "KEY") || cursor.atBoth("FOREIGN", "KEY");
 }
 
-function constraint(cursor: Cursor, mentions: Mention[]): undefined {
-  mentions.push(...passOverKeys(cursor, () => cursor.at(",")));
+function constraint(cursor: Cursor, columnReferences: ColumnReferences[]): undefined {
+  columnReferences.push(...keyColumns(cursor, () => cursor.at(",")));
 }
 
 /** `OPTIONS (name = value, ...)`, if it is there. */

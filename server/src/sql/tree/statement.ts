@@ -133,7 +133,7 @@ export interface CreateTable extends PartlyParsed {
   /** For a model with `AS (training_data AS (...), custom_holiday AS (...))`, the first; the rest are `extraQueries`. */
   readonly query: Query | undefined;
   readonly extraQueries: readonly Query[];
-  readonly mentions: readonly Mention[];
+  readonly columnReferences: readonly ColumnReferences[];
 }
 
 export interface CreateGraph extends PartlyParsed {
@@ -180,11 +180,11 @@ export interface Alter extends PartlyParsed {
   readonly name: Path;
   /** Those that change its name or its columns. */
   readonly actions: readonly AlterAction[];
-  readonly mentions: readonly Mention[];
+  readonly columnReferences: readonly ColumnReferences[];
 }
 
 /** The columns of a key or an index, or the filter of a row access policy. */
-export interface Mention {
+export interface ColumnReferences {
   /** Absent for the statement's own table. */
   readonly table: Path | undefined;
   readonly expressions: readonly Expression[];
@@ -274,5 +274,5 @@ export interface OtherStatement extends PartlyParsed {
   readonly kind: "other" | "jump" | "unreadable";
   /** What ASSERT and RAISE evaluate, which may read tables. */
   readonly expressions: readonly Expression[];
-  readonly mentions?: readonly Mention[];
+  readonly columnReferences?: readonly ColumnReferences[];
 }

@@ -1,17 +1,17 @@
-// The table that a statement changes, temporary or lasting.
+// The table that a statement changes, temporary or permanent.
 import type { Path } from "../../sql/tree";
 import type { CatalogTable } from "../catalog";
 import { NO_TABLE, type Context } from "../context";
-import { uniteByName } from "../model/pairing";
+import { unionByName } from "../model/pairing";
 import { Row, type Column } from "../model/row";
-import { NOTHING, oneOf, together, type Value } from "../model/value";
+import { mergeInfluences, NOTHING, oneOf, type Value } from "../model/value";
 import type { TableState } from "../pass";
-import { catalogTable, lastingRelation, temporaryKey, temporaryRelation, type TableRelation } from "../query/tables";
+import { catalogTable, permanentRelation, temporaryKey, temporaryRelation, type TableRelation } from "../query/tables";
 import type { TableWrite } from "../resolution";
 
-const UNTOUCHED: TableState = { row: new Row([]), influence: NOTHING, defined: false, doubtful: false };
+const UNTOUCHED: TableState = { row: new Row([]), influence: NOTHING, defined: false, columnsMayDiffer: false };
 
-export interface Target {
+export interface Destination {
   /** The context in which the statement is resolved. */
   readonly context: Context;
   readonly state: TableState;
@@ -21,41 +21,41 @@ export interface Target {
   readonly save: (state: TableState) => void;
 }
 
-export function openTarget(
+export function openDestination(
   context: Context,
   path: Path,
   how: TableWrite["how"],
   object: TableWrite["object"] = "table",
-): Target {
-  const { session } = context.now;
+): Destination {
+  const { session } = context.state;
   const key = temporaryKey(path);
   const temporary = key === undefined ? undefined : session.tables.get(key);
   if (key !== undefined && (temporary || path.parts.length > 1)) {
     temporary?.uses?.push(context.locate(path));
-    const state = temporary ?? { ...UNTOUCHED, doubtful: true };
+    const state = temporary ?? { ...UNTOUCHED, columnsMayDiffer: true };
     const save = (changed: TableState): void =>
       void session.tables.set(key, { ...changed, name: temporary?.name ?? key, uses: temporary?.uses });
     return { context, state, temporary: true, relation: () => temporaryRelation(state), save };
   }
   const table = catalogTable(context, path);
   context.write(table.id, object, how, path);
-  return lastingTarget(context, table);
+  return permanentDestination(context, table);
 }
 
-export function lastingTarget(outer: Context, table: CatalogTable): Target {
-  const context = outer.with({ target: table.id });
+export function permanentDestination(outer: Context, table: CatalogTable): Destination {
+  const context = outer.with({ destination: table.id });
   const { written } = context.pass;
   return {
     context,
     state: written.get(table.id) ?? UNTOUCHED,
     temporary: false,
-    relation: () => lastingRelation(context, table),
+    relation: () => permanentRelation(context, table),
     save: (state) => void (table.id !== NO_TABLE && written.set(table.id, state)),
   };
 }
 
 /** Adds to what the table's columns hold. `rows` have the table's own names. */
-export function fill({ state, save, context }: Target, rows: readonly Row[], influence: Value): void {
+export function writeRows({ state, save, context }: Destination, rows: readonly Row[], influence: Value): void {
   context.pass.budget.spendOnRow(state.row.entries.length, state.row.entries.length * 4);
   const named = rows.map((row) =>
     row.find("").length > 0 ? new Row(row.entries.filter((entry) => entry.kind === "star" || entry.name)) : row,
@@ -63,13 +63,13 @@ export function fill({ state, save, context }: Target, rows: readonly Row[], inf
   const all = state.row.entries.length > 0 ? [state.row, ...named] : named;
   save({
     ...state,
-    row: rows.length > 0 ? uniteByName(all) : state.row,
-    influence: together([state.influence, influence]),
+    row: rows.length > 0 ? unionByName(all) : state.row,
+    influence: mergeInfluences([state.influence, influence]),
   });
 }
 
-/** The new columns of a lasting table that is made again. What earlier statements put into them still counts. */
-export function carryOver(row: Row, earlier: Row): Row {
+/** The new columns of a permanent table that is made again. What earlier statements put into them still counts. */
+export function withEarlierWrites(row: Row, earlier: Row): Row {
   if (earlier.entries.length === 0) return row;
   const carry = (column: Column): Column => {
     const [old] = earlier.find(column.key);
@@ -83,7 +83,7 @@ export function carryOver(row: Row, earlier: Row): Row {
   };
   const carried = new Row(row.entries.map((entry) => (entry.kind === "column" ? carry(entry) : entry)));
   if (!row.open) return carried;
-  return uniteByName([
+  return unionByName([
     carried,
     new Row(earlier.entries.filter((entry) => entry.kind === "star" || row.find(entry.key).length === 0)),
   ]);

@@ -2,10 +2,10 @@
 import type * as Tree from "../../sql/tree";
 import { encloses, type Span } from "../../text/span";
 import type { Context } from "../context";
-import { uniteByName } from "../model/pairing";
+import { unionByName } from "../model/pairing";
 import { Row, type Column, type Entry } from "../model/row";
 
-export function finalRow(context: Context, row: Row, statement: Tree.Query | Tree.CreateTable): Row {
+export function outputRow(context: Context, row: Row, statement: Tree.Query | Tree.CreateTable): Row {
   let anonymous = 0;
   const seen = new Map<string, Column>();
   const entries = row.entries.map((entry): Entry => {
@@ -19,7 +19,7 @@ export function finalRow(context: Context, row: Row, statement: Tree.Query | Tre
     else if (!first.uncertain && !entry.uncertain) reportDuplicate(context, first, entry, statement);
     return entry;
   });
-  if (seen.size + anonymous < row.columns.length) return uniteByName([new Row(entries)]);
+  if (seen.size + anonymous < row.columns.length) return unionByName([new Row(entries)]);
   return anonymous > 0 ? new Row(entries) : row;
 }
 

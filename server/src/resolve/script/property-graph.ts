@@ -1,19 +1,19 @@
 // CREATE PROPERTY GRAPH. The graph counts as a view with a struct for each node and edge, whose fields are the properties.
 import type * as Tree from "../../sql/tree";
 import type { Context } from "../context";
-import { uniteByName } from "../model/pairing";
+import { unionByName } from "../model/pairing";
 import { column, keyOf, Row } from "../model/row";
-import { indirect, struct, together, type Value } from "../model/value";
+import { indirect, mergeInfluences, struct, type Value } from "../model/value";
 import { resolveExpression } from "../query/expression";
 import { addTable } from "../query/from";
 import { Scope } from "../query/scope";
 import { resolveItems } from "../query/select-list";
 import { readTable } from "../query/tables";
-import { createdTarget, define } from "./ddl";
+import { createdDestination, defineTable } from "./ddl";
 
 export function runCreateGraph(outer: Context, graph: Tree.CreateGraph): void {
-  const target = createdTarget(outer, graph.name, "view");
-  const { context } = target;
+  const destination = createdDestination(outer, graph.name, "view");
+  const { context } = destination;
   const elements = graph.elements.map((element) => {
     const { table, alias } = element;
     const scope = new Scope(context);
@@ -28,9 +28,9 @@ export function runCreateGraph(outer: Context, graph: Tree.CreateGraph): void {
   ]);
   const columns = elements.map(({ name, scope, relation, labels }) => {
     const rows = labels.map((properties) => (properties ? resolveItems(scope, properties).row : relation.row));
-    return column(name, struct(uniteByName(rows)));
+    return column(name, struct(unionByName(rows)));
   });
-  define(target, { row: new Row(columns), influence: together(influences) }, false);
+  defineTable(destination, { row: new Row(columns), influence: mergeInfluences(influences) }, false);
 }
 
 function keysIn(scope: Scope | undefined, keys: readonly Tree.Expression[]): Value[] {

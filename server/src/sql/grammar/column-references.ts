@@ -1,35 +1,35 @@
 // Keys, indexes and row policies move no data, but they name columns, which a rename must find.
 import type { Cursor } from "../cursor";
-import type { Expression, Mention } from "../tree";
-import { bracketList, inBrackets, passOver, type Rule } from "./lists";
+import type { ColumnReferences, Expression } from "../tree";
+import { bracketList, inBrackets, skipUnparsed, type ParseFunction } from "./lists";
 import { columnPath, isName, tablePath } from "./names";
 import { expression } from "./operators";
 
 /** Passes over a constraint, or any other part of a table's definition, and gives the columns of its keys. */
-export function passOverKeys(cursor: Cursor, atEnd: Rule<boolean>): Mention[] {
-  const mentions: Mention[] = [];
+export function keyColumns(cursor: Cursor, atEnd: ParseFunction<boolean>): ColumnReferences[] {
+  const columnReferences: ColumnReferences[] = [];
   for (;;) {
-    passOver(cursor, () => atEnd(cursor) || cursor.atBoth("KEY", "(") || atReference(cursor));
+    skipUnparsed(cursor, () => atEnd(cursor) || cursor.atBoth("KEY", "(") || atReference(cursor));
     const keyword = cursor.eatOneOf("KEY", "REFERENCES");
-    if (keyword === undefined) return mentions;
+    if (keyword === undefined) return columnReferences;
     const table = keyword === "REFERENCES" ? tablePath(cursor) : undefined;
-    if (cursor.at("(")) mentions.push({ table, expressions: columnList(cursor) });
+    if (cursor.at("(")) columnReferences.push({ table, expressions: columnList(cursor) });
   }
 }
 
 /** Passes over the rest of a statement. Of an index or a row access policy, gives what it names of its table. */
-export function passOverDefinition(cursor: Cursor): Mention[] {
+export function indexOrPolicyColumns(cursor: Cursor): ColumnReferences[] {
   const isOnTable = [1, 2].some((ahead) => /^(INDEX|POLICY)$/i.test(cursor.textOf(cursor.peek(ahead))));
-  passOver(cursor, () => isOnTable && cursor.at("ON"));
+  skipUnparsed(cursor, () => isOnTable && cursor.at("ON"));
   if (!cursor.eat("ON")) return [];
   const table = tablePath(cursor);
   const expressions = cursor.at("(") ? columnList(cursor) : [];
-  passOver(cursor, () => cursor.at("USING") || cursor.textOf(cursor.token).toUpperCase() === "STORING");
+  skipUnparsed(cursor, () => cursor.at("USING") || cursor.textOf(cursor.token).toUpperCase() === "STORING");
   if (cursor.peek(1).key === "(" && !cursor.atStatementEnd()) {
     const isFilter = cursor.advance().key === "USING";
     expressions.push(...(isFilter ? [inBrackets(cursor, expression)] : columnList(cursor)));
   }
-  passOver(cursor);
+  skipUnparsed(cursor);
   return expressions.length > 0 ? [{ table, expressions }] : [];
 }
 
@@ -41,7 +41,7 @@ function atReference(cursor: Cursor): boolean {
 function columnList(cursor: Cursor): Expression[] {
   const entry = (): Expression[] => {
     const names = isName(cursor.token) ? [columnPath(cursor)] : [];
-    passOver(cursor, () => cursor.at(","));
+    skipUnparsed(cursor, () => cursor.at(","));
     return names;
   };
   return bracketList(cursor, entry, "loose").flat();

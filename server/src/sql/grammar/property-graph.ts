@@ -1,7 +1,7 @@
 // CREATE PROPERTY GRAPH. A clause that names no table and no column is passed over.
 import type { Cursor } from "../cursor";
 import type { CreateGraph, Expression, GraphElement, SelectItem } from "../tree";
-import { atBoundary, bracketList, NONE, passOver } from "./lists";
+import { atBoundary, bracketList, NONE, skipUnparsed } from "./lists";
 import { identifier, identifierList, tablePath } from "./names";
 import { expression } from "./operators";
 import { withVerbatim } from "./verbatim";
@@ -14,7 +14,7 @@ export function createGraph(cursor: Cursor, start: number): CreateGraph {
   const name = tablePath(cursor);
   const lists: GraphElement[][] = [];
   for (;;) {
-    passOver(cursor, () => cursor.at("TABLES"));
+    skipUnparsed(cursor, () => cursor.at("TABLES"));
     if (!cursor.eat("TABLES"))
       return withVerbatim(cursor, { kind: "create_graph", start, end: cursor.end, name, elements: lists.flat() });
     lists.push(bracketList(cursor, element, "loose"));
@@ -34,7 +34,7 @@ function element(cursor: Cursor): GraphElement {
       labels.push(undefined);
     else if (cursor.eatPhrase("NO", "PROPERTIES")) labels.splice(-1, 1, []);
     else if (cursor.eat("PROPERTIES")) labels.splice(-1, 1, properties(cursor));
-    else passOverWord(cursor);
+    else skipWord(cursor);
   }
   if (labels.length === 0) labels.push(undefined);
   return withVerbatim(cursor, {
@@ -67,7 +67,7 @@ function property(cursor: Cursor): SelectItem {
   const value = expression(cursor);
   const alias = cursor.eat("AS") ? identifier(cursor) : undefined;
   const { end } = cursor;
-  if (cursor.at("OPTIONS")) passOver(cursor, () => cursor.at(","));
+  if (cursor.at("OPTIONS")) skipUnparsed(cursor, () => cursor.at(","));
   return {
     kind: "item",
     start: value.start,
@@ -75,12 +75,12 @@ function property(cursor: Cursor): SelectItem {
     expression: value,
     alias,
     order: undefined,
-    damaged: cursor.claimFaults(faults),
+    damaged: cursor.takeFaultsSince(faults),
   };
 }
 
 /** One token, or all of a bracket. */
-function passOverWord(cursor: Cursor): void {
+function skipWord(cursor: Cursor): void {
   const { index } = cursor;
-  passOver(cursor, () => cursor.index > index);
+  skipUnparsed(cursor, () => cursor.index > index);
 }
