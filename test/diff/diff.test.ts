@@ -36,6 +36,28 @@ describe("the same meaning", () => {
     ["SELECT a FROM {t}", "SELECT a FROM demo.shop.t"],
     ["SELECT a FROM {t}", "WITH unused AS (SELECT 1) SELECT a FROM {t}"],
     ["SELECT a FROM {t}", "WITH all_rows AS (SELECT * FROM {t}) SELECT a FROM all_rows"],
+    ["SELECT a - b + c * 2 AS s, a FROM {t}", "SELECT ((a - b) + (c * 2)) AS s, (a) FROM {t} x"],
+    ["SELECT a FROM {t} WHERE a > 0 AND b > 0 AND c > 0", "SELECT x.a FROM {t} x WHERE (a > 0) AND (b > 0 AND c > 0)"],
+    ["SELECT a FROM {t} GROUP BY a, b", "SELECT x.a FROM {t} x GROUP BY (x.a, b)"],
+    ["SELECT (SELECT MAX(b) FROM {t}) AS m", "SELECT ((SELECT MAX((y.b)) FROM {t} y)) AS m"],
+    [
+      "SELECT 1 AS n UNION ALL SELECT 2 UNION ALL SELECT 3",
+      "((SELECT 1 AS n) UNION ALL SELECT 2) UNION ALL (SELECT 3)",
+    ],
+    ...["SELECT * FROM v UNION ALL SELECT * FROM w", "SELECT DISTINCT * FROM v, w", "SELECT x + y AS s FROM w, v"].map(
+      (query) => {
+        const [v, w] = ["v AS (SELECT a * 2 AS x FROM {t} WHERE b > 0)", "w AS (SELECT k + 1 AS y FROM {raw})"];
+        return [`WITH ${v}, ${w} ${query}`, `WITH ${w}, ${v} ${query}`];
+      },
+    ),
+    ...[
+      "SELECT @.sku, @ AS whole FROM {raw} r, UNNEST(r.items) @ WHERE @.qty > 1",
+      "SELECT @_at AS n, @ + 1 AS m FROM {raw} r, r.numbers @ WITH OFFSET @_at",
+      "SELECT (SELECT @.value FROM UNNEST(r.params) @ WHERE @.key = 'a') AS v FROM {raw} r",
+      "SELECT k FROM {raw} r WHERE EXISTS (SELECT @ FROM UNNEST(r.tags) @ WHERE @ = 'a')",
+      "SELECT @1 - @2 AS d FROM {raw} r, UNNEST(r.numbers) @1, UNNEST(r.numbers) @2",
+    ].map((query) => [query.replaceAll("@", "i"), query.replaceAll("@", "item")]),
+    ["SELECT s.x FROM UNNEST([STRUCT(1 AS x)]) s", "SELECT x FROM UNNEST([STRUCT(1 AS x)])"],
   ])("%s | %s", async (before, after) => expect(await changes(before, after)).toBe(""));
 });
 
@@ -96,6 +118,30 @@ describe("a changed query", () => {
       "modified n",
     ],
     ["SELECT a FROM {t} WHERE b > 1", "SELECT a FROM {t} WHERE b > 2", "rows"],
+    ...[
+      ["a - b - c", "a - (b - c)"],
+      ["a + b * c", "(a + b) * c"],
+      ["a > 0 OR b > 0 AND c > 0", "(a > 0 OR b > 0) AND c > 0"],
+      ["a IN (1, 2)", "a NOT IN (1, 2)"],
+      ["CAST(a AS STRING)", "SAFE_CAST(a AS STRING)"],
+      ["SUM(a) OVER (ORDER BY b ROWS 1 PRECEDING)", "SUM(a) OVER (ORDER BY b ROWS 2 PRECEDING)"],
+      ["(SELECT x FROM UNNEST([a]) x, UNNEST([b]) y)", "(SELECT y FROM UNNEST([a]) x, UNNEST([b]) y)"],
+    ].map(([before, after]) => [`SELECT ${before} AS v FROM {t}`, `SELECT ${after} AS v FROM {t}`, "modified v"]),
+    ...[
+      ["SELECT @1 - @2 AS v FROM {raw} r, UNNEST(r.numbers) x, UNNEST(r.numbers) y", "modified v"],
+      ["SELECT @1.qty - @2.qty AS v FROM {raw} r, UNNEST(r.items) x, UNNEST(r.items) y", "modified v"],
+      ["SELECT k FROM {raw} r, r.numbers x WHERE EXISTS (SELECT 1 FROM r.numbers y WHERE @1 > @2)", "rows"],
+      [
+        "WITH x AS (SELECT 1 AS v), y AS (SELECT 2 AS v) SELECT v FROM @1 EXCEPT DISTINCT SELECT v FROM @2",
+        "rows, modified v",
+      ],
+    ].map(([query, expected]) => [
+      query.replace("@1", "x").replace("@2", "y"),
+      query.replace("@1", "y").replace("@2", "x"),
+      expected,
+    ]),
+    ["SELECT a FROM {t} GROUP BY a, b", "SELECT a FROM {t} GROUP BY ROLLUP (a, b)", "rows"],
+    ["FROM {t} |> AGGREGATE GROUP BY a", "FROM {t} |> AGGREGATE GROUP BY a ASC", "rows"],
     ["SELECT a FROM {t}", "SELECT DISTINCT a FROM {t} LIMIT 5", "rows"],
     ["SELECT a FROM {t} JOIN {raw} r ON r.k = b", "SELECT a FROM {t} LEFT JOIN {raw} r ON r.k = b", "rows"],
     ["SELECT * FROM {raw}", "SELECT *, 1 AS n FROM {raw}", "added n"],
@@ -121,6 +167,13 @@ describe("a changed script", () => {
     ["ALTER TABLE x.log DROP COLUMN a", "ALTER TABLE x.log DROP COLUMN b", "modified"],
     ["CREATE FUNCTION x.f(p INT64, q INT64) AS (p)", "CREATE FUNCTION x.f(p INT64, q INT64) AS (q)", "modified"],
     ["WITH w AS (SELECT 1 AS n) SELECT n FROM w", "WITH v AS (SELECT 1 AS n) SELECT n FROM v", ""],
+    [
+      "WITH v AS (SELECT 1 AS x), w AS (SELECT 2 AS y) SELECT x, y, i FROM v, w, UNNEST([x]) i",
+      "WITH w AS (SELECT (2) AS y), v AS (SELECT 1 AS x) SELECT x, y, j FROM v, w, UNNEST([x]) j",
+      "",
+    ],
+    ["CREATE TABLE x.log (a INT64)", "CREATE OR REPLACE TABLE x.log (a INT64)", "modified"],
+    ["CREATE TABLE x.log (a INT64)", "CREATE TABLE x.log (a INT64, b DATE)", "added b"],
     ["GRANT `r` ON SCHEMA x TO 'user:a'", "GRANT `r` ON SCHEMA x TO 'user:b'", "modified"],
   ])("%s | %s", async (before, after, expected) => expect(await changes(before, after, script)).toBe(expected));
 });

@@ -10,7 +10,8 @@ import { isWildcard } from "../graph/wildcards";
 import { definesTable } from "../project/action";
 import { configuredColumns } from "../semantics/config-columns";
 import { walk } from "../semantics/flow";
-import { canonicalTokens } from "./canonical-tokens";
+import { statementsIn } from "../semantics/syntax";
+import { findAll } from "../sql/visit";
 import type { Comparison } from "./compare-actions";
 
 /** The jobs that still refer to an action's old name. */
@@ -59,11 +60,12 @@ export function brokenByLossOfRoutines(old: AnalyzedAction, { before, after, ren
     );
 }
 
-function stillCalls({ compiled, resolution }: AnalyzedAction, routine: string): boolean {
-  if (resolution.calls.some((id) => lastPart(id) === lastPart(routine))) return false;
-  const call = ` ${routine.split(".").slice(-2).join(" . ").toUpperCase()} (`;
-  const wordsOf = (sql: string): string[] => canonicalTokens(sql).map(({ text }) => text);
-  return compiled.sql.some(({ text }) => wordsOf(text).join(" ").includes(call));
+function stillCalls(action: AnalyzedAction, routine: string): boolean {
+  if (action.resolution.calls.some((id) => lastPart(id) === lastPart(routine))) return false;
+  const tail = (parts: string[]): string => parts.slice(-2).join(".").toUpperCase();
+  return findAll(statementsIn(action), "call").some(
+    ({ name }) => tail(name.parts.map((part) => part.name)) === tail(routine.split(".")),
+  );
 }
 
 /** The jobs that still name a column, in its table or in one that had it only through a star. Ids are the newer ones. */

@@ -10,7 +10,7 @@ import { memoize } from "../text/memoize";
 import { sortedUniqueBy } from "../text/order";
 import { assignBlame } from "./blame";
 import { brokenByLossOf, brokenByLossOfColumn, brokenByLossOfRoutines } from "./breakage";
-import { canonicalTokens, sameTokens } from "./canonical-tokens";
+import { isSameSql } from "./canonical-form";
 import type { Affected, Change, Difference, ProjectDiff } from "./change";
 import { isGone } from "./change";
 import { Comparison } from "./compare-actions";
@@ -109,9 +109,9 @@ function placeKey({ action, column }: Affected): string {
 /** The actions that call a routine which this action now defines differently. */
 function callersOf(action: string, { before, after }: Comparison): Node[] {
   const routinesIn = (version: Snapshot): readonly Routine[] => version.action(action)?.resolution.routines ?? [];
-  const kept = new Map(routinesIn(after).map(({ id, definition }) => [id, canonicalTokens(definition)]));
+  const kept = new Map(routinesIn(after).map(({ id, definition }) => [id, definition]));
   const changed = routinesIn(before)
-    .filter(({ id, definition }) => !sameTokens(canonicalTokens(definition), kept.get(id) ?? []))
+    .filter(({ id, definition }) => !isSameSql(definition, kept.get(id) ?? ""))
     .map(({ id }) => id);
   if (changed.length === 0) return [];
   return after.actions

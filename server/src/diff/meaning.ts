@@ -2,17 +2,21 @@
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import { columnKey } from "../graph/column-path";
 import type { ColumnRef } from "../graph/model";
-import type { ColumnSymbol, Detail, NameUse, Step } from "../resolve/detail";
+import type { ColumnSymbol, Detail, Step } from "../resolve/detail";
 import type { SqlSpan } from "../resolve/resolution";
 import { lastStepsOf } from "../semantics/edge-expressions";
+import { sqlTextAt } from "../semantics/locate";
+import { statementsIn } from "../semantics/syntax";
+import { expressionsOf, groupingKeysOf } from "../sql/parts";
+import type { GroupingKey, Identifier, Node, Path } from "../sql/tree";
+import { childrenOf, findAll } from "../sql/visit";
 import { groupBy } from "../text/maps";
-import { lastIndexAtOrBefore } from "../text/order";
-import { canonicalTokens, type CanonicalToken } from "./canonical-tokens";
+import { canonicalTokens, canonicalWords, dotted, type Part } from "./canonical-form";
 import type { Fingerprint, Fingerprints } from "./fingerprints";
+import { spanKey, SqlIndex, startKey } from "./sql-index";
 
 /** Functions whose result spells out the names of a row's fields. */
 const NAME_WRITERS = new Set(["TO_JSON", "TO_JSON_STRING"]);
-const WHOLE_ROW_WORDS = new Set(["DISTINCT", "UNION"]);
 
 /** Translates the names of one version to those of the newer one. An empty column stands for the table. */
 export type Renaming = (ref: ColumnRef) => ColumnRef;
@@ -22,11 +26,9 @@ export type Renaming = (ref: ColumnRef) => ColumnRef;
  * CTEs and columns that are only passed on leave no mark, while any change to a calculation does.
  */
 export class Meaning {
-  private readonly tokens: CanonicalToken[][];
-  private readonly names = new Map<string, NameUse>();
-  private readonly tables = new Map<string, { id?: string; end: number }>();
-  /** The number of each CTE or temporary table, wherever its name stands. */
-  private readonly localNumbers = new Map<string, number>();
+  private readonly index: SqlIndex;
+  /** By `startKey`, the id of the permanent table that a path names. */
+  private readonly tables = new Map<string, string>();
   private readonly bySpan = new Map<string, Fingerprint>();
   private readonly byStep = new Map<Step, Fingerprint>();
 
@@ -39,15 +41,10 @@ export class Meaning {
     private readonly qualifiersMatter: boolean,
   ) {
     const { reads, writes } = action.resolution;
-    this.tokens = action.compiled.sql.map(({ text }) => canonicalTokens(text));
-    for (const name of detail.names) this.names.set(startKey(name.at), name);
+    this.index = new SqlIndex(action, detail);
     for (const { table, at, indirect } of [...reads, ...writes]) {
-      if (!indirect) this.tables.set(startKey(at), { id: renaming({ table, column: "" }).table, end: at.end });
-    }
-    const locals = detail.relations.filter(({ kind }) => kind !== "routine");
-    for (const at of locals.flatMap(({ uses }) => uses)) this.tables.set(startKey(at), { end: at.end });
-    for (const [number, { at, uses }] of locals.entries()) {
-      for (const mention of [at, ...uses]) this.localNumbers.set(startKey(mention), number);
+      if (!indirect && at.end > at.start)
+        this.tables.set(startKey(at.piece, at), renaming({ table, column: "" }).table);
     }
   }
 
@@ -56,7 +53,7 @@ export class Meaning {
   }
 
   ofRows(table: string): Fingerprint {
-    return this.fingerprints.of(lastStepsOf(this.detail, { table }).map((step) => this.ofStep(step)));
+    return this.ofEach(lastStepsOf(this.detail, { table }));
   }
 
   /** Of what is done to the columns that pass through each open star. */
@@ -67,13 +64,13 @@ export class Meaning {
 
   /** Of the EXCEPT lists of open stars, where a DISTINCT or a union may count columns that reach no output. */
   ofExcepted(): Fingerprint {
+    const comparesRows = statementsIn(this.action).map(
+      (piece) => findAll(piece, "distinct", "set_operator").length > 0,
+    );
     const lists = this.detail.stars.flatMap(({ at, isOpen }) => {
-      const tokens = this.tokens[at.piece] ?? [];
-      const [, next] = this.indexesOf(at);
-      if (!isOpen || tokens[next]?.text !== "EXCEPT" || !tokens.some(({ text }) => WHOLE_ROW_WORDS.has(text)))
-        return [];
-      const words = tokens.slice(next).map(({ text }) => text);
-      return words.slice(0, words.indexOf(")")).sort();
+      const star = this.index.nodeAt(at);
+      const counts = isOpen && star?.kind === "star" && comparesRows[at.piece];
+      return counts ? canonicalWords(star.except).sort() : [];
     });
     return this.fingerprints.of(lists);
   }
@@ -88,34 +85,40 @@ export class Meaning {
    * The names in `leftOut`, in lower case, do not count: a column list that follows a reported change is no news.
    */
   ofRest(leftOut: ReadonlySet<string>): Fingerprint {
-    const covered = this.coveredTokens();
-    const rest = this.action.compiled.sql.flatMap(({ role }, piece) => {
-      if (role === "query") return [];
-      const isLeftOut = ({ text, isName }: CanonicalToken): boolean =>
-        text === "," || (isName && leftOut.has(text.toLowerCase()));
-      const tokens = this.tokens[piece]?.filter((token, index) => !covered[piece]?.[index] && !isLeftOut(token));
-      return this.words(piece, tokens ?? [], "spelling");
+    const covered = this.coveredNodes();
+    const rest = statementsIn(this.action).flatMap((statements, piece) => {
+      if (this.action.compiled.sql[piece]?.role === "query") return [];
+      return canonicalWords(statements, (node) => {
+        // The step of a join or a star covers only its first words.
+        if (covered.has(node)) return node.kind === "join" || node.kind === "star" ? childrenOf(node) : [];
+        if (node.kind === "identifier" && leftOut.has(node.name.toLowerCase())) return [];
+        return this.bySpelling(piece, node);
+      });
     });
     return this.fingerprints.of(rest);
   }
 
-  private coveredTokens(): boolean[][] {
-    const covered = this.tokens.map((tokens) => new Array<boolean>(tokens.length).fill(false));
+  private coveredNodes(): Set<Node | undefined> {
     const { columns, rows } = this.detail;
     const steps = new Set([...columns, ...rows].flatMap((derivation) => derivation.steps));
-    for (const step of steps) {
-      covered[step.at.piece]?.fill(true, ...this.indexesOf(step.at));
-      for (const input of step.inputs) steps.add(input);
-    }
-    return covered;
+    for (const step of steps) for (const input of step.inputs) steps.add(input);
+    return new Set([...steps].map(({ at }) => this.index.nodeAt(at)));
   }
 
   /** Every branch of a union counts, even if two are alike. The incremental run may merely repeat the full one. */
   private ofSteps(steps: readonly Step[]): Fingerprint {
     const pieces = [...groupBy(steps, ({ at }) => at.piece).values()];
-    return this.fingerprints.of([
-      ...new Set(pieces.map((piece) => this.fingerprints.of(piece.map((step) => this.ofStep(step))))),
-    ]);
+    return this.fingerprints.of([...new Set(pieces.map((piece) => this.ofEach(piece)))]);
+  }
+
+  private ofEach(steps: readonly Step[]): Fingerprint {
+    return this.fingerprints.of(this.inOrder(steps).map((step) => this.ofStep(step)));
+  }
+
+  private inOrder(steps: readonly Step[]): Step[] {
+    const { index } = this;
+    const rankOf = ({ at }: Step): number => index.rankOf(index.nodeAt(at)) ?? Number.MAX_SAFE_INTEGER;
+    return steps.toSorted((a, b) => rankOf(a) - rankOf(b));
   }
 
   /** Inputs first, with a stack of our own, since a chain of CTEs can be long. */
@@ -132,84 +135,113 @@ export class Meaning {
   }
 
   private describe(step: Step): void {
-    const tokens = this.tokens[step.at.piece]?.slice(...this.indexesOf(step.at)) ?? [];
+    const { at, inputs } = step;
+    const node = this.index.nodeAt(at);
     const reads = new Set(step.reads.map((ref) => this.ofSource(ref)));
-    const behind = [...reads, ...step.inputs.map((input) => this.byStep.get(input) ?? "")];
-    const parts = isPlainGrouping(tokens) ? this.keysOf(step, tokens, behind) : this.partsOf(step, tokens, behind);
-    const fingerprint = this.fingerprints.of(parts);
-    this.byStep.set(step, fingerprint);
-    this.bySpan.set(startKey(step.at), fingerprint);
-  }
-
-  private keysOf({ at }: Step, tokens: readonly CanonicalToken[], behind: readonly Fingerprint[]): string[] {
-    const named = this.words(
-      at.piece,
-      tokens.filter(({ isName }) => isName),
-      "meaning",
-    );
-    return ["GROUP BY", ...[...named, ...without(behind, named)].sort()];
-  }
-
-  /** The step's words, then whatever else lies behind it. */
-  private partsOf({ at: { piece }, inputs }: Step, tokens: CanonicalToken[], behind: readonly Fingerprint[]): string[] {
-    const words = this.wordsOfStar(tokens) ?? this.words(piece, this.withoutAlias(piece, tokens), "meaning");
+    const behind = [...reads, ...this.inOrder(inputs).map((input) => this.byStep.get(input) ?? "")];
+    const keys = node && plainKeysOf(node)?.map((key) => this.fingerprints.of(this.words(at.piece, key)));
+    const words = keys ?? this.wordsOfStep(at, node);
     const unnamed = without(behind, words);
     const writesNames = unnamed.length > 0 && words.some((word) => NAME_WRITERS.has(word));
-    return [...words, ...unnamed, ...(writesNames ? inputs.flatMap(({ name }) => name ?? []) : [])];
+    const parts = [
+      ...words,
+      ...unnamed,
+      ...(writesNames ? this.inOrder(inputs).flatMap(({ name }) => name ?? []) : []),
+    ];
+    const fingerprint = this.fingerprints.of(keys ? ["GROUP BY", ...parts.sort()] : parts);
+    this.byStep.set(step, fingerprint);
+    this.bySpan.set(startKey(at.piece, at), fingerprint);
   }
 
-  /** A star passes a column on as it is, whatever else it excepts or replaces. Undefined for anything but a star. */
-  private wordsOfStar(tokens: readonly CanonicalToken[]): string[] | undefined {
-    const star = tokens.findIndex(({ text, isName }) => !isName && text !== ".");
-    if (tokens[star]?.text !== "*" || (star > 0 && tokens[star - 1]?.text !== ".")) return undefined;
-    return this.qualifiersMatter ? tokens.slice(0, star).map(({ text }) => text) : [];
+  private wordsOfStep(at: SqlSpan, node: Node | undefined): string[] {
+    // A step in the string of an EXECUTE IMMEDIATE has no node.
+    if (!node) return canonicalTokens(sqlTextAt(this.action, at));
+    return [...this.words(at.piece, this.partOfStep(at.piece, node)), ...this.repeatOf(at)];
   }
 
-  private withoutAlias(piece: number, tokens: CanonicalToken[]): CanonicalToken[] {
-    const last = tokens.at(-1);
-    const isAlias = last && tokens.length > 1 && this.names.get(startKey({ piece, start: last.start }))?.defines;
-    // After a dot it is a field, and after OFFSET it is all that tells one array's positions from another's.
-    return isAlias && ![".", "OFFSET"].includes(tokens.at(-2)?.text ?? "") ? tokens.slice(0, -1) : tokens;
-  }
-
-  private words(piece: number, tokens: readonly CanonicalToken[], namesBy: "meaning" | "spelling"): string[] {
-    const words: string[] = [];
-    let skipUntil = 0;
-    for (const [index, token] of tokens.entries()) {
-      if (token.start < skipUntil) continue;
-      const key = startKey({ piece, start: token.start });
-      const table = this.tables.get(key);
-      const name = this.names.get(key);
-      const following = tokens[index + 1]?.text === "." ? tokens[index + 2] : undefined;
-      const isQualifier = token.isName && following && this.names.has(startKey({ piece, start: following.start }));
-      if (namesBy === "spelling" && this.localNumbers.has(key)) {
-        words.push(`local:${this.localNumbers.get(key)}`);
-      } else if (table) {
-        // A CTE or a temporary table is told by the step's inputs, not by its name.
-        if (table.id !== undefined) words.push(`table:${table.id}`);
-        skipUntil = table.end;
-      } else if (isQualifier && following.start > token.start && (name || !this.qualifiersMatter)) {
-        skipUntil = following.start;
-      } else {
-        const isByMeaning = namesBy === "meaning" && name && !name.defines;
-        words.push(isByMeaning ? this.ofSymbols(name.symbols, token.text) : token.text);
-      }
+  /** Leaves out the name that the step gives, and whatever has steps of its own. */
+  private partOfStep(piece: number, node: Node): Part {
+    switch (node.kind) {
+      case "item":
+      case "aliased":
+      case "grouping_key":
+        return !node.alias || this.index.names.has(startKey(piece, node.alias)) ? node.expression : node;
+      case "identifier":
+        return this.index.names.get(startKey(piece, node))?.defines ? [] : node;
+      case "join":
+        return `${node.type} JOIN`;
+      case "star":
+        // A star passes a column on as it is, whatever else it excepts or replaces.
+        if (node.operand?.kind !== "path") return node.operand && [node.operand, ".*"];
+        return this.qualifiersMatter && !this.symbolOf(piece, node.operand) ? node.operand : [];
+      default:
+        return node;
     }
-    return words;
+  }
+
+  private words(piece: number, part: Part): string[] {
+    return canonicalWords(part, (node) => this.byMeaning(piece, node));
+  }
+
+  private byMeaning(piece: number, node: Node): readonly Part[] | undefined {
+    const key = startKey(piece, node);
+    const isName = node.kind === "path" || node.kind === "identifier";
+    // A CTE or a temporary table is told by the step's inputs, and so is the element of an array.
+    if (isName && this.index.localNumbers.has(key)) return [];
+    if (node.kind === "identifier" && this.index.aliasNumbers.has(key)) return [];
+    const name = node.kind === "identifier" ? this.index.names.get(key) : undefined;
+    if (name && !name.defines) return [this.ofSymbols(name.symbols, name.name.toUpperCase())];
+    if (node.kind !== "from_item") return this.bySpelling(piece, node);
+    const { source, alias, offset, systemTime, operators } = node;
+    return [source, this.qualifiersMatter ? alias : undefined, offset, systemTime, operators];
+  }
+
+  private bySpelling(piece: number, node: Node): readonly Part[] | undefined {
+    const { index } = this;
+    if (node.kind === "with") {
+      const used = node.tables.filter((table) => index.rankOf(table) !== undefined);
+      return [node.recursive ? "RECURSIVE" : [], used.sort((a, b) => (index.rankOf(a) ?? 0) - (index.rankOf(b) ?? 0))];
+    }
+    if (node.kind !== "path" && node.kind !== "identifier") return undefined;
+    const key = startKey(piece, node);
+    if (index.localNumbers.has(key)) return [`local:${index.localNumbers.get(key)}`];
+    if (this.tables.has(key)) return [`table:${this.tables.get(key)}`];
+    if (node.kind === "path") return this.withoutQualifiers(piece, node);
+    const alias = this.aliasNumberOf(this.symbolOf(piece, node));
+    return alias === undefined ? undefined : [`element:${alias}`];
+  }
+
+  /** The last part that names a column or a field says all that the parts before it do, but which repeat it is in. */
+  private withoutQualifiers(piece: number, path: Path): Part[] {
+    const isNamed = (part: Identifier): boolean => this.index.names.has(startKey(piece, part));
+    const last = path.parts.findLastIndex(isNamed);
+    const parts = path.parts.filter((part, at) => at >= last || (this.qualifiersMatter && !isNamed(part)));
+    const head = last > 0 ? this.symbolOf(piece, path) : undefined;
+    return [head?.kind === "local" ? this.repeatOf(head.item) : [], dotted(parts)];
   }
 
   private ofSymbols(symbols: readonly ColumnSymbol[], spelling: string): Fingerprint {
-    const fingerprints = symbols.map((symbol) =>
-      symbol.kind === "table" ? this.ofSource(symbol) : (this.bySpan.get(startKey(symbol.item)) ?? spelling),
-    );
+    const fingerprints = symbols.map((symbol) => {
+      if (symbol.kind === "table") return this.ofSource(symbol);
+      const described = this.bySpan.get(startKey(symbol.item.piece, symbol.item));
+      return described ?? (this.aliasNumberOf(symbol) === undefined ? spelling : "element");
+    });
     return fingerprints.length > 0 ? this.fingerprints.of(fingerprints) : spelling;
   }
 
-  /** The tokens that overlap the span, so that a span inside a string, as in EXECUTE IMMEDIATE, gets the string. */
-  private indexesOf({ piece, start, end }: SqlSpan): [number, number] {
-    const tokens = this.tokens[piece] ?? [];
-    const first = lastIndexAtOrBefore(tokens, start, (token) => token.end) + 1;
-    return [first, lastIndexAtOrBefore(tokens, end - 1, (token) => token.start) + 1];
+  private symbolOf(piece: number, name: Path | Identifier): ColumnSymbol | undefined {
+    const first = name.kind === "path" ? name.parts[0] : name;
+    return first && this.index.names.get(startKey(piece, first))?.symbols[0];
+  }
+
+  private aliasNumberOf(symbol: ColumnSymbol | undefined): number | undefined {
+    const alias = symbol?.kind === "local" ? symbol.alias : undefined;
+    return alias && this.index.aliasNumbers.get(startKey(alias.piece, alias));
+  }
+
+  private repeatOf(at: SqlSpan): string[] {
+    const repeat = this.index.repeats.get(spanKey(at.piece, at));
+    return repeat ? [`repeat:${repeat}`] : [];
   }
 }
 
@@ -224,14 +256,13 @@ export function repeatsTable({ resolution }: AnalyzedAction, { relations }: Deta
   return new Set(mentions).size < mentions.length;
 }
 
-/** A GROUP BY of bare names, of positions or of ALL means just the values behind it, in any order. */
-function isPlainGrouping([group, by, ...keys]: readonly CanonicalToken[]): boolean {
-  if (group?.text !== "GROUP" || by?.text !== "BY") return false;
-  return keys.every(({ text, isName }) => isName || /^(,|\d+|ALL)$/.test(text));
-}
-
-function startKey({ piece, start }: Pick<SqlSpan, "piece" | "start">): string {
-  return `${piece}:${start}`;
+/** A GROUP BY of names, of positions or of ALL means just the values behind it, in any order. Gives its names. */
+function plainKeysOf(node: Node): Node[] | undefined {
+  if (node.kind !== "group_by" || findAll(node, "grouping_set").some(({ form }) => form !== "list")) return undefined;
+  const keys = groupingKeysOf(node.items);
+  const isPlain = ({ expression, order }: GroupingKey): boolean =>
+    !order && (expression.kind === "path" || (expression.kind === "literal" && expression.type === "INT64"));
+  return keys.every(isPlain) ? expressionsOf(keys).filter(({ kind }) => kind === "path") : undefined;
 }
 
 /** Each of `taken` takes away one fingerprint that is equal to it. */

@@ -1,7 +1,7 @@
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import { isUnresolved } from "../analysis/job";
 import { lastPart } from "../graph/column-path";
-import { canonicalTokens, sameTokens } from "./canonical-tokens";
+import { isSameSql } from "./canonical-form";
 import type { Renames } from "./renames";
 
 /** Apart from formatting, and from the new names of renamed actions, this one's among them. */
@@ -17,9 +17,7 @@ export function hasSameSql(old: AnalyzedAction, now: AnalyzedAction, renames: Re
     old.compiled.sql.length === now.compiled.sql.length &&
     old.compiled.sql.every(({ text }, piece) => {
       const newText = now.compiled.sql[piece]?.text ?? "";
-      return (
-        text === newText || sameTokens(canonicalTokens(text.replace(/`([^`\n]+)`/g, newName)), canonicalTokens(newText))
-      );
+      return text === newText || isSameSql(text.replace(/`([^`\n]+)`/g, newName), newText);
     })
   );
 }
