@@ -86,7 +86,7 @@ export class Cursor {
   }
 
   eatOneOf<Key extends TokenKey>(...keys: Key[]): Key | undefined {
-    return keys.find((key) => this.eat(key));
+    return keys.includes(this.token.key as Key) ? (this.advance().key as Key) : undefined;
   }
 
   expect(key: TokenKey): boolean {

@@ -15,7 +15,7 @@ import {
   SLASH,
   STAR,
 } from "./characters";
-import { findKeyword, type Keyword } from "./keywords";
+import { findKeyword, hashStep, type Keyword } from "./keywords";
 
 /** There is no `>>`, since that may close two types. */
 // prettier-ignore
@@ -98,13 +98,19 @@ function hasFields({ kind, key }: Token): boolean {
 }
 
 function scanWord(text: string, start: number): Token {
-  const end = endOfRun(text, start, isWordCharacter);
+  let end = start;
+  let hash = 0;
+  for (; end < text.length; end++) {
+    const code = text.charCodeAt(end);
+    if (!isWordCharacter(code)) break;
+    hash = hashStep(hash, code);
+  }
   if (end - start <= 2 && end < text.length && isQuote(text.charCodeAt(end))) {
     const prefix = text.slice(start, end).toLowerCase();
     if (prefix === "r") return scanQuoted(text, start, end, "string");
     if (prefix === "b" || prefix === "rb" || prefix === "br") return scanQuoted(text, start, end, "bytes");
   }
-  const known = findKeyword(text.slice(start, end));
+  const known = findKeyword(text, start, end, hash);
   return token(known?.reserved ? "reserved" : "word", known?.keyword ?? "", start, end);
 }
 

@@ -72,7 +72,9 @@ function compoundStatement(cursor: Cursor): Statement | undefined {
   cursor.advance();
   const statement = controlStatement(cursor);
   if (!statement) return void cursor.expected("BEGIN or a loop after the label");
-  if (isName(cursor.token)) cursor.advance();
+  const closing = isName(cursor.token) ? anyWord(cursor) : label;
+  if (closing.name.toUpperCase() !== label.name.toUpperCase())
+    cursor.fail(`The label after END must be ${label.name}, as at the start.`, closing);
   return Object.assign(statement, { start: label.start, label });
 }
 

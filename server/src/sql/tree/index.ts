@@ -1,5 +1,5 @@
 // The syntax tree of GoogleSQL. Invariants:
-// - Whatever changes the meaning is in it. Spacing, comments, hints, optional words and needless brackets are not.
+// - Whatever changes the meaning is in it. Spacing, comments, hints and optional words are not.
 // - Every node has a kind and a span of the parsed text, and lies within its parent.
 // - Whatever repeats without brackets is a flat list, so no tree is much deeper than `NESTING_LIMIT`.
 // - Keywords are given in upper case; names keep their spelling.
