@@ -74,7 +74,7 @@ export class Screen {
       html("strong", { class: "clip" }, title),
       html("span", { class: "muted" }, counted(own.length, "change")),
       breaking > 0 && html("span", { class: "danger" }, `${breaking} breaking`),
-      iconButton("close", "Focusable showing changes", () => this.dispatch({ type: "closeOverlay" })),
+      iconButton("close", "Stop showing changes", () => this.dispatch({ type: "closeOverlay" })),
     ]);
   }
 

@@ -1,4 +1,4 @@
-// The graph is one focusable for Tab. Inside it, the arrow keys go to whatever lies nearest in their direction.
+// The graph is one stop for Tab. Inside it, the arrow keys go to whatever lies nearest in their direction.
 import { least } from "d3";
 import { middleOf, type Box, type Point } from "../layout/geometry";
 import { extentOf } from "../picture/picture";
