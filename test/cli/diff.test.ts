@@ -83,13 +83,33 @@ test("people see tables before assertions, and JSON stays sorted", async () => {
   rmSync(join(root, "definitions/old.sqlx"));
 
   expect((await diff(root)).stdout).toMatch(
-    /^demo\.shop\.a .*\n.*\n +affects b\.total, c\.total\n\ndemo\.checks\.old /,
+    /^demo\.shop\.a (.*\n){4} +affects b\.total, c\.total\n\ndemo\.checks\.old /,
   );
   expect((await diff(root, "--format", "markdown")).stdout).toMatch(
-    /\| `b\.total`, `c\.total` \|\n\| `demo\.checks\.old` /,
+    /\| `b\.total`, `c\.total` \|.*\n\| `demo\.checks\.old` /,
   );
   const { changes } = JSON.parse((await diff(root, "--format", "json")).stdout);
   expect(changes.map(({ action }) => action)).toEqual(["demo.checks.old", "demo.shop.a"]);
+});
+
+test("a new error is listed as lint lists it, is in the headline, and exits with 1", async () => {
+  const root = commitAll(writeProject({ ...SHOP, "old.sqlx": view("SELECT nope FROM {a}") }));
+  writeProject({ "b.sqlx": view("SELECT total FROM {a} WHERE ("), "old.sqlx": view("\nSELECT nope FROM {a}") }, root);
+  const { code, stdout } = await diff(root);
+  expect([code, stdout.trim().split("\n").at(-1)]).toEqual([1, "1 change in 1 action since main; 1 new error."]);
+  const { diagnostics } = JSON.parse((await runCli(["lint", root, "--format", "json"])).stdout);
+  expect(JSON.parse((await diff(root, "--format", "json")).stdout).findings).toEqual(
+    diagnostics.filter(({ rule }) => rule === "sql-syntax"),
+  );
+});
+
+test("the run command has the flags that gave the actions their names", async () => {
+  const root = writeProject({ "a.sqlx": view("SELECT 5 AS id, 2 AS total") }, commitAll(writeProject(SHOP)));
+  const { run } = JSON.parse(
+    (await diff(root, "--format", "json", "--schema-suffix", "dev", "--vars", "key=secret")).stdout,
+  );
+  expect(run).toBe("dataform run --schema-suffix dev --actions demo.shop_dev.a");
+  expect((await diff(root, "--format", "run")).stdout).toBe("dataform run --actions demo.shop.a\n");
 });
 
 describe("a base that cannot be had exits with 2", () => {

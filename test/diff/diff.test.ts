@@ -1,19 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { diffOverlay } from "../../server/src/formats/diff-overlay";
-import { compareVersions } from "../../server/src/workspace/diff";
-import { analyze, declaration, SETTINGS, sharedProject, sqlx, view } from "../support/projects";
+import { SETTINGS, sqlx, view } from "../support/projects";
+import { BASE, diff, short } from "./support";
 
-const short = (id) => id.replace("demo.shop.", "");
 const place = ({ action, column }) => [short(action), column].filter(Boolean).join(".");
-const BASE = { "t.sqlx": view("SELECT 1 AS a, 2 AS b, 3 AS c"), "raw.sqlx": declaration() };
-
-async function diff(before, edits) {
-  return compareVersions(
-    sharedProject(),
-    await analyze({ ...BASE, ...before }),
-    await analyze({ ...BASE, ...before, ...edits }),
-  );
-}
 
 /** What changes in one query, as `kind column to`. */
 async function changes(before, after, make = view) {
@@ -30,6 +20,14 @@ describe("the same meaning", () => {
       "WITH v AS (SELECT a * 2 AS twice FROM {t}) SELECT twice AS e FROM v",
     ],
     ["SELECT * FROM {t}", "SELECT a, b, c FROM {t}"],
+    [
+      "SELECT x.a, r.k, net.host('a') AS h FROM {t} x, {raw} r",
+      "SELECT x.A, r.K, NET.HOST('a') AS h FROM {t} x, {raw} r",
+    ],
+    [
+      "SELECT s.userId AS v FROM (SELECT STRUCT(1 AS userId) AS s)",
+      "SELECT s.userid AS v FROM (SELECT STRUCT(1 AS userId) AS s)",
+    ],
     ["SELECT a, b + 1 AS n FROM {t} GROUP BY 1, 2", "SELECT a, b + 1 AS n FROM {t} GROUP BY n, a"],
     ["SELECT a, SUM(b) AS n FROM {t} GROUP BY a", "SELECT a, SUM(b) AS n FROM {t} GROUP BY ALL"],
     ["SELECT r.* FROM {raw} r", "WITH w AS (SELECT * FROM {raw}) SELECT * FROM w"],
@@ -98,6 +96,18 @@ describe("a changed query", () => {
       "SELECT 1 AS n UNION ALL SELECT 2 UNION ALL SELECT 2",
       "modified n",
     ],
+    ...[
+      ["j.userId", "j.userid"],
+      ["STRING(j.user.Id)", "STRING(j.user.id)"],
+      ["j.list[0].Id", "j.list[0].id"],
+      ["shop.Clean(1)", "shop.clean(1)"],
+    ].map((pair) => [...pair.map((value) => `SELECT ${value} AS v FROM (SELECT JSON '{}' AS j)`), "modified v"]),
+    [
+      "SELECT 1 AS n FROM (SELECT JSON '{}' AS j) WHERE BOOL(j.isOk)",
+      "SELECT 1 AS n FROM (SELECT JSON '{}' AS j) WHERE BOOL(j.isok)",
+      "rows",
+    ],
+    ["SELECT r.j.userId AS v FROM {raw} r", "SELECT r.j.userid AS v FROM {raw} r", "unknown v"],
     ["SELECT a FROM x.Log", "SELECT a FROM x.log", "rows, modified a"],
     ["SELECT w FROM (SELECT a AS x FROM {t}) w", "SELECT w FROM (SELECT a AS y FROM {t}) w", "renamed w.x w.y"],
     ["SELECT TO_JSON(w) j FROM (SELECT 1 AS x) w", "SELECT TO_JSON(w) j FROM (SELECT 1 AS y) w", "modified j"],
@@ -443,6 +453,20 @@ describe("full refresh", () => {
   test("a new type needs one", async () => {
     expect(await need("", "SELECT CAST(a AS STRING) AS a, b FROM {t}")).toBe("required");
   });
+
+  const guarded = "${when(incremental(), `DELETE ${self()} WHERE a > 5`)}";
+  test.each([
+    ...["pre", "post"].map((when) => [
+      `SELECT a FROM {t}\n${when}_operations { DELETE \${self()} WHERE a > 5 }`,
+      `SELECT a FROM {t}\n${when}_operations { ${guarded} }`,
+      "",
+    ]),
+    ["SELECT a FROM {t}", "SELECT a FROM {t} ${when(incremental(), `WHERE a > 1`)}", ""],
+    ["SELECT a FROM {t}", "SELECT a FROM {t} ${when(!incremental(), `WHERE a > 1`)}", "advised"],
+    ["SELECT a FROM {t}", "SELECT a FROM {t}\npost_operations { DELETE ${self()} WHERE a > 5 }", "advised"],
+  ])("only an edit that a rebuild would show calls for one: %j to %j", async (before, after, expected) =>
+    expect(await need("", after, before)).toBe(expected),
+  );
 
   test("a column that arrives through a star counts", async () => {
     const found = await diff(

@@ -1,21 +1,17 @@
 import type { Command } from "commander";
-import type { ProjectDiff } from "../diff/change";
+import { diffJson } from "../formats/diff-json";
 import { diffMarkdown } from "../formats/diff-markdown";
-import { assertionsLast, diffText } from "../formats/diff-text";
-import { shortNames } from "../formats/terminal";
+import { failsReview, reviewOf } from "../formats/diff-review";
+import { diffCommands, diffText } from "../formats/diff-text";
 import { resolveCommit } from "../host/git-revision";
 import type { CompileOptions } from "../project/compiler";
 import { compareVersions } from "../workspace/diff";
 import { EXIT_FINDINGS } from "./exit-codes";
 import { reportProblems, withProject } from "./open-project";
-import { DIR_HELP, formatOption, withCompileFlags } from "./options";
+import { compileFlagsOf, DIR_HELP, formatOption, withCompileFlags } from "./options";
 import { writeResult } from "./output";
 
-const FORMATS = {
-  text: diffText,
-  json: ({ changes, fullRefresh }: ProjectDiff) => `${JSON.stringify({ version: 1, changes, fullRefresh }, null, 2)}\n`,
-  markdown: diffMarkdown,
-};
+const FORMATS = { text: diffText, json: diffJson, markdown: diffMarkdown, run: diffCommands };
 
 interface DiffOptions extends CompileOptions {
   readonly base: string;
@@ -38,12 +34,9 @@ export function addDiffCommand(program: Command): void {
       reportProblems(after);
       const before = await project.atCommit(commit, after.files);
       const diff = await compareVersions(project, before, after);
-
-      const isAssertion = (id: string): boolean =>
-        (after.action(id) ?? before.action(id))?.compiled.type === "assertion";
-      const shown = options.format === "json" ? diff : assertionsLast(diff, isAssertion);
-      writeResult(FORMATS[options.format](shown, options.base, shortNames(after)));
-      if (diff.changes.some(({ breaking }) => breaking)) process.exitCode = EXIT_FINDINGS;
+      const review = reviewOf(diff, { before, after, base: options.base, flags: compileFlagsOf(options) });
+      writeResult(FORMATS[options.format](review));
+      if (failsReview(review)) process.exitCode = EXIT_FINDINGS;
     }),
   );
 }

@@ -60,14 +60,20 @@ function differencesUpstreamOf(
     ...before.graph.jobs.reach([renames.oldIdOf(action)], "upstream"),
     ...after.graph.jobs.reach([action], "upstream"),
   ]);
-  return differences.filter((each) => ids.has(each.action));
+  return differences.filter((each) => ids.has(each.action) && isOfOutput(each));
 }
 
 function takesAway(difference: Difference, name: string, { before, after }: Comparison): boolean {
   const { action, column, kind } = difference;
   if (column !== undefined) return isGone(difference) && sameName(lastPart(column), name);
-  const hasLostOutput = kind === "modified" && before.definerOf(action) && !after.definerOf(action);
+  const hasLostOutput =
+    kind === "modified" && isOfOutput(difference) && before.definerOf(action) && !after.definerOf(action);
   return before.action(action)?.compiled.refTarget.name === name && (isGone(difference) || hasLostOutput === true);
+}
+
+/** Of the settings, only these decide whether an action has a table. */
+export function isOfOutput({ setting }: Difference): boolean {
+  return setting === undefined || setting === "type" || setting === "hasOutput";
 }
 
 function isUsedBy(action: string, { table, column }: Node, { before, renames }: Comparison): boolean {

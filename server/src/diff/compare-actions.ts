@@ -1,18 +1,30 @@
 // The differences between two versions of a project, action by action.
 import { isDeepStrictEqual } from "node:util";
 import type { AnalyzedAction } from "../analysis/analyzed-action";
+import { schemaColumnAt } from "../analysis/schema-columns";
 import type { Snapshot } from "../analysis/snapshot";
 import { columnKey } from "../graph/column-path";
 import { outputsOf } from "../graph/job-index";
-import type { Output } from "../graph/model";
-import type { Difference, LocalDifference } from "./change";
+import type { ColumnRef, Output } from "../graph/model";
+import type { Detail } from "../resolve/detail";
+import type { Difference, Evidence, LocalDifference } from "./change";
+import { compareBuiltInAssertions } from "./compare-assertions";
+import { compareColumnTags } from "./compare-column-tags";
 import { compareColumns, isReordered, type ColumnDifference, type Version } from "./compare-columns";
 import { compareSchemas } from "./compare-schemas";
 import { compareCode, compareSettings } from "./compare-settings";
+import { Excerpts, type Side } from "./excerpts";
 import { Fingerprints } from "./fingerprints";
-import { Meaning, repeatsTable } from "./meaning";
+import { recasedNames } from "./letter-case";
+import { Meaning, repeatsTable, type Renaming } from "./meaning";
 import { Renames } from "./renames";
 import { hasSameSql } from "./same-sql";
+import { SqlEdits } from "./sql-edits";
+
+type Sides = readonly [old: Side, now: Side];
+
+const LOST_CHECK = { loses: "protection", note: "The assertion is removed, while what it checked stays." } as const;
+const CASE_MAY_COUNT = "Only the letter case of a field differs, which counts if the value is JSON.";
 
 export class Comparison {
   /** What the author changed. */
@@ -44,8 +56,10 @@ export class Comparison {
       }
       this.compare(old, now);
     }
-    for (const old of gone)
-      this.differences.push({ action: old.id, ...(doubtOfAbsence(old, after) ?? { kind: "removed" }) });
+    for (const old of gone) {
+      const removed = { kind: "removed", ...(this.isLostCheck(old) && LOST_CHECK) } as const;
+      this.differences.push({ action: old.id, ...(doubtOfAbsence(old, after) ?? removed) });
+    }
   }
 
   /** Whether the action's SQL is as it was. */
@@ -66,6 +80,13 @@ export class Comparison {
     );
   }
 
+  /** Whether an assertion went while a table that it checked is still there. */
+  private isLostCheck({ compiled, job }: AnalyzedAction): boolean {
+    const remains = (table: string): boolean =>
+      !this.before.action(table) || !!this.after.action(this.renames.newIdOf(table));
+    return compiled.type === "assertion" && !compiled.config.disabled && job.reads.some(remains);
+  }
+
   /** The one action that went and that had this one's SQL, its file and name, or its SQLX file to itself. */
   private formerSelf(now: AnalyzedAction, gone: ReadonlySet<AnalyzedAction>): AnalyzedAction | undefined {
     const { type, parent, sql, definedAt, target } = now.compiled;
@@ -84,52 +105,91 @@ export class Comparison {
   private compare(old: AnalyzedAction, now: AnalyzedAction): void {
     if (old === now) return;
     const report = (difference: LocalDifference): void => void this.differences.push({ action: now.id, ...difference });
+    const sides = [
+      { snapshot: this.before, action: old },
+      { snapshot: this.after, action: now },
+    ] as const;
     const isEdited = !hasSameSql(old, now, this.renames);
     if (isEdited) this.edited.add(now.id);
     const fault = faultOf(now) ?? faultOf(old);
-    if (fault !== undefined) {
-      if (isEdited || faultOf(old) !== faultOf(now))
-        report({ kind: "unknown", note: `It cannot be compared: ${fault}` });
-      return;
+    if (fault === undefined) this.compareContent(sides, isEdited).forEach(report);
+    else if (isEdited || faultOf(old) !== faultOf(now)) {
+      const evidence = old.compiled.failure || now.compiled.failure ? {} : this.readBoth(sides).edits.ofText();
+      report({ kind: "unknown", note: `It cannot be compared: ${fault}`, ...evidence });
     }
-    compareSettings(old.compiled, now.compiled, this.renames).forEach(report);
-    if (now.compiled.sql.length === 0)
-      return [...compareSchemas(old.schema, now.schema), ...compareCode(old, now)].forEach(report);
-    if (!isEdited && isDeepStrictEqual(outputsOf(old.job), outputsOf(now.job))) return;
-    const inSql = this.compareSql(old, now);
-    if (isEdited) inSql.forEach(report);
-    // A union of stars pairs columns by position, so a new order in a source gives them other values.
-    else if (now.job.reads.some((table) => this.reordered.has(table)))
-      inSql.filter(({ kind, column }) => kind === "modified" && column !== undefined).forEach(report);
+    // An action that does not compile stands in with a config that may not be its own.
+    if (old.compiled.failure?.reason === "compile" || now.compiled.failure?.reason === "compile") return;
+    compareSettings(...sides, this.renames).forEach(report);
+    compareColumnTags(...sides, this.renames).forEach(report);
   }
 
-  private compareSql(old: AnalyzedAction, now: AnalyzedAction): LocalDifference[] {
-    const [oldDetail, newDetail] = [this.before.detailOf(old), this.after.detailOf(now)];
+  private compareContent(sides: Sides, isEdited: boolean): LocalDifference[] {
+    const [{ action: old }, { action: now }] = sides;
+    if (now.compiled.sql.length === 0) return [...compareSchemas(old.schema, now.schema), ...compareCode(old, now)];
+    if (!isEdited && isDeepStrictEqual(outputsOf(old.job), outputsOf(now.job))) return [];
+    const inSql = this.compareSql(sides, isEdited);
+    if (!isEdited) {
+      // A union of stars pairs columns by position, so a new order in a source gives them other values.
+      const isShifted = !now.compiled.parent && now.job.reads.some((table) => this.reordered.has(table));
+      return isShifted ? inSql.filter(({ kind, column }) => kind === "modified" && column !== undefined) : [];
+    }
+    const hasNewRows = inSql.some(({ kind }) => kind === "rows");
+    if (now.compiled.parent) return hasNewRows ? compareBuiltInAssertions(...sides) : [];
+    // An assertion's columns only describe the rows that fail, and a new branch of its union touches them all.
+    const isAssertion = now.compiled.type === "assertion";
+    return isAssertion && hasNewRows ? inSql.filter(({ kind, column }) => kind !== "modified" || !column) : inSql;
+  }
+
+  private readBoth([old, now]: Sides): { meanings: readonly [Meaning, Meaning]; edits: SqlEdits } {
+    const [oldDetail, newDetail] = [this.before.detailOf(old.action), this.after.detailOf(now.action)];
     // Both versions are described alike, or a second reading of a table would seem to change every qualified column.
-    const byAlias = repeatsTable(old, oldDetail) && repeatsTable(now, newDetail);
-    const oldMeaning = new Meaning(old, oldDetail, this.fingerprints, (ref) => this.renames.newRefOf(ref), byAlias);
-    const newMeaning = new Meaning(now, newDetail, this.fingerprints, (ref) => ref, byAlias);
+    const byAlias = repeatsTable(old.action, oldDetail) && repeatsTable(now.action, newDetail);
+    const recased = recasedNames(old.action, now.action);
+    const isListed = ({ table, column }: ColumnRef): boolean =>
+      [this.before, this.after].some((snapshot) => schemaColumnAt(snapshot.schemaOf(table), column));
+    const meaningOf = ({ action }: Side, detail: Detail, renaming: Renaming): Meaning =>
+      new Meaning(action, detail, this.fingerprints, renaming, byAlias, { recased, isListed });
+    const meanings = [
+      meaningOf(old, oldDetail, (ref) => this.renames.newRefOf(ref)),
+      meaningOf(now, newDetail, (ref) => ref),
+    ] as const;
+    return { meanings, edits: new SqlEdits(meanings, new Excerpts(old, now, recased)) };
+  }
+
+  private compareSql(sides: Sides, isEdited: boolean): LocalDifference[] {
+    const [{ action: old }, { action: now }] = sides;
+    const { meanings, edits } = this.readBoth(sides);
+    const [oldMeaning, newMeaning] = meanings;
     const oldOutputs = new Map(outputsOf(old.job).map((output) => [this.renames.newIdOf(output.table), output]));
-    const differences = outputsOf(now.job).flatMap((output) => {
+    const differences = outputsOf(now.job).flatMap((output): LocalDifference[] => {
       const earlier = oldOutputs.get(output.table);
       const where = output === now.job.own ? {} : { table: output.table };
-      const found: LocalDifference[] = earlier
-        ? this.compareOutput(
-            version(this.before, earlier, oldMeaning, this.addedColumns),
-            version(this.after, output, newMeaning, this.lostColumns),
-            now,
-          )
-        : [{ kind: "added" }];
       oldOutputs.delete(output.table);
-      return found.map((finding) => ({ ...where, ...finding }));
+      if (!earlier) return [{ ...where, kind: "added", ...edits.ofStatements() }];
+      const found = this.compareOutput(
+        version(this.before, earlier, oldMeaning, this.addedColumns),
+        version(this.after, output, newMeaning, this.lostColumns),
+        now,
+      );
+      return found.map((difference) => {
+        const isNewOrder = difference.kind === "modified" && difference.column === undefined;
+        if (!isEdited) return { ...where, ...difference };
+        const evidence = isNewOrder ? edits.ofText() : edits.ofOutput(difference, [earlier.table, output.table]);
+        const isInDoubt = newMeaning.hasDoubtfulCase && differsOnlyInCase(evidence);
+        return { ...where, ...difference, ...evidence, ...(isInDoubt && { kind: "unknown", note: CASE_MAY_COUNT }) };
+      });
     });
-    const unwritten = [...oldOutputs.keys()].map((table) => ({
+    const unwritten = [...oldOutputs.keys()].map((table): LocalDifference => ({
       table,
-      kind: "removed" as const,
+      kind: "removed",
       note: "It is no longer written.",
+      ...edits.ofStatements(),
     }));
     const findings = [...differences, ...unwritten];
-    return [...findings, ...compareRest(oldMeaning, newMeaning, findings, now)];
+    const rest = compareRest(oldMeaning, newMeaning, findings, now);
+    const evidenceOf = ({ kind }: LocalDifference): Evidence =>
+      kind === "modified" ? edits.ofStatements() : edits.ofText();
+    return [...findings, ...rest.map((difference) => ({ ...difference, ...evidenceOf(difference) }))];
   }
 
   private compareOutput(old: Version, now: Version, writer: AnalyzedAction): LocalDifference[] {
@@ -158,6 +218,12 @@ export class Comparison {
       if (kind === "removed" || kind === "renamed") this.lostColumns.add(key);
     }
   }
+}
+
+function differsOnlyInCase({ edits }: Evidence): boolean {
+  return (
+    edits.length > 0 && edits.every(({ before, after }) => before?.text.toLowerCase() === after?.text.toLowerCase())
+  );
 }
 
 /** Why the action's SQL could not be read. */

@@ -8,37 +8,84 @@ import type { Diagnostic } from "../rules/diagnostic";
 import { trace, type Trace } from "../semantics/trace";
 import { memoize } from "../text/memoize";
 import { sortedUniqueBy } from "../text/order";
-import { assignBlame } from "./blame";
+import { assignBlame, isOfOutput } from "./blame";
 import { brokenByLossOf, brokenByLossOfColumn, brokenByLossOfRoutines } from "./breakage";
 import { isSameSql } from "./canonical-form";
+import { numberCauses } from "./causes";
 import type { Affected, Change, Difference, ProjectDiff } from "./change";
 import { isGone } from "./change";
 import { Comparison } from "./compare-actions";
+import { compareProjectSettings, whyUnreadable } from "./compare-project-settings";
 import { fullRefreshes } from "./full-refresh";
+import { planRun } from "./run-plan";
 
+const NO_DIFF: ProjectDiff = {
+  changes: [],
+  settings: [],
+  findings: [],
+  fullRefresh: [],
+  plan: { actions: [], steps: [], spared: 0 },
+  links: [],
+};
 const NO_TRACE: Trace = { sure: [], possible: [], links: [] };
 
-/** `gained` are the findings of `after` that `before` lacks. */
-export function diffProjects(before: Snapshot, after: Snapshot, gained: readonly Diagnostic[]): ProjectDiff {
+/** The findings of the newer version that the older lacks. */
+export interface Gained {
+  /** As the project's own rules rate them. */
+  readonly configured: readonly Diagnostic[];
+  /** By every rule's default, so that turning one off hides no break. */
+  readonly strict: readonly Diagnostic[];
+}
+
+export function diffProjects(before: Snapshot, after: Snapshot, gained: Gained): ProjectDiff {
+  const unreadable = { after: whyUnreadable(after, before), before: whyUnreadable(before, after) };
+  for (const version of ["after", "before"] as const) {
+    const message = unreadable[version];
+    if (message === undefined) continue;
+    // Findings elsewhere would only follow from the wrong names.
+    const findings = gained.configured.filter(({ file }) => version === "after" && message.startsWith(`${file}:`));
+    return { ...NO_DIFF, fault: { version, message }, findings };
+  }
   const comparison = new Comparison(before, after);
   const inOrder = (all: readonly Difference[]): Difference[] =>
-    sortedUniqueBy(all, ({ action, table, column, kind, note }) => [action, table, column, kind, note].join("\0"));
+    sortedUniqueBy(all, ({ action, table, column, kind, setting, note }) =>
+      [action, table, column, kind, setting, note].join("\0"),
+    );
   const differences = inOrder(comparison.differences);
   const traceOf = memoize((difference: Difference) => traceDownstream(difference, comparison));
-  const { broken, unexplained } = assignBlame(gained, differences, comparison, (difference) => {
+  const { broken, unexplained } = assignBlame(gained.strict, differences, comparison, (difference) => {
     const { sure, possible } = traceOf(difference);
     return [startOf(difference, comparison), ...sure, ...possible];
   });
-  const followed = inOrder([...differences, ...unexplained]).map((difference) =>
+  const all = inOrder([...differences, ...unexplained]);
+  const causes = numberCauses(all, comparison);
+  const followed = all.map((difference) =>
     follow(difference, traceOf(difference), broken.get(difference) ?? [], comparison),
   );
-  const changes = followed.map(({ change }) => change);
+  const changes = followed.map(({ change }, at): Change => ({
+    ...change,
+    ...lostWithColumn(change, after),
+    cause: causes[at] ?? 0,
+  }));
+  const fullRefresh = fullRefreshes(comparison, changes);
   const links = followed.flatMap((each) => each.links).map(({ from, to, job }) => ({ from, to, job }));
   return {
     changes,
-    fullRefresh: fullRefreshes(comparison, changes),
+    settings: compareProjectSettings(before, after),
+    findings: gained.configured,
+    fullRefresh,
+    plan: planRun(after, changes, fullRefresh),
     links: sortedUniqueBy(links, ({ from, to, job }) => `${nodeKey(from)}\n${nodeKey(to)}\n${job}`),
   };
+}
+
+/** Under `SYNCHRONIZE` the next run drops a column from an incremental table, and all its history with it. */
+function lostWithColumn(change: Difference, after: Snapshot): Pick<Change, "loses" | "note"> {
+  const { action, table, column } = change;
+  const isDropped = isGone(change) && column !== undefined && table === undefined;
+  return isDropped && after.action(action)?.compiled.config.onSchemaChange === "SYNCHRONIZE"
+    ? { loses: "data", note: "With onSchemaChange SYNCHRONIZE, the next run drops it from every stored row." }
+    : {};
 }
 
 function startOf(difference: Difference, { renames }: Comparison): Node {
@@ -58,10 +105,10 @@ function follow(
   own: Trace,
   withFindings: readonly string[],
   comparison: Comparison,
-): { change: Change; links: readonly Link[] } {
+): { change: Omit<Change, "cause">; links: readonly Link[] } {
   const { before, after } = comparison;
-  const { reach = difference.kind === "unknown" ? "possible" : "sure", ...shown } = difference;
-  const { action, column } = difference;
+  const { reach = difference.kind === "unknown" ? "possible" : "sure" } = difference;
+  const { action, table, column, setting, to, kind, note, loses, edits } = difference;
   const callers = reach === "none" || column !== undefined ? [] : callersOf(action, comparison);
   const throughCalls = trace(after, callers, "downstream");
 
@@ -77,7 +124,7 @@ function follow(
   const affectedKeys = new Set(affects.map(placeKey));
   return {
     change: {
-      ...shown,
+      ...{ action, table, column, setting, to, kind, note, loses, edits },
       file: (after.action(comparison.renames.newIdOf(action)) ?? before.action(action))?.file.path ?? "",
       breaking: breaks.length > 0,
       breaks,
@@ -124,7 +171,7 @@ function brokenBy(difference: Difference, comparison: Comparison): string[] {
   const old = comparison.before.action(action);
   const now = comparison.after.action(action);
   if (column !== undefined) return isGone(difference) ? brokenByLossOfColumn({ table, column }, comparison) : [];
-  if (!old || table !== action) return [];
+  if (!old || table !== action || !isOfOutput(difference)) return [];
   const hasLostOutput = kind === "modified" && now && definesTable(old.compiled) && !definesTable(now.compiled);
   const callers = isGone(difference) || kind === "modified" ? brokenByLossOfRoutines(old, comparison) : [];
   return [...callers, ...(isGone(difference) || hasLostOutput ? brokenByLossOf(old, comparison) : [])];

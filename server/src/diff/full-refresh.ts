@@ -1,16 +1,33 @@
 // Which incremental tables a change leaves out of step with their query.
 import { isDeepStrictEqual } from "node:util";
 import type { AnalyzedAction } from "../analysis/analyzed-action";
+import type { CompiledSql } from "../project/action";
+import { statementsIn } from "../semantics/syntax";
+import { memoize } from "../text/memoize";
+import { encloses } from "../text/span";
+import { canonicalWords } from "./canonical-form";
 import type { Change, FullRefresh } from "./change";
 import type { Comparison } from "./compare-actions";
 import { isRetyped } from "./compare-schemas";
+import { recasedNames } from "./letter-case";
 
 type Verdict = Pick<FullRefresh, "need" | "reason">;
 
+const ROW_STATEMENTS = ["delete", "insert", "update", "merge"];
+
 export function fullRefreshes(comparison: Comparison, changes: readonly Change[]): FullRefresh[] {
+  const rebuildsAlike = memoize((now: AnalyzedAction) =>
+    isRebuiltAlike(comparison.before.action(now.id), now, comparison),
+  );
+  const altersRebuild = ({ action, setting }: Change): boolean => {
+    const now = comparison.after.action(action);
+    if (setting !== undefined) return setting === "uniqueKey";
+    return !now || !rebuildsAlike(now);
+  };
   const recomputed = new Set(
     changes
       .filter(({ kind }) => kind === "modified" || kind === "rows" || kind === "unknown")
+      .filter(altersRebuild)
       .flatMap(({ action, kind, column, affects }) => [
         ...(kind !== "modified" || column !== undefined ? [action] : []),
         ...affects.map((affected) => affected.action),
@@ -33,6 +50,38 @@ export function fullRefreshes(comparison: Comparison, changes: readonly Change[]
     const reason = verdicts.map((verdict) => verdict.reason).join(" ");
     return { action: now.id, need, reason, protected: now.compiled.config.protected === true };
   });
+}
+
+/** Whether an edit to an incremental table leaves a full refresh giving what it gave, so that there is no use in one. */
+function isRebuiltAlike(old: AnalyzedAction | undefined, now: AnalyzedAction, comparison: Comparison): boolean {
+  if (old?.compiled.type !== "incremental" || now.compiled.type !== "incremental") return false;
+  if (comparison.isUnedited(now.id) || now.compiled.failure || recasedNames(old, now).size > 0) return false;
+  const [oldRun, newRun] = [statementsOf(old, "incremental"), statementsOf(now, "incremental")];
+  const goesOn = (words: string): boolean => [oldRun, newRun].every((run) => run.some((each) => each.words === words));
+  // What is done to the table before the query replaces it is lost. What every incremental run does, it gets anyway.
+  const rebuild = (action: AnalyzedAction): string[] =>
+    statementsOf(action, "full")
+      .filter(({ words, altersOwnRows, isBeforeQuery }) => !(altersOwnRows && (isBeforeQuery || goesOn(words))))
+      .map(({ words }) => words);
+  return isDeepStrictEqual(rebuild(old), rebuild(now));
+}
+
+function statementsOf(
+  action: AnalyzedAction,
+  run: CompiledSql["run"],
+): { words: string; altersOwnRows: boolean; isBeforeQuery: boolean }[] {
+  const { sql } = action.compiled;
+  const query = sql.findIndex((piece) => piece.run === run && piece.role === "query");
+  return statementsIn(action).flatMap((statements, piece) =>
+    (sql[piece]?.run === run ? statements : []).map((statement) => {
+      const writes = action.resolution.writes.filter(({ at }) => at.piece === piece && encloses(statement, at));
+      return {
+        words: JSON.stringify(canonicalWords(statement)),
+        altersOwnRows: ROW_STATEMENTS.includes(statement.kind) && writes.every(({ table }) => table === action.id),
+        isBeforeQuery: piece < query,
+      };
+    }),
+  );
 }
 
 function schemaVerdicts({ id, compiled }: AnalyzedAction, comparison: Comparison): Verdict[] {

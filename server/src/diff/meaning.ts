@@ -13,6 +13,7 @@ import { childrenOf, findAll } from "../sql/visit";
 import { groupBy } from "../text/maps";
 import { canonicalTokens, canonicalWords, dotted, type Part } from "./canonical-form";
 import type { Fingerprint, Fingerprints } from "./fingerprints";
+import { namesWhoseCaseMayCount } from "./letter-case";
 import { spanKey, SqlIndex, startKey } from "./sql-index";
 
 /** Functions whose result spells out the names of a row's fields. */
@@ -21,24 +22,34 @@ const NAME_WRITERS = new Set(["TO_JSON", "TO_JSON_STRING"]);
 /** Translates the names of one version to those of the newer one. An empty column stands for the table. */
 export type Renaming = (ref: ColumnRef) => ColumnRef;
 
+export interface LetterCase {
+  /** The names, in lower case, that the two versions spell differently. */
+  readonly recased: ReadonlySet<string>;
+  /** Whether a schema lists the column or field, which is then no key of some JSON. */
+  readonly isListed: (ref: ColumnRef) => boolean;
+}
+
 /**
  * Describes each value by its expression, with every name replaced by what it stands for. So aliases, the names of
  * CTEs and columns that are only passed on leave no mark, while any change to a calculation does.
  */
 export class Meaning {
-  private readonly index: SqlIndex;
+  readonly index: SqlIndex;
   /** By `startKey`, the id of the permanent table that a path names. */
   private readonly tables = new Map<string, string>();
   private readonly bySpan = new Map<string, Fingerprint>();
   private readonly byStep = new Map<Step, Fingerprint>();
+  /** Whether the letter case of a name was counted that may be a struct's field just as well as a key of some JSON. */
+  hasDoubtfulCase = false;
 
   constructor(
-    private readonly action: AnalyzedAction,
-    private readonly detail: Detail,
+    readonly action: AnalyzedAction,
+    readonly detail: Detail,
     private readonly fingerprints: Fingerprints,
     private readonly renaming: Renaming,
     /** In a join of a table with itself, the alias before a column is all that tells the two sides apart. */
     private readonly qualifiersMatter: boolean,
+    private readonly letterCase: LetterCase,
   ) {
     const { reads, writes } = action.resolution;
     this.index = new SqlIndex(action, detail);
@@ -85,7 +96,7 @@ export class Meaning {
    * The names in `leftOut`, in lower case, do not count: a column list that follows a reported change is no news.
    */
   ofRest(leftOut: ReadonlySet<string>): Fingerprint {
-    const covered = this.coveredNodes();
+    const covered = new Set(this.allSteps().map(({ at }) => this.index.nodeAt(at)));
     const rest = statementsIn(this.action).flatMap((statements, piece) => {
       if (this.action.compiled.sql[piece]?.role === "query") return [];
       return canonicalWords(statements, (node) => {
@@ -98,11 +109,9 @@ export class Meaning {
     return this.fingerprints.of(rest);
   }
 
-  private coveredNodes(): Set<Node | undefined> {
+  allSteps(): Step[] {
     const { columns, rows } = this.detail;
-    const steps = new Set([...columns, ...rows].flatMap((derivation) => derivation.steps));
-    for (const step of steps) for (const input of step.inputs) steps.add(input);
-    return new Set([...steps].map(({ at }) => this.index.nodeAt(at)));
+    return stepsBehind([...columns, ...rows].flatMap((derivation) => derivation.steps));
   }
 
   /** Every branch of a union counts, even if two are alike. The incremental run may merely repeat the full one. */
@@ -122,7 +131,7 @@ export class Meaning {
   }
 
   /** Inputs first, with a stack of our own, since a chain of CTEs can be long. */
-  private ofStep(last: Step): Fingerprint {
+  ofStep(last: Step): Fingerprint {
     const pending = [last];
     for (let step = pending.at(-1); step; step = pending.at(-1)) {
       const waiting = step.inputs.filter((input) => !this.byStep.has(input));
@@ -190,7 +199,8 @@ export class Meaning {
     if (isName && this.index.localNumbers.has(key)) return [];
     if (node.kind === "identifier" && this.index.aliasNumbers.has(key)) return [];
     const name = node.kind === "identifier" ? this.index.names.get(key) : undefined;
-    if (name && !name.defines) return [this.ofSymbols(name.symbols, name.name.toUpperCase())];
+    if (name && !name.defines)
+      return [this.ofSymbols(name.symbols, name.name.toUpperCase()), this.spellingOf(piece, node)];
     if (node.kind !== "from_item") return this.bySpelling(piece, node);
     const { source, alias, offset, systemTime, operators } = node;
     return [source, this.qualifiersMatter ? alias : undefined, offset, systemTime, operators];
@@ -208,7 +218,20 @@ export class Meaning {
     if (this.tables.has(key)) return [`table:${this.tables.get(key)}`];
     if (node.kind === "path") return this.withoutQualifiers(piece, node);
     const alias = this.aliasNumberOf(this.symbolOf(piece, node));
-    return alias === undefined ? undefined : [`element:${alias}`];
+    return alias === undefined ? this.spellingOf(piece, node) : [`element:${alias}`];
+  }
+
+  /** For a name whose letter case differs between the versions, and counts or may count. */
+  private spellingOf(piece: number, node: Node): string[] | undefined {
+    const { recased, isListed } = this.letterCase;
+    if (node.kind !== "identifier" || !recased.has(node.name.toLowerCase())) return undefined;
+    if (!namesWhoseCaseMayCount(this.action).has(node)) return undefined;
+    const { symbols } = this.index.names.get(startKey(piece, node)) ?? {};
+    const isUnlistedField = (symbol: ColumnSymbol): boolean =>
+      symbol.kind === "table" && symbol.column.includes(".") && !isListed(symbol);
+    if (symbols?.length && !symbols.some(isUnlistedField)) return undefined;
+    if (symbols) this.hasDoubtfulCase = true;
+    return [`spelt:${node.name}`];
   }
 
   /** The last part that names a column or a field says all that the parts before it do, but which repeat it is in. */
@@ -243,6 +266,13 @@ export class Meaning {
     const repeat = this.index.repeats.get(spanKey(at.piece, at));
     return repeat ? [`repeat:${repeat}`] : [];
   }
+}
+
+/** The steps themselves, and all that lead to them. */
+export function stepsBehind(last: readonly Step[]): Step[] {
+  const steps = new Set(last);
+  for (const { inputs } of steps) for (const input of inputs) steps.add(input);
+  return [...steps];
 }
 
 /** Whether one piece of the SQL reads some table or CTE twice. */

@@ -2,6 +2,7 @@ import type { AnalyzedAction } from "../analysis/analyzed-action";
 import { isUnresolved } from "../analysis/job";
 import { lastPart } from "../graph/column-path";
 import { isSameSql } from "./canonical-form";
+import { recasedNames } from "./letter-case";
 import type { Renames } from "./renames";
 
 /** Apart from formatting, and from the new names of renamed actions, this one's among them. */
@@ -12,13 +13,15 @@ export function hasSameSql(old: AnalyzedAction, now: AnalyzedAction, renames: Re
   );
   const newName = (_: string, id: string): string =>
     `\`${id === old.id ? now.id : (failedRefs.get(lastPart(id)) ?? renames.newIdOf(id))}\``;
+  const isSameText = old.compiled.sql.every(({ text }, piece) => text === now.compiled.sql[piece]?.text);
   return (
     !hasRecasedTable(old, now, renames) &&
     old.compiled.sql.length === now.compiled.sql.length &&
     old.compiled.sql.every(({ text }, piece) => {
       const newText = now.compiled.sql[piece]?.text ?? "";
       return text === newText || isSameSql(text.replace(/`([^`\n]+)`/g, newName), newText);
-    })
+    }) &&
+    (isSameText || recasedNames(old, now).size === 0)
   );
 }
 

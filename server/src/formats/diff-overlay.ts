@@ -4,7 +4,7 @@ import type { Node } from "../graph/links";
 import { nodeKey } from "../graph/links";
 import type { ChangeOverlay, ViewChange } from "../protocol/view";
 import { groupBy } from "../text/maps";
-import { describeChange, refreshText } from "./diff-text";
+import { describeChanges, describeRefresh } from "./diff-review";
 
 export function diffOverlay({ changes, fullRefresh, links }: ProjectDiff, base: string): ChangeOverlay {
   const reached = (places: readonly Affected[], kind: ViewChange["kind"], more?: Partial<ViewChange>): ViewChange[] =>
@@ -18,7 +18,7 @@ export function diffOverlay({ changes, fullRefresh, links }: ProjectDiff, base: 
     ...fullRefresh.map((refresh): ViewChange => ({
       node: refresh.action,
       kind: "affected",
-      note: `A full refresh is ${refreshText(refresh)}`,
+      note: `A full refresh is ${describeRefresh(refresh)}`,
     })),
     ...changes.flatMap(({ affects }) => reached(affects, "affected")),
     ...changes.flatMap(({ possiblyAffects }) => reached(possiblyAffects, "possiblyAffected")),
@@ -46,7 +46,7 @@ function newNames(changes: readonly Change[]): (node: Node) => Node {
 function markOf(change: Change): ViewChange {
   const { action, table, column, to, kind, breaking } = change;
   const renamed = column === undefined ? { node: to ?? action } : { node: table ?? action, column: to ?? column };
-  const note = kind === "renamed" ? `Renamed from ${column ?? action}.` : describeChange(change);
+  const note = kind === "renamed" ? `Renamed from ${column ?? action}.` : describeChanges([change]);
   // A script that starts or stops writing some table is itself only modified.
   const isModified = kind === "unknown" || (table !== undefined && column === undefined && kind !== "rows");
   return { ...renamed, kind: isModified ? "modified" : kind, breaking, note };

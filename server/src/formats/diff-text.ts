@@ -1,71 +1,79 @@
-import type { Affected, Change, FullRefresh, ProjectDiff } from "../diff/change";
-import { joinPath } from "../graph/column-path";
-import { groupBy } from "../text/maps";
+// A diff for a terminal.
+import type { Edit, Excerpt } from "../diff/change";
 import { counted } from "../text/plural";
+import {
+  affectedNames,
+  commandsToShow,
+  describeChanges,
+  describeRun,
+  headlineOf,
+  type Review,
+  type ReviewEntry,
+} from "./diff-review";
 import { printable, type Namer } from "./terminal";
 
-const MAX_NAMED = 12;
+const MAX_NAMED = 8;
+const MAX_EDITS = 8;
+const MAX_FINDINGS = 20;
 
-export function diffText(diff: ProjectDiff, base: string, nameOf: Namer): string {
-  const blocks = [...groupBy(diff.changes, ({ action }) => action)].map(([action, changes]) => [
-    `${action} (${changes[0]?.file})`,
-    ...changes.flatMap((change) => changeLines(change, nameOf)),
-  ]);
-  const refreshes = diff.fullRefresh.map((refresh) => `  ${nameOf(refresh.action)}: ${refreshText(refresh)}`);
-  const all = [...blocks, ...(refreshes.length > 0 ? [["Full refresh", ...refreshes]] : []), [diffSummary(diff, base)]];
-  return `${all.map((lines) => lines.map(printable).join("\n")).join("\n\n")}\n`;
-}
-
-/** Long lists are cut, and a table's assertions repeat its changes, so they would crowd the tables out. */
-export function assertionsLast(diff: ProjectDiff, isAssertion: (id: string) => boolean): ProjectDiff {
-  const ordered = <Item extends { readonly action: string }>(items: readonly Item[]): Item[] =>
-    [...items].sort((a, b) => Number(isAssertion(a.action)) - Number(isAssertion(b.action)));
-  const changes = ordered(diff.changes).map((change) => ({
-    ...change,
-    breaks: ordered(change.breaks),
-    affects: ordered(change.affects),
-    possiblyAffects: ordered(change.possiblyAffects),
-  }));
-  return { ...diff, changes };
-}
-
-export function diffSummary({ changes }: ProjectDiff, base: string): string {
-  if (changes.length === 0) return `Nothing that the project computes has changed since ${base}.`;
-  const actions = counted(new Set(changes.map(({ action }) => action)).size, "action");
-  const breaking = changes.filter((change) => change.breaking).length;
-  return `${counted(changes.length, "change")} in ${actions} since ${base}; ${breaking || "none"} breaking.`;
-}
-
-/** With `name` to mark up the names in it. */
-export function describeChange({ kind, table, column, to, note }: Change, name = (text: string) => text): string {
-  const subject = column ? `Column ${name(column)}` : table && kind !== "rows" ? `Table ${name(table)}` : "The action";
-  const within = table && (column || kind === "rows") ? ` in ${name(table)}` : "";
-  const verbs = {
-    added: "is new",
-    removed: "is removed",
-    renamed: `is renamed to ${name(to ?? "")}`,
-    modified: "is modified",
-    unknown: "may have changed",
+export function diffText(review: Review): string {
+  const { diff, entries, findings, nameOf } = review;
+  const blocks: string[][] = [];
+  for (const entry of entries) {
+    const heading = headingOf(entry, nameOf);
+    if (blocks.at(-1)?.[0] !== heading) blocks.push([heading]);
+    blocks.at(-1)?.push(...entryLines(entry, nameOf));
+  }
+  const section = (title: string, lines: readonly string[]): void => {
+    if (lines.length > 0) blocks.push([title, ...lines.map((line) => `  ${line}`)]);
   };
-  const sentence = kind === "rows" ? `Which rows appear${within} has changed.` : `${subject}${within} ${verbs[kind]}.`;
-  return note && column === undefined && table === undefined ? note : sentence;
+  section("Project settings", diff.settings.flatMap(editLines));
+  section("New findings", [
+    ...findings
+      .slice(0, MAX_FINDINGS)
+      .map(
+        ({ file, line, column, severity, message, rule }) =>
+          `${file}:${line}:${column}: ${severity}: ${message} [${rule}]`,
+      ),
+    ...(findings.length > MAX_FINDINGS ? [`and ${findings.length - MAX_FINDINGS} more`] : []),
+  ]);
+  section(
+    "Full refresh",
+    review.refreshes.map(({ tables, need }) => `${affectedNames(tables, nameOf, MAX_NAMED)}: ${need}`),
+  );
+  const { steps = ["The command is long. `--format run` prints it."], advised } = commandsToShow(review);
+  section(describeRun(review), steps);
+  section("Afterwards, to compute the old rows anew as well:", advised ? [advised] : []);
+  return `${[...blocks, [headlineOf(review)]].map((lines) => lines.map(printable).join("\n")).join("\n\n")}\n`;
 }
 
-export function refreshText(refresh: FullRefresh): string {
-  return `${refresh.need}. ${refresh.reason}${refresh.protected ? " It is protected, so Dataform will not refresh it until that is lifted." : ""}`;
+/** The commands alone, for a shell. An advised full refresh is the user's choice, and so a comment. */
+export function diffCommands({ runSteps, advisedRun }: Review): string {
+  return [...runSteps, ...(advisedRun ? [`# ${advisedRun}`] : [])].map((line) => `${printable(line)}\n`).join("");
 }
 
-export function affectedNames(places: readonly Affected[], nameOf: Namer, name = (text: string) => text): string {
-  const names = places.slice(0, MAX_NAMED).map(({ action, column = "" }) => name(joinPath(nameOf(action), column)));
-  return names.join(", ") + (places.length > MAX_NAMED ? ` and ${places.length - MAX_NAMED} more` : "");
+function headingOf({ actions, changes: [first] }: ReviewEntry, nameOf: Namer): string {
+  return actions.length === 1
+    ? `${first.action} (${first.file})`
+    : `${counted(actions.length, "action")}: ${affectedNames(actions, nameOf, MAX_NAMED)}`;
 }
 
-function changeLines(change: Change, nameOf: Namer): string[] {
-  const lists = { breaks: change.breaks, affects: change.affects, "may affect": change.possiblyAffects };
-  return [
-    `  ${change.breaking ? "BREAKING: " : ""}${describeChange(change)}`,
+function entryLines(entry: ReviewEntry, nameOf: Namer): string[] {
+  const { changes, edits, loses, breaking } = entry;
+  const lists = { breaks: entry.breaks, affects: entry.affects, "may affect": entry.possiblyAffects };
+  const details = [
+    ...edits.slice(0, MAX_EDITS).flatMap(editLines),
+    ...(edits.length > MAX_EDITS ? [`and ${counted(edits.length - MAX_EDITS, "more edit")}`] : []),
     ...Object.entries(lists).flatMap(([label, places]) =>
-      places.length > 0 ? `    ${label} ${affectedNames(places, nameOf)}` : [],
+      places.length > 0 ? `${label} ${affectedNames(places, nameOf, MAX_NAMED)}` : [],
     ),
   ];
+  const flags = `${loses ? `LOSES ${loses.toUpperCase()}: ` : ""}${breaking ? "BREAKING: " : ""}`;
+  return [`  ${flags}${describeChanges(changes)}`, ...details.map((line) => `    ${line}`)];
+}
+
+function editLines({ before, after, run }: Edit): string[] {
+  const line = (sign: string, excerpt: Excerpt | undefined): string[] =>
+    excerpt ? [`${sign} ${excerpt.text}  (${excerpt.file}:${excerpt.line}${run ? `, ${run} run only` : ""})`] : [];
+  return [...line("-", before), ...line("+", after)];
 }

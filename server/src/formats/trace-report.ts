@@ -8,6 +8,7 @@ import type { Impact } from "../semantics/impact";
 import type { Trace } from "../semantics/trace";
 import { importedExpressions } from "../sources/outside-job";
 import { sortedUnique } from "../text/order";
+import { runCommand } from "./run-command";
 
 export interface TraceReport {
   readonly version: 1;
@@ -79,10 +80,4 @@ function linkReport(snapshot: Snapshot, { from, to, job, edge }: Link): LinkRepo
   const operations = [...inSql, ...described];
   const origin = maker?.origin ?? "dataform";
   return { from, to, action: job, origin, type: edge?.from.type, subtype: edge?.from.subtype, operations };
-}
-
-/** For a POSIX shell. */
-function runCommand(actions: readonly string[], ...flags: string[]): string {
-  const quoted = (word: string): string => (/^[\w.][\w.-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-  return ["dataform run", ...flags, ...actions.map((id) => `--actions ${quoted(id)}`)].join(" ");
 }

@@ -60,7 +60,11 @@ export interface ActionConfig {
   readonly updatePartitionFilter?: string;
   readonly protected?: boolean;
   readonly onSchemaChange?: "IGNORE" | "FAIL" | "EXTEND" | "SYNCHRONIZE";
+  /** Every other setting that is not prose, by its dotted key, such as `partitionExpirationDays` or `labels.team`. */
+  readonly other?: Readonly<Record<string, SettingValue>>;
 }
+
+export type SettingValue = string | number | boolean | readonly string[];
 
 export interface ColumnDescription {
   readonly path: readonly string[];

@@ -11,3 +11,8 @@ export function listed(items: readonly string[]): string {
 export function sentence(message: string): string {
   return /[.?!]$/.test(message) ? message : `${message}.`;
 }
+
+/** At most `length` long, with an ellipsis for what is cut off. */
+export function clipped(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, "")}…` : text;
+}

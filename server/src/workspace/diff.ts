@@ -5,5 +5,6 @@ import type { Project } from "./project";
 
 /** What changed, and what that breaks by the findings that it brings. */
 export async function compareVersions(project: Project, before: Snapshot, after: Snapshot): Promise<ProjectDiff> {
-  return diffProjects(before, after, await project.gainedFindings(before, after));
+  const strict = await project.gainedFindings(before, after);
+  return diffProjects(before, after, { strict, configured: await project.gainedConfiguredFindings(before, after) });
 }

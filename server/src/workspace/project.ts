@@ -37,6 +37,13 @@ export class Project {
   private readonly allFindings = memoize(async (snapshot: Snapshot) =>
     [...(await this.strictLinter.lint(snapshot, new Pacer())).values()].flat(),
   );
+  /** Not `linter`, which would forget the working version each time that it checked another. */
+  private readonly comparingLinter = new Linter();
+  private readonly configuredFindings = memoize(async (snapshot: Snapshot) =>
+    snapshot.config.values.rules
+      ? [...(await this.comparingLinter.lint(snapshot, new Pacer())).values()].flat()
+      : this.allFindings(snapshot),
+  );
   private lastAnalysis: Promise<unknown> = Promise.resolve();
   private lastCommit: { readonly commit: string; readonly snapshot: Snapshot } | undefined;
 
@@ -61,6 +68,11 @@ export class Project {
   /** The findings of `after` that `before` lacks, each at its rule's default severity. */
   async gainedFindings(before: Snapshot, after: Snapshot): Promise<Diagnostic[]> {
     return newFindings(await this.allFindings(before), await this.allFindings(after));
+  }
+
+  /** The same, as the project's own `rules` rate them. */
+  async gainedConfiguredFindings(before: Snapshot, after: Snapshot): Promise<Diagnostic[]> {
+    return newFindings(await this.configuredFindings(before), await this.configuredFindings(after));
   }
 
   /** Nothing is written. */

@@ -74,7 +74,8 @@ export interface Proto {
   readonly tags?: unknown;
   readonly uniqueKey?: unknown;
   readonly bigquery?: { partitionBy?: unknown; clusterBy?: unknown; updatePartitionFilter?: unknown } | null;
-  readonly actionDescriptor?: { description?: unknown; columns?: ProtoColumn[] } | null;
+  readonly actionDescriptor?: { description?: unknown; columns?: ProtoColumn[]; bigqueryLabels?: unknown } | null;
+  readonly hermeticity?: number;
 }
 
 export interface ProtoColumn {

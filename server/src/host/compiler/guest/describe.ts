@@ -8,6 +8,7 @@ import {
 } from "../../../project/action";
 import { groupBy } from "../../../text/maps";
 import type { Proto } from "./core";
+import { otherSettingsOf } from "./other-settings";
 import type { Rendered } from "./renderings";
 
 const ON_SCHEMA_CHANGE = ["IGNORE", "FAIL", "EXTEND", "SYNCHRONIZE"] as const;
@@ -47,6 +48,7 @@ export function actionConfigOf(proto: Proto, type: ActionType): ActionConfig {
     updatePartitionFilter: textOf(bigquery?.updatePartitionFilter),
     protected: incremental ? Boolean(proto.protected) : undefined,
     onSchemaChange: incremental ? ON_SCHEMA_CHANGE[proto.onSchemaChange ?? 0] : undefined,
+    other: otherSettingsOf(proto),
   };
 }
 

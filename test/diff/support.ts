@@ -1,0 +1,16 @@
+import { reviewOf } from "../../server/src/formats/diff-review";
+import { compareVersions } from "../../server/src/workspace/diff";
+import { analyze, declaration, sharedProject, view } from "../support/projects";
+
+export const BASE = { "t.sqlx": view("SELECT 1 AS a, 2 AS b, 3 AS c"), "raw.sqlx": declaration() };
+
+export const short = (id) => id.replace("demo.shop.", "");
+
+/** Of a project with `t` and `raw`, some more files, and some edits to any of them. */
+export async function review(files, edits) {
+  const before = await analyze({ ...BASE, ...files });
+  const after = await analyze({ ...BASE, ...files, ...edits });
+  return reviewOf(await compareVersions(sharedProject(), before, after), { before, after, base: "main" });
+}
+
+export const diff = async (files, edits) => (await review(files, edits)).diff;
