@@ -7,7 +7,8 @@ const DIRECT_IMPORTS = {
   sqlx: [],
   project: ["sqlx"],
   graph: [],
-  resolve: ["sql", "graph"],
+  types: [],
+  resolve: ["sql", "graph", "types"],
   sources: ["resolve"],
   analysis: ["project", "sources"],
   semantics: ["analysis"],
@@ -32,7 +33,19 @@ const INSIDES = {
   "host/compiler/": ["workspace"],
 };
 
-const WITHOUT_IO = ["text", "sql", "sqlx", "project", "graph", "resolve", "semantics", "rules", "features", "diff"];
+const WITHOUT_IO = [
+  "text",
+  "sql",
+  "sqlx",
+  "project",
+  "graph",
+  "types",
+  "resolve",
+  "semantics",
+  "rules",
+  "features",
+  "diff",
+];
 const IO_MODULES = "^(node:)?(fs|child_process|net|https?|os|process|vm|worker_threads)(/|$)";
 
 const allowedFor = (folder) => [folder, "text", ...DIRECT_IMPORTS[folder].flatMap(allowedFor)];
