@@ -15,6 +15,9 @@ import { compareText } from "../text/order";
 import { START_OF_FILE } from "../text/span";
 import type { StatedNames } from "./stated-names";
 import type { TableNames } from "./table-names";
+import { groupBy } from "../text/maps";
+import { parseType } from "../types/spelling";
+import { fieldsIn, structOf, withElement, type Fields } from "../types/type";
 
 const parsed = memoize(parseOrExplain);
 const joined = new WeakMap<ImportedJob, { tables: readonly string[]; job: Job }>();
@@ -78,7 +81,7 @@ export class ImportedLineage {
     return this.wildcards.find((wildcard) => isShard(id, wildcard)) ?? id;
   }
 
-  /** An imported schema may be stale or partial: it has no types, closes no table, and adds nothing to one built here. */
+  /** An imported schema may be stale or partial: it closes no table, and adds nothing to one built here. */
   knownTable(table: string): KnownTable | undefined {
     const dataset = this.schemas.get(table);
     return dataset && knownTables(dataset);
@@ -135,10 +138,23 @@ function renamed({ inputs, outputs }: ImportedJob, tableOf: (dataset: string) =>
 function knownTableOf({ description, columns }: ImportedDataset): KnownTable {
   const noted = columns.filter((column) => column.description);
   return {
-    schema: { columns: columns.flatMap(({ name }) => (name.includes(".") ? [] : { name })), open: true },
+    schema: importedFields(groupBy(columns, ({ name }) => name.slice(0, name.lastIndexOf(".") + 1)), ""),
     description,
     columns: noted.map(({ name, description }) => ({ path: name.split("."), description, policyTags: [] })),
   };
+}
+
+/** `byParent` is keyed by the path up to and with its last dot. */
+function importedFields(byParent: ReadonlyMap<string, ImportedDataset["columns"]>, parent: string): Fields {
+  const columns = (byParent.get(parent) ?? []).map(({ name, type = "" }) => {
+    const stated = parseType(type);
+    const hasFields = fieldsIn(stated) !== undefined && byParent.has(`${name}.`);
+    return {
+      name: name.slice(parent.length),
+      type: hasFields ? withElement(stated, structOf(importedFields(byParent, `${name}.`))) : stated,
+    };
+  });
+  return { columns, open: true };
 }
 
 function parseOrExplain(file: SourceFile): Import | string {

@@ -7,6 +7,7 @@ import { messageOf, type FileProblem } from "../text/errors";
 import { memoizeWithin } from "../text/memoize";
 import { START_OF_FILE } from "../text/span";
 import type { ImportedLineage } from "./imported-lineage";
+import { metadataSchemaOf } from "../sources/information-schema";
 
 const parsed = memoizeWithin(parseOrExplain);
 
@@ -33,7 +34,7 @@ export class KnownTables {
   }
 
   schemaOf(table: string): TableSchema {
-    return this.byId.get(table)?.schema ?? ga4SchemaOf(table) ?? this.get(table)?.schema ?? UNKNOWN_SCHEMA;
+    return this.byId.get(table)?.schema ?? ga4SchemaOf(table) ?? metadataSchemaOf(table) ?? this.get(table)?.schema ?? UNKNOWN_SCHEMA;
   }
 }
 

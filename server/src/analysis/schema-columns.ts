@@ -2,6 +2,7 @@
 import type { SchemaColumn, TableSchema } from "../resolve/catalog";
 import { groupBy } from "../text/maps";
 import { memoize } from "../text/memoize";
+import { fieldsIn } from "../types/type";
 
 const byName = memoize((schema: TableSchema) => groupBy(schema.columns, (column) => column.name.toLowerCase()));
 
@@ -15,7 +16,7 @@ export function schemaColumnAt(table: TableSchema, path: string): SchemaColumn |
   let found: SchemaColumn | undefined;
   for (const step of path.split(".")) {
     found = schema && schemaColumnNamed(schema, step);
-    schema = found?.fields;
+    schema = found && fieldsIn(found.type);
   }
   return found;
 }

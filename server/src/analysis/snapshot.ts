@@ -10,8 +10,8 @@ import type { ProjectFiles } from "../project/files";
 import { DATAFORM_JSON, readSettings, WORKFLOW_SETTINGS, type Settings } from "../project/settings";
 import type { Catalog, TableSchema } from "../resolve/catalog";
 import type { Detail, VisibleName } from "../resolve/detail";
-import type { ActionSql, SqlPosition } from "../resolve/resolution";
-import { namesAt, resolveDetail } from "../resolve/resolve-action";
+import type { ActionSql, Resolution, SqlPosition } from "../resolve/resolution";
+import { namesAt, resolveAction, resolveDetail } from "../resolve/resolve-action";
 import type { ColumnNote } from "../sources/known-table";
 import type { FileProblem } from "../text/errors";
 import { getOrCreate, groupBy } from "../text/maps";
@@ -155,6 +155,18 @@ export class Snapshot {
   detailOf(action: AnalyzedAction): Detail {
     if (this.details.size > MAX_KEPT_DETAILS) this.details.clear();
     return getOrCreate(this.details, action, () => resolveDetail(this.sqlOf(action), this.catalogOf(action)));
+  }
+
+  /** The action as it would resolve if its tables had other schemas. */
+  resolveWith(action: AnalyzedAction, change: (table: string, schema: TableSchema) => TableSchema): Resolution {
+    const catalog = this.catalogOf(action);
+    const changed = new Map<string, TableSchema>();
+    const table: Catalog["table"] = (path) => {
+      const { id, schema } = catalog.table(path);
+      return { id, schema: getOrCreate(changed, id, () => change(id, schema)) };
+    };
+    const sql = sqlOf(action.compiled, this.compiled, change(action.id, action.inputs.outsideSchema));
+    return resolveAction(sql, { ...catalog, table });
   }
 
   namesAt(action: AnalyzedAction, { piece, offset }: SqlPosition): VisibleName[] {

@@ -1,6 +1,7 @@
 import type { CompiledAction } from "../project/action";
 import type { SchemaColumn, TableSchema } from "../resolve/catalog";
 import type { Resolution } from "../resolve/resolution";
+import { UNKNOWN, withoutTypes } from "../types/type";
 
 /**
  * An action's table as its readers see it. The action's SQL has the first word; where that leaves the
@@ -14,10 +15,10 @@ export function tableSchemaOf(action: CompiledAction, resolution: Resolution, ou
   const broken = action.failure?.reason === "compile" || resolution.gaps.some((gap) => gap.reason === "syntax");
   const documented = broken
     ? []
-    : action.config.columns.flatMap(({ path: [name] }) => (name === undefined ? [] : { name }));
+    : action.config.columns.flatMap(({ path: [name] }) => (name === undefined ? [] : { name, type: UNKNOWN }));
   const open = outside.open || broken;
   const columns = open
-    ? distinct([...own.columns, ...outside.columns, ...documented])
+    ? distinct([...own.columns, ...(broken ? withoutTypes(outside) : outside).columns, ...documented])
     : distinct([...outside.columns, ...own.columns], own.columns);
   const absent = new Set(own.absent);
   return { ...own, columns: columns.filter(({ name }) => !absent.has(name.toLowerCase())), open };

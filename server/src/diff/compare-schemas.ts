@@ -2,6 +2,7 @@
 import { joinPath } from "../graph/column-path";
 import type { SchemaColumn, TableSchema } from "../resolve/catalog";
 import type { LocalDifference } from "./change";
+import { ANY_STRUCT, elementOf, fieldsIn, JSON_TYPE, surelyDiffer, UNKNOWN, withElement, type Type } from "../types/type";
 
 /** A declaration has only its saved schema to compare. The recursion is as deep as the nesting. */
 export function compareSchemas(old: TableSchema, now: TableSchema, parent = ""): LocalDifference[] {
@@ -12,14 +13,15 @@ export function compareSchemas(old: TableSchema, now: TableSchema, parent = ""):
     const is = unmatched.get(was.name.toLowerCase());
     unmatched.delete(was.name.toLowerCase());
     if (!is) return [{ kind: "removed", column }];
+    const [oldFields, newFields] = [fieldsIn(was.type), fieldsIn(is.type)];
     if (isRetyped(was, is)) {
-      const lost = isScalar(is) ? (was.fields?.columns ?? []) : [];
+      const lost = isScalar(is) ? (oldFields?.columns ?? []) : [];
       return [
         { kind: "modified", column, note: "Its type changed." },
         ...lost.map(({ name }): LocalDifference => ({ kind: "removed", column: joinPath(column, name) })),
       ];
     }
-    return was.fields && is.fields ? compareSchemas(was.fields, is.fields, column) : [];
+    return oldFields && newFields ? compareSchemas(oldFields, newFields, column) : [];
   });
   const added = [...unmatched.values()].map(({ name }): LocalDifference => ({
     kind: "added",
@@ -30,12 +32,12 @@ export function compareSchemas(old: TableSchema, now: TableSchema, parent = ""):
 
 /** Only where both types are known. */
 export function isRetyped(old: SchemaColumn, now: SchemaColumn): boolean {
-  if (old.type === undefined || now.type === undefined) return false;
-  return old.type !== now.type || Boolean(old.repeated) !== Boolean(now.repeated);
+  const outline = (type: Type): Type => (fieldsIn(type) ? withElement(type, ANY_STRUCT) : type);
+  return surelyDiffer(outline(old.type), outline(now.type));
 }
 
 /** It surely has no fields to name. */
 export function isScalar(column: SchemaColumn | undefined): boolean {
-  const type = column?.type;
-  return type !== undefined && type !== "STRUCT" && type !== "JSON";
+  const type = elementOf(column?.type ?? UNKNOWN);
+  return type.kind === "range" || (type.kind === "scalar" && type !== JSON_TYPE);
 }

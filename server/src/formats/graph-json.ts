@@ -5,6 +5,10 @@ import type { Snapshot } from "../analysis/snapshot";
 import { columnKey, columnNamed } from "../graph/column-path";
 import type { Column, Job, OpenStar, Output } from "../graph/model";
 import { sortedUnique, sortedUniqueBy } from "../text/order";
+import { schemaColumnNamed } from "../analysis/schema-columns";
+import type { TableSchema } from "../resolve/catalog";
+import { exactTypeName } from "../types/spelling";
+import { fieldsIn, UNKNOWN } from "../types/type";
 
 interface Passthrough {
   readonly table: string;
@@ -16,8 +20,8 @@ interface Passthrough {
 /** One action a line: small enough to pipe at any size, and plain to diff. */
 export function graphJson(snapshot: Snapshot, selection?: Selection): string {
   const actions = selectedActions(snapshot, selection).map((action) => actionJson(snapshot, action));
-  const externals = selectedExternals(snapshot, selection).map((id) => ({ id, columns: filledColumns(snapshot, id) }));
-  const jobs = snapshot.outsideJobs.filter(({ id }) => selection?.has(id) ?? true).map(jobJson);
+  const externals = selectedExternals(snapshot, selection).map((id) => ({ id, columns: withTypes(filledColumns(snapshot, id), snapshot.schemaOf(id)) }));
+  const jobs = snapshot.outsideJobs.filter(({ id }) => selection?.has(id) ?? true).map((job) => jobJson(snapshot, job));
   const list = (items: object[]): string => `[${items.map((item) => `\n${JSON.stringify(item)}`).join(",")}\n]`;
   const others = jobs.length > 0 ? `,"jobs":${list(jobs)}` : "";
   return `{"version":1,"actions":${list(actions)},"externals":${list(externals)}${others}}\n`;
@@ -33,23 +37,30 @@ function actionJson(snapshot: Snapshot, action: AnalyzedAction): object {
     dependencies: job.dependencies,
     reads: job.reads,
     writes: job.writes,
-    columns:
-      compiled.type === "declaration" ? filledColumns(snapshot, id) : job.own ? snapshot.graph.columnsOf(id) : [],
+    columns: withTypes(
+      compiled.type === "declaration" ? filledColumns(snapshot, id) : job.own ? snapshot.graph.columnsOf(id) : [], snapshot.schemaOf(id)),
     passthrough: passthroughOf(job.own?.stars ?? []),
     influences: job.own?.influences ?? [],
-    outputs: job.outputs.map(outputJson),
+    outputs: job.outputs.map((output) => outputJson(snapshot, output)),
     uses: job.uses,
     gaps: job.gaps,
     stated: job.stated,
   };
 }
 
-function jobJson({ id, origin, file, reads, writes, outputs, uses }: Job): object {
-  return { id, origin, file, reads, writes, outputs: outputs.map(outputJson), uses };
+function jobJson(snapshot: Snapshot, { id, origin, file, reads, writes, outputs, uses }: Job): object {
+  return { id, origin, file, reads, writes, outputs: outputs.map((output) => outputJson(snapshot, output)), uses };
 }
 
-function outputJson({ table, columns, influences, stars }: Output): object {
-  return { table, columns, influences, ...(stars.length > 0 && { passthrough: passthroughOf(stars) }) };
+function outputJson(snapshot: Snapshot, { table, columns, influences, stars }: Output): object {
+  return { table, columns: withTypes(columns, snapshot.schemaOf(table)), influences, ...(stars.length > 0 && { passthrough: passthroughOf(stars) }) };
+}
+
+function withTypes(columns: readonly Column[], schema: TableSchema | undefined): object[] {
+  return columns.map(({ name, fields, ...rest }) => {
+    const { type = UNKNOWN } = (schema && schemaColumnNamed(schema, name)) ?? {};
+    return { name, type: exactTypeName(type), ...rest, fields: fields && withTypes(fields, fieldsIn(type)) };
+  });
 }
 
 /** The columns of a table that the project's SQL does not define, with what imported and stated jobs put into them. */

@@ -70,7 +70,10 @@ export interface ViewColumn {
   readonly path: string;
   /** What to call it, where the path would mislead. */
   readonly label?: string;
+  /** Short enough for a card: `STRUCT[]`. */
   readonly type?: string;
+  /** As BigQuery spells it, where all of it is known. */
+  readonly exactType?: string;
   readonly description?: string;
   readonly inferred?: true;
   /** Why its sources may be incomplete. */

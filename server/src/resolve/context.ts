@@ -2,8 +2,8 @@
 import type { Identifier } from "../sql/tree";
 import type { Span } from "../text/span";
 import type { ColumnSymbol, LocalRelation, NameLink } from "./detail";
-import { column, NO_SYMBOLS, type Column } from "./model/row";
-import { isEmpty, passThrough, shapeOf, type Value } from "./model/value";
+import { column, NO_SYMBOLS, type Column, type Row } from "./model/row";
+import { isEmpty, passThrough, shapeOf, withoutLiteral, type Value } from "./model/value";
 import { CURSOR, type CursorPlace, type DefinedRoutine, type Pass } from "./pass";
 import type { Recorder } from "./report/recorder";
 import type { SqlGap, SqlProblem, SqlSpan, TableRead, TableWrite } from "./resolution";
@@ -110,11 +110,25 @@ export class Context {
     return defined;
   }
 
+  /** The value as a name gives it. The NULL of `SELECT NULL AS x` fits any type, but x is an INT64. */
+  asColumn(value: Value): Value {
+    if (!value.literal) return value;
+    const plain = withoutLiteral(value);
+    const made = this.pass.expressions.get(value);
+    if (made) this.pass.expressions.set(plain, made);
+    return plain;
+  }
+
+  asColumns(row: Row): Row {
+    return row.columns.some(({ value }) => value.literal) ? row.mapValues((value) => this.asColumn(value)) : row;
+  }
+
   /** Marks a value as the result of an expression or a clause. */
   step(at: Span, value: Value, name?: string): Value {
     if (!this.recorder) return value;
     return {
       ...passThrough([value], shapeOf(value)),
+      literal: value.literal,
       step: { at: this.locate(at), name: name || undefined, empty: isEmpty(value) },
     };
   }

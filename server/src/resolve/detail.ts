@@ -1,5 +1,6 @@
 // What the editor asks of one action. It is large, so it is computed when wanted and not kept.
 import type { ColumnRef, Source } from "../graph/model";
+import { type Type } from "../types/type";
 import type { SchemaColumn } from "./catalog";
 import type { SqlSpan } from "./resolution";
 
@@ -47,7 +48,7 @@ export interface NameUse {
   readonly uncertain?: true;
   /** Of the value under this name. */
   readonly sources: readonly Source[];
-  readonly type?: string;
+  readonly type: Type;
   /** Why `sources` may be incomplete. */
   readonly unknown?: string | undefined;
 }

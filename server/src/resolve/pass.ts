@@ -1,8 +1,9 @@
 // One pass over the SQL of an action, and all that it finds.
 import type { ColumnRef } from "../graph/model";
 import type { CreateRoutine } from "../sql/tree";
+import type { Span } from "../text/span";
 import { UNKNOWN_SCHEMA, type Catalog, type Routine, type TableSchema } from "./catalog";
-import type { SqlSource } from "./context";
+import type { Context, SqlSource } from "./context";
 import type { Evidence } from "./evidence";
 import { Budget } from "./limits";
 import type { Row } from "./model/row";
@@ -61,6 +62,8 @@ export class Pass {
   readonly callable = new Map<string, DefinedRoutine>();
   readonly stored = new Map<string, Stored>();
   readonly schemas = new WeakMap<TableState, TableSchema>();
+  /** The select items that compute their values, so that a message can say where a type comes from. */
+  readonly expressions = new Map<Value, { readonly context: Context; readonly at: Span }>();
   inlinedText = 0;
   /** Some SQL could not be read, so a name that seems unknown may be defined there. */
   damaged = false;

@@ -87,7 +87,16 @@ export interface SqlGap extends Gap {
 }
 
 export interface SqlProblem {
-  readonly kind: "syntax" | "unknown-column" | "ambiguous-column" | "duplicate-column" | "union-width";
+  readonly kind:
+    | "syntax"
+    | "unknown-column"
+    | "ambiguous-column"
+    | "duplicate-column"
+    | "union-width"
+    | "type-mismatch"
+    | "unknown-function"
+    | "invalid-call"
+    | "missing-incremental-column";
   readonly message: string;
   readonly at: SqlSpan;
   /** For an unknown column: the names that would have been right, and the tables that were searched. */
@@ -95,4 +104,28 @@ export interface SqlProblem {
   readonly tables?: readonly string[];
   /** The other party: the first of two duplicates, or the first branch of a set operation. */
   readonly related?: SqlSpan;
+  /** With these, `message` is the first half of a sentence: it says what is needed, and they what was found. */
+  readonly found?: readonly FoundType[];
+  /** It is about the text of a literal, and not about a type. */
+  readonly isAboutValue?: true;
+  readonly rewrite?: Rewrite | undefined;
+}
+
+export interface FoundType {
+  /** The expression, or the name of the column. */
+  readonly subject: string;
+  readonly type: string;
+  /** The table column, or the expression of this action, from which it has the type. */
+  readonly origin?: ColumnRef | SqlSpan;
+}
+
+/** A fix: text to put round a span or, with `replaces`, in its place. */
+export interface Rewrite {
+  readonly at: SqlSpan;
+  readonly title: string;
+  /** It cannot change a result. */
+  readonly safe: boolean;
+  readonly before: string;
+  readonly after?: string;
+  readonly replaces?: boolean;
 }

@@ -25,6 +25,10 @@ import { unknownColumn } from "./checks/unknown-column";
 import { unknownRef } from "./checks/unknown-ref";
 import { unusedColumn } from "./checks/unused-column";
 import type { Rule } from "./rule";
+import { typeMismatch } from "./checks/type-mismatch";
+import { unknownFunction } from "./checks/unknown-function";
+import { invalidCall } from "./checks/invalid-call";
+import { configType } from "./checks/config-type";
 
 const PROJECT_RULES: readonly Rule<unknown>[] = [
   lineageOptedOut,
@@ -49,7 +53,11 @@ const PROJECT_RULES: readonly Rule<unknown>[] = [
   ambiguousColumn,
   duplicateColumn,
   unionWidth,
+  typeMismatch,
+  unknownFunction,
+  invalidCall,
   configUnknownColumn,
+  configType,
   policyTagLost,
   unusedColumn,
 ];

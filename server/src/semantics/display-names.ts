@@ -30,11 +30,6 @@ export function kindName({ type }: CompiledAction): string {
   return type === "operations" ? "operation" : type.replace("_", " ");
 }
 
-export function typeName({ type, repeated, fields }: SchemaColumn): string | undefined {
-  const element = type ?? (fields && "STRUCT");
-  return repeated ? (element ? `ARRAY<${element}>` : "ARRAY") : element;
-}
-
 export function originName({ origin }: Job): string {
   return ORIGINS[origin];
 }

@@ -1,21 +1,22 @@
 // The documented columns of Google Analytics 4's BigQuery export. Google adds more over time, so the tables stay open.
 import type { SchemaColumn, TableSchema } from "../resolve/catalog";
+import { arrayOf, BOOL, FLOAT64, INT64, STRING, structOf, type Type } from "../types/type";
 
 const ofType =
-  (type: string) =>
+  (type: Type) =>
   (names: string): SchemaColumn[] =>
     names.split(/\s+/).map((name) => ({ name, type }));
-const strings = ofType("STRING");
-const integers = ofType("INT64");
-const floats = ofType("FLOAT64");
-const booleans = ofType("BOOL");
+const strings = ofType(STRING);
+const integers = ofType(INT64);
+const floats = ofType(FLOAT64);
+const booleans = ofType(BOOL);
 
 const open = (...columns: SchemaColumn[][]): TableSchema => ({ columns: columns.flat(), open: true });
 const record = (name: string, ...fields: SchemaColumn[][]): SchemaColumn[] => [
-  { name, type: "STRUCT", fields: open(...fields) },
+  { name, type: structOf(open(...fields)) },
 ];
 const records = (name: string, ...fields: SchemaColumn[][]): SchemaColumn[] => [
-  { name, type: "STRUCT", repeated: true, fields: open(...fields) },
+  { name, type: arrayOf(structOf(open(...fields))) },
 ];
 
 const parameters = (name: string, ...more: SchemaColumn[][]): SchemaColumn[] =>

@@ -46,7 +46,8 @@ const dataset = z.object({
   id: name,
   time,
   description: z.string().optional(),
-  columns: z.array(z.object({ name, description: z.string().optional() })),
+  /** Only a dataset in BigQuery has types. They are as the event spelt them. */
+  columns: z.array(z.object({ name, type: z.string().optional(), description: z.string().optional() })),
 });
 
 const importFile = z.object({

@@ -4,6 +4,8 @@ import type { SchemaColumn, TableSchema } from "../resolve/catalog";
 import { messageOf, UserError } from "../text/errors";
 import { isRecord } from "../text/json";
 import type { ColumnNote, KnownTable } from "./known-table";
+import { parseType } from "../types/spelling";
+import { arrayOf, structOf } from "../types/type";
 
 export const SCHEMAS_FOLDER = ".sqlx-lineage/schemas/";
 
@@ -11,6 +13,7 @@ export const field = z.object({
   name: z.string().min(1),
   type: z.string().nullish(),
   mode: z.string().nullish(),
+  rangeElementType: z.object({ type: z.string().nullish() }).nullish(),
   description: z.string().nullish(),
   policyTags: z.object({ names: z.array(z.string()).nullish() }).nullish(),
   get fields() {
@@ -18,9 +21,6 @@ export const field = z.object({
   },
 });
 type Field = z.infer<typeof field>;
-
-/** The API still prints the names of legacy SQL. */
-const TYPE_NAMES = new Map(Object.entries({ INTEGER: "INT64", FLOAT: "FLOAT64", BOOLEAN: "BOOL", RECORD: "STRUCT" }));
 
 /** Characters that Windows forbids in a file name, such as the star of a wildcard table, are percent-encoded. */
 export function schemaFileOf(table: string): string {
@@ -63,14 +63,10 @@ function schemaOf(fields: Field[]): TableSchema {
   return { columns: fields.map(columnOf), open: false };
 }
 
-function columnOf({ name, type, mode, fields }: Field): SchemaColumn {
-  const typeName = type?.toUpperCase();
-  return {
-    name,
-    ...(typeName && { type: TYPE_NAMES.get(typeName) ?? typeName }),
-    ...(mode?.toUpperCase() === "REPEATED" && { repeated: true }),
-    ...(fields?.length && { fields: schemaOf(fields) }),
-  };
+function columnOf({ name, type, mode, fields, rangeElementType }: Field): SchemaColumn {
+  const bounds = rangeElementType?.type;
+  const element = fields?.length ? structOf(schemaOf(fields)) : parseType(bounds ? `RANGE<${bounds}>` : (type ?? ""));
+  return { name, type: mode?.toUpperCase() === "REPEATED" ? arrayOf(element) : element };
 }
 
 function notesOf({ name, description, policyTags, fields }: Field, parent: string[]): ColumnNote[] {

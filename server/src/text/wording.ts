@@ -7,6 +7,11 @@ export function listed(items: readonly string[]): string {
   return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown.join("");
 }
 
+/** "a", "a or b", "a, b or c". */
+export function alternatives(items: readonly string[]): string {
+  return items.length > 1 ? `${items.slice(0, -1).join(", ")} or ${items.at(-1)}` : items.join("");
+}
+
 /** Ends a message from elsewhere with a full stop, so that another sentence can follow. */
 export function sentence(message: string): string {
   return /[.?!]$/.test(message) ? message : `${message}.`;

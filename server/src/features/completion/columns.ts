@@ -6,13 +6,14 @@ import type { ColumnRef } from "../../graph/model";
 import type { VisibleName } from "../../resolve/detail";
 import type { Cursor } from "../../semantics/cursor";
 import { wordAt } from "../../semantics/cursor-in-sql";
-import { tableName, typeName } from "../../semantics/display-names";
+import { tableName } from "../../semantics/display-names";
 import type { ColumnNote } from "../../sources/known-table";
 import { quoteIdentifier } from "../../sql/keywords";
 import { getOrCreate, groupBy } from "../../text/maps";
 import { draftOf } from "./draft";
 import { InferredColumns } from "./inferred";
 import { detailOf, type Completion, type Completions } from "./model";
+import { shortTypeName } from "../../types/spelling";
 
 const KINDS: Record<VisibleName["kind"], Completion["kind"]> = {
   column: "column",
@@ -50,7 +51,7 @@ export function completeColumn(cursor: Cursor): Completions | undefined {
         detail:
           KINDS[kind] === "relation"
             ? undefined
-            : detailOf(typeName(visible), place, inferred.has(origin) && "inferred"),
+            : detailOf(shortTypeName(visible.type), place, inferred.has(origin) && "inferred"),
         description: origin && descriptionOf(origin),
       };
     });

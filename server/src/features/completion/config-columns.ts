@@ -6,11 +6,12 @@ import { actionSitesAt } from "../../semantics/action-sites";
 import { schemaColumnOf } from "../../semantics/column-notes";
 import type { Cursor } from "../../semantics/cursor";
 import { wordAt } from "../../semantics/cursor-in-sql";
-import { typeName } from "../../semantics/display-names";
 import { quoteIdentifier } from "../../sql/keywords";
 import { configBlockOf } from "../../sqlx/javascript/script";
 import { entryOf, type Entry, type Value } from "../../sqlx/values";
 import { touches } from "../../text/span";
+import { shortTypeName } from "../../types/spelling";
+import { fieldsIn } from "../../types/type";
 import { draftOf } from "./draft";
 import type { Completion, Completions } from "./model";
 
@@ -36,7 +37,12 @@ export function completeConfigColumn(cursor: Cursor): Completions | undefined {
     if (!label || label.includes(".") || taken.has(label.toLowerCase())) return [];
     const known = schemaColumnOf(snapshot, { table: action.id, column: path });
     return [
-      { label, kind: slot.parent ? "field" : "column", insert: slot.spell(label), detail: known && typeName(known) },
+      {
+        label,
+        kind: slot.parent ? "field" : "column",
+        insert: slot.spell(label),
+        detail: known && shortTypeName(known.type),
+      },
     ];
   });
   return { span: wordAt(file.text, offset), items };
@@ -99,5 +105,8 @@ function columnPathsOf(cursor: Cursor, action: AnalyzedAction): string[] {
 }
 
 function pathsOf(columns: readonly SchemaColumn[], prefix: string): string[] {
-  return columns.flatMap(({ name, fields }) => [prefix + name, ...pathsOf(fields?.columns ?? [], `${prefix}${name}.`)]);
+  return columns.flatMap(({ name, type }) => [
+    prefix + name,
+    ...pathsOf(fieldsIn(type)?.columns ?? [], `${prefix}${name}.`),
+  ]);
 }

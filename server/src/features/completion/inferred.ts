@@ -5,6 +5,7 @@ import type { LineageGraph } from "../../graph/lineage-graph";
 import type { ColumnRef } from "../../graph/model";
 import { UNKNOWN_SCHEMA, type SchemaColumn, type TableSchema } from "../../resolve/catalog";
 import { groupBy } from "../../text/maps";
+import { fieldsIn, isFlat, structOf, UNKNOWN, withElement } from "../../types/type";
 
 export class InferredColumns {
   private readonly added = new Set<string>();
@@ -38,15 +39,15 @@ export class InferredColumns {
     const refOf = (name: string): ColumnRef => ({ table: parent.table, column: joinPath(parent.column, name) });
     const listed = new Set(schema.columns.map(({ name }) => name.toLowerCase()));
     const unlisted = [...byName].flatMap(([key, [path = ""]]) =>
-      schema.open && !listed.has(key) ? { name: topLevelName(path) } : [],
+      schema.open && !listed.has(key) ? { name: topLevelName(path), type: UNKNOWN } : [],
     );
     for (const { name } of unlisted) this.added.add(columnKey(refOf(name)));
 
     const withFields = (column: SchemaColumn): SchemaColumn => {
-      const { name, type = "STRUCT", fields = UNKNOWN_SCHEMA } = column;
+      const { name, type } = column;
       const below = (byName.get(name.toLowerCase()) ?? []).map((path) => path.slice(name.length + 1)).filter(Boolean);
-      return below.length > 0 && type === "STRUCT"
-        ? { ...column, fields: this.widened(fields, refOf(name), below) }
+      return below.length > 0 && !isFlat(type)
+        ? { ...column, type: withElement(type, structOf(this.widened(fieldsIn(type) ?? UNKNOWN_SCHEMA, refOf(name), below))) }
         : column;
     };
     return { ...schema, columns: [...schema.columns, ...unlisted].map(withFields) };

@@ -6,12 +6,13 @@ import type { ColumnRef } from "../../graph/model";
 import type { ColumnSymbol, Detail, NameUse } from "../../resolve/detail";
 import { copiedFrom, notesOf, schemaColumnOf, type ColumnNotes, type Noted } from "../../semantics/column-notes";
 import type { NameMention } from "../../semantics/cursor";
-import { columnName, tableName, typeName } from "../../semantics/display-names";
+import { columnName, tableName } from "../../semantics/display-names";
 import { counted } from "../../text/plural";
 import { expressionsOfColumn, expressionsOfSymbols, type Expressions } from "./expressions";
 import { code, codeBlock, paragraphs, someOf, text } from "./markdown";
 import { originsList, type Hop } from "./origins";
 import { usersOfColumn } from "./users";
+import { readableTypeName } from "../../types/spelling";
 
 const MOST_EXPRESSIONS = 3;
 const INFERRED = "*Inferred: the table's schema is not known, but SQL reads this column from it.*";
@@ -55,7 +56,7 @@ function storedCard(snapshot: Snapshot, column: ColumnRef): Card {
   const listed = findColumn(graph.columnsOf(column.table), column.column)?.column;
   return {
     name: columnName(snapshot, column),
-    type: known && typeName(known),
+    type: known && readableTypeName(known.type),
     expressions: expressionsOfColumn(snapshot, column),
     hops: graph.edgesInto(column.table, column.column),
     notes: notesOf(snapshot, column, listed?.unknown ? [] : copiedFrom(snapshot, column)),
@@ -81,7 +82,7 @@ function localCard(snapshot: Snapshot, { action, uses }: NameMention, detail: De
   const isBehindFailedRef = use.sources.some(({ table }) => isUnresolved(table));
   return {
     name: column ? columnName(snapshot, column) : use.name,
-    type: use.type,
+    type: readableTypeName(use.type),
     expressions: expressionsOfSymbols(action, use.symbols),
     hops: sources.map((from) => ({ from })),
     notes: notesOf(snapshot, column, isCopy ? sources : []),

@@ -5,12 +5,14 @@ import type { Snapshot } from "../../analysis/snapshot";
 import type { LineageSetting } from "../../project/settings";
 import type { SchemaColumn } from "../../resolve/catalog";
 import type { StarMention, TableMention } from "../../semantics/cursor";
-import { columnName, kindName, tableName, typeName } from "../../semantics/display-names";
+import { columnName, kindName, tableName } from "../../semantics/display-names";
 import { reportingOf } from "../../semantics/reporting";
 import { counted } from "../../text/plural";
 import { encloses } from "../../text/span";
 import { code, paragraphs, someOf, text } from "./markdown";
 import { jobNames, usersOfTable } from "./users";
+import { shortTypeName } from "../../types/spelling";
+import { UNKNOWN } from "../../types/type";
 
 const MOST = { columns: 30, tables: 5 };
 
@@ -67,7 +69,7 @@ function columnsText(snapshot: Snapshot, table: string): string {
   const { open } = snapshot.schemaOf(table);
   const typed = new Map(snapshot.schemaOf(table).columns.map((column) => [column.name.toLowerCase(), column]));
   const listed = snapshot.graph.columnsOf(table);
-  const columns = listed.flatMap(({ name, inferred }) => (inferred ? [] : (typed.get(name.toLowerCase()) ?? { name })));
+  const columns = listed.flatMap(({ name, inferred }) => (inferred ? [] : (typed.get(name.toLowerCase()) ?? { name, type: UNKNOWN })));
   const inferred = listed.filter((column) => column.inferred);
   const known = `${counted(columns.length, open ? "known column" : "column")}: ${someOf(columns, MOST.columns, typedName)}`;
   return paragraphs([
@@ -78,7 +80,7 @@ function columnsText(snapshot: Snapshot, table: string): string {
 }
 
 function typedName(column: SchemaColumn): string {
-  const type = typeName(column);
+  const type = shortTypeName(column.type);
   return type ? `${code(column.name)} ${text(type)}` : code(column.name);
 }
 

@@ -5,6 +5,8 @@ import { outputsOf } from "../../graph/job-index";
 import type { Column, ColumnEdge, Job, Output } from "../../graph/model";
 import { ROWS, STAR, type Direction, type ViewColumn, type ViewColumnRef, type ViewEdge } from "../../protocol/view";
 import type { SchemaColumn, TableSchema } from "../../resolve/catalog";
+import { exactTypeName, shortTypeName } from "../../types/spelling";
+import { elementOf, fieldsIn } from "../../types/type";
 
 export function listColumns(snapshot: Snapshot, table: string): ViewColumn[] {
   const { graph } = snapshot;
@@ -38,14 +40,23 @@ function flatten(
   return columns.flatMap(({ name, inferred, unknown, fields }) => {
     const path = joinPath(parent, name);
     const known = typed.get(name.toLowerCase());
-    const below = fields ?? known?.fields?.columns.map((field) => ({ name: field.name })) ?? [];
-    const column = { path, type: typeOf(known), description: descriptions.get(path.toLowerCase()), inferred, unknown };
-    return [column, ...flatten(below, known?.fields, path, descriptions)];
+    const inner = known && fieldsIn(known.type);
+    const below = fields ?? inner?.columns.map((field) => ({ name: field.name })) ?? [];
+    const column = {
+      path,
+      type: typeOf(known),
+      exactType: known && exactTypeName(known.type),
+      description: descriptions.get(path.toLowerCase()),
+      inferred,
+      unknown,
+    };
+    return [column, ...flatten(below, inner, path, descriptions)];
   });
 }
 
 function typeOf(column: SchemaColumn | undefined): string | undefined {
-  return column?.repeated ? `${column.type ?? ""}[]` : column?.type;
+  const element = column && shortTypeName(elementOf(column.type));
+  return column?.type.kind === "array" ? `${element ?? ""}[]` : element;
 }
 
 export function listEdges({ graph }: Snapshot, ref: ViewColumnRef, direction: Direction): ViewEdge[] {

@@ -4,6 +4,7 @@ import { outputsOf } from "../../graph/job-index";
 import type { Column, Job, Output, Source } from "../../graph/model";
 import type { SchemaColumn } from "../../resolve/catalog";
 import { getOrCreate, groupBy } from "../../text/maps";
+import { fieldsIn } from "../../types/type";
 
 /** From a path in lower case to its spelling. */
 type Spellings = Map<string, string>;
@@ -85,8 +86,8 @@ function addSpelling(spellings: Spellings, path: string): void {
 }
 
 function schemaPaths(columns: readonly SchemaColumn[], parent = ""): string[] {
-  return columns.flatMap(({ name, fields }) => {
+  return columns.flatMap(({ name, type }) => {
     const path = joinPath(parent, name);
-    return [path, ...schemaPaths(fields?.columns ?? [], path)];
+    return [path, ...schemaPaths(fieldsIn(type)?.columns ?? [], path)];
   });
 }

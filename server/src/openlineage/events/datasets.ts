@@ -11,6 +11,8 @@ import { datasetName } from "./dataset-name";
 import type { EventContext } from "./options";
 import { tagsOf } from "./tags";
 import type { VariableMask } from "./variable-mask";
+import { shortTypeName } from "../../types/spelling";
+import { fieldsIn } from "../../types/type";
 
 /** What an operation creates, or what a declaration stands for, is not known. */
 const DATASET_TYPES: Partial<Record<ActionType, object>> = {
@@ -100,11 +102,12 @@ interface FieldStyle {
 function fieldsOf(columns: readonly SchemaColumn[], parent: string, style: FieldStyle): SchemaField[] {
   return columns
     .filter(({ name }) => name !== "")
-    .map(({ name, type, repeated, fields }) => {
+    .map(({ name, type }) => {
+      const fields = fieldsIn(type);
       const path = joinPath(parent, name);
       return {
         name,
-        type: repeated ? (type ? `ARRAY<${type}>` : "ARRAY") : (type ?? UNKNOWN_TYPE),
+        type: shortTypeName(type) ?? UNKNOWN_TYPE,
         description: style.descriptions.get(path.toLowerCase()),
         fields: fields && (!fields.open || style.isPartial) ? fieldsOf(fields.columns, path, style) : undefined,
       };

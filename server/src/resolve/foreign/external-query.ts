@@ -1,9 +1,10 @@
 // EXTERNAL_QUERY, whose text runs on PostgreSQL, MySQL or Spanner.
 import { parseScript } from "../../sql/parse";
 import type { Call, Query } from "../../sql/tree";
+import { UNKNOWN } from "../../types/type";
 import { embeddedSource } from "../context";
 import { unknownRelation, type Relation } from "../model/row";
-import { NOTHING } from "../model/value";
+import { NOTHING, shapeOf, withShape } from "../model/value";
 import { resolveAll } from "../query/expression";
 import { resolveQuery, withInfluence } from "../query/query";
 import { Scope } from "../query/scope";
@@ -32,8 +33,13 @@ export function resolveExternalQuery(scope: Scope, call: Call): Relation {
   const source = embeddedSource(context.state.source.embeddedAt ?? context.locate(call), translated);
   const inner = context.with({ source, connection, reportsProblems: false, session: new Session() });
   const { row, influence } = resolveQuery(new Scope(inner), query);
+  // The other database has its own rules of types.
   const stepped = row.mapValues((value, entry) =>
-    context.step(call, value, entry.kind === "column" ? entry.name : undefined),
+    context.step(
+      call,
+      withShape(value, { ...shapeOf(value), type: UNKNOWN }),
+      entry.kind === "column" ? entry.name : undefined,
+    ),
   );
   return withInfluence({ row: stepped, influence }, context.step(call, NOTHING));
 }

@@ -1,8 +1,11 @@
 // Rewrites a query of another database as GoogleSQL that has the same lineage, though not the same result.
-import { AGGREGATES, MASKING } from "../query/builtins";
 import { isNode, nameIn, nodesIn, type ForeignNode } from "./parser";
+import { functionNamed } from "../../types/functions";
 
-const KEPT_FUNCTIONS = new Set([...AGGREGATES, ...MASKING, "IF", "MAX_BY"]);
+function isKept(name: string): boolean {
+  const definition = functionNamed(name);
+  return name === "IF" || definition?.kind === "aggregate" || definition?.traits.has("masks") === true;
+}
 
 /** The position of the argument that is a keyword, though the library takes it for a column. */
 const KEYWORD_ARGUMENTS = new Map([
@@ -145,7 +148,7 @@ function callText({ type, name: nameNode, args, over, filter, ...rest }: Foreign
   const name = nameIn(nameNode)?.toUpperCase() ?? "";
   const list = isNode(args) ? nodesIn(args.type === "expr_list" ? args.value : args.expr) : [];
   if (name === "EXISTS") return `EXISTS ${expressionText(list[0])}`;
-  const known = KEPT_FUNCTIONS.has(name) ? name : type === "aggr_func" ? "STRING_AGG" : "f";
+  const known = isKept(name) ? name : type === "aggr_func" ? "STRING_AGG" : "f";
   const values =
     list
       .filter((node, at) => node.type !== "star" && at !== KEYWORD_ARGUMENTS.get(name))

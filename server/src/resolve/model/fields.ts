@@ -1,27 +1,33 @@
 // The fields of a value. A field of a passed value is pushed down to its inputs one level at a time, and only when
 // sources are collected, so that long chains need no deep recursion and cycles need no special care.
 import { getOrCreate } from "../../text/maps";
+import { memoize } from "../../text/memoize";
+import { fieldsIn, isFlat, structOf, UNKNOWN, type Fields, type Type } from "../../types/type";
 import type { SchemaColumn, TableSchema } from "../catalog";
 import type { TableSymbol } from "../detail";
 import { column, keyOf, openStar, Row, withUnknownPosition, type Column, type OpenStar } from "./row";
 import type { FieldKey, PassThrough, Shape, Stored, Value } from "./value";
 import { computed, NOTHING, passThrough, shapeOf, unknown, withShape } from "./value";
-import { FLAT_TYPE, isFlat, namedType, STRUCT_TYPE, UNKNOWN_TYPE, type ValueType } from "./value-type";
 
 /** Stands for all the fields whose names are not known. */
 export const UNKNOWN_FIELDS: FieldKey = { name: "*" };
 
-const NO_SHAPE: Shape = { type: UNKNOWN_TYPE };
+const NO_SHAPE: Shape = { type: UNKNOWN };
+
+const tableType = memoize((schema: TableSchema) => structOf(schema));
 
 export function storedTable(table: string, schema: TableSchema): Stored {
-  return { kind: "stored", type: STRUCT_TYPE, table, column: "", fields: schema };
+  return { kind: "stored", type: tableType(schema), table, column: "", fields: schema };
 }
 
 /** The fields of a struct, or of the elements of an array. */
 export function rowOf(value: Value): Row {
   if (value.kind === "struct") return value.row;
   if (value.kind === "stored") return (value.row ??= storedRow(value));
-  if (!value.template) return new Row([openStar(value)]);
+  if (!value.template) {
+    const fields = fieldsIn(value.type);
+    return fields ? (value.row ??= typedRow(fields, value)) : new Row([openStar(value)]);
+  }
   return (value.row ??= rowAfter(rowOf(value.template), value));
 }
 
@@ -62,6 +68,17 @@ export function inputsOf(value: PassThrough): readonly Value[] {
   return (value.inputs ??= field ? inputsOf(field.of).map((input) => projectField(input, field.key)) : []);
 }
 
+/** The value, then each value that it is an unchanged copy of. */
+export function* copyChain(value: Value): Iterable<Value> {
+  const seen = new Set<Value>();
+  for (let next: Value | undefined = value; next && !seen.has(next);) {
+    yield next;
+    seen.add(next);
+    const inputs: readonly Value[] = next.kind === "passed" && next.via === "IDENTITY" ? inputsOf(next) : [];
+    next = inputs.length === 1 ? inputs[0] : undefined;
+  }
+}
+
 function projectCandidate(candidate: Value, key: FieldKey): Value {
   return projectField(candidate.kind === "unknown" ? passThrough([candidate], NO_SHAPE) : candidate, key);
 }
@@ -77,7 +94,7 @@ function projectLater(of: PassThrough, key: FieldKey): Value {
       const { via, chooser, split, cyclic } = of;
       return {
         kind: "passed",
-        type: UNKNOWN_TYPE,
+        type: UNKNOWN,
         via,
         inputs: undefined,
         chooser,
@@ -123,12 +140,25 @@ function rowAfter(template: Row, value: Value): Row {
     if (entry.kind === "star") return value;
     const field = projectField(value, { name: entry.name, index: index < leading ? index : undefined });
     const shape = shapeOf(model);
-    return withShape(field, value.mixed ? { ...shape, type: widened(shape.type), mixed: true } : shape);
+    return withShape(
+      field,
+      value.mixed ? { ...shape, type: fieldType(fieldsIn(value.type), template, entry, index), mixed: true } : shape,
+    );
   });
 }
 
-function widened(type: ValueType): ValueType {
-  return isFlat(type) && type.name !== "JSON" ? { ...FLAT_TYPE, repeated: type.repeated } : type;
+/** The type of the field that a column of `row` stands for. */
+function fieldType(fields: Fields | undefined, row: Row, { key }: Column, index: number): Type {
+  const isPlaced = fields && !fields.open && index < row.leading;
+  return (isPlaced ? fields.columns[index] : fields?.columns.find(({ name }) => keyOf(name) === key))?.type ?? UNKNOWN;
+}
+
+/** The fields of a value that has only its type to name them, such as the result of a function. */
+function typedRow({ columns, open }: Fields, value: Value): Row {
+  const known = columns.map(({ name, type }, index) =>
+    column(name, withShape(projectField(value, { name, index: open ? undefined : index }), { type })),
+  );
+  return new Row(open ? [openStar(value), ...known.map(withUnknownPosition)] : known);
 }
 
 function storedRow(value: Stored): Row {
@@ -144,19 +174,15 @@ function storedRow(value: Stored): Row {
   return new Row([...anchored("start"), star, ...anchored(undefined).map(withUnknownPosition), ...anchored("end")]);
 }
 
-function storedField(parent: Stored, { name, type, flat, repeated, fields }: SchemaColumn): Stored {
-  const typeName = type ?? (fields ? "STRUCT" : undefined);
-  return {
-    kind: "stored",
-    type: { name: typeName && namedType(typeName).name, flat, repeated },
-    table: parent.table,
-    column: parent.column ? `${parent.column}.${name}` : name,
-    fields,
-  };
+function storedField(parent: Stored, { name, type }: SchemaColumn): Stored {
+  const path = parent.column ? `${parent.column}.${name}` : name;
+  return { kind: "stored", type, table: parent.table, column: path, fields: fieldsIn(type) };
 }
 
 function inferredField(parent: Stored, name: string): Stored {
-  return getOrCreate((parent.inferred ??= new Map<string, Stored>()), keyOf(name), () => storedField(parent, { name }));
+  return getOrCreate((parent.inferred ??= new Map<string, Stored>()), keyOf(name), () =>
+    storedField(parent, { name, type: UNKNOWN }),
+  );
 }
 
 function symbolOf({ table, column }: Stored): TableSymbol {

@@ -1,8 +1,10 @@
 // The columns of a relation, or the fields of a struct: those that are known, and open stars for the rest.
 import { addTo } from "../../text/maps";
 import type { Span } from "../../text/span";
+import { structOf, type Type } from "../../types/type";
 import type { ColumnSymbol } from "../detail";
 import type { SqlSpan } from "../resolution";
+import { fieldsOfRow } from "./row-type";
 import { NOTHING, unknown, type Stored, type Value } from "./value";
 
 export interface Column {
@@ -55,6 +57,7 @@ const NARROW = 32;
 export class Row {
   readonly columns: readonly Column[];
   readonly stars: readonly OpenStar[];
+  private structType: Type | undefined;
   private index: Map<string, Column[]> | undefined;
 
   constructor(readonly entries: readonly Entry[]) {
@@ -64,6 +67,11 @@ export class Row {
 
   get open(): boolean {
     return this.stars.length > 0;
+  }
+
+  /** The type of a struct with these fields. */
+  get type(): Type {
+    return (this.structType ??= structOf(fieldsOfRow(this, false)));
   }
 
   /** How many columns have a known position, counted from the start. */

@@ -1,10 +1,12 @@
 // Values form the graph along which lineage flows. Making one takes constant time; sources are collected at the end.
 // The graph shares its nodes, and has cycles where a loop or a recursive CTE feeds itself.
 import type { DirectSubtype, IndirectSubtype } from "../../graph/model";
+import type { Literal } from "../../types/literals";
+import { supertypeOf } from "../../types/supertype";
+import { isFlat, UNKNOWN, type Type } from "../../types/type";
 import type { TableSchema } from "../catalog";
 import type { SqlSpan } from "../resolution";
 import type { Row } from "./row";
-import { commonType, isFlat, STRUCT_TYPE, UNKNOWN_TYPE, type ValueType } from "./value-type";
 
 export type Value = Stored | Struct | Computed | PassThrough | Empty | Unknown;
 
@@ -12,13 +14,14 @@ export type Value = Stored | Struct | Computed | PassThrough | Empty | Unknown;
 type Template = Stored | Struct;
 
 export interface Shape {
-  readonly type: ValueType;
+  readonly type: Type;
   readonly template?: Template | undefined;
-  /** Several structs were merged, so the types of the template's fields may have been widened. */
+  /** Several structs were merged, so the fields have the types that `type` gives them, and not the template's. */
   readonly mixed?: boolean | undefined;
 }
 
 interface Node extends Shape {
+  readonly literal?: Literal | undefined;
   /** The fields, once they have been asked for. */
   row?: Row;
 }
@@ -85,7 +88,7 @@ export interface StepMark {
   readonly empty: boolean;
 }
 
-export const NOTHING: Value = { kind: "empty", type: UNKNOWN_TYPE };
+export const NOTHING: Value = { kind: "empty", type: UNKNOWN };
 
 export function shapeOf(value: Value): Shape {
   return { type: value.type, template: templateOf(value), mixed: value.mixed };
@@ -101,16 +104,39 @@ export function empty({ type, template }: Shape): Value {
 }
 
 export function unknown(reason: string, candidates: readonly Value[] = []): Value {
-  return { kind: "unknown", type: UNKNOWN_TYPE, reason, candidates };
+  return { kind: "unknown", type: UNKNOWN, reason, candidates };
 }
 
-export function struct(row: Row): Struct {
-  return { kind: "struct", type: STRUCT_TYPE, row };
+/** Every range variable is a struct, and few are asked for their type, so that is worked out late. */
+class BuiltStruct implements Struct {
+  readonly kind = "struct";
+
+  constructor(
+    readonly row: Row,
+    readonly literal: Literal | undefined,
+  ) {}
+
+  get type(): Type {
+    return this.row.type;
+  }
+}
+
+export function struct(row: Row, literal?: Literal): Struct {
+  return new BuiltStruct(row, literal);
+}
+
+export function literalValue(type: Type, literal: Literal, inputs: readonly Value[] = []): Value {
+  return { kind: "computed", type, via: "TRANSFORMATION", masks: false, inputs, literal };
+}
+
+export function withoutLiteral(value: Value): Value {
+  if (value.kind === "struct") return struct(value.row);
+  return isEmpty(value) ? { ...value, literal: undefined } : passThrough([value], shapeOf(value));
 }
 
 export function computed(
   inputs: readonly Value[],
-  type: ValueType = UNKNOWN_TYPE,
+  type: Type = UNKNOWN,
   via: Computed["via"] = "TRANSFORMATION",
   masks = false,
 ): Value {
@@ -118,13 +144,13 @@ export function computed(
 }
 
 export function indirect(subtype: IndirectSubtype, inputs: readonly Value[]): Value {
-  return inputs.length === 0 ? NOTHING : computed(inputs, UNKNOWN_TYPE, subtype);
+  return inputs.length === 0 ? NOTHING : computed(inputs, UNKNOWN, subtype);
 }
 
 /** Several influences as one. */
 export function mergeInfluences(values: readonly Value[]): Value {
   const inputs = values.filter((value) => value !== NOTHING);
-  return inputs.length > 1 ? computed(inputs, UNKNOWN_TYPE, "IDENTITY") : (inputs[0] ?? NOTHING);
+  return inputs.length > 1 ? computed(inputs, UNKNOWN, "IDENTITY") : (inputs[0] ?? NOTHING);
 }
 
 export function passThrough(
@@ -148,11 +174,12 @@ export function oneOf(values: Value[], via: DirectSubtype = "IDENTITY", chooser?
   return passThrough(values, commonShape(values), via, chooser);
 }
 
-export function commonShape(values: readonly Value[]): Shape {
-  const shaped = values.filter((value) => value.type.name !== undefined || !isEmpty(value));
+/** `type` is that of the result, where it is not just the supertype. */
+export function commonShape(values: readonly Value[], type = supertypeOf(values) ?? UNKNOWN): Shape {
+  const shaped = values.filter((value) => !isEmpty(value) || (!value.literal && value.type.kind !== "unknown"));
   const template = shaped[0] && templateOf(shaped[0]);
   const mixed = template && shaped.some((value) => value.mixed || templateOf(value) !== template);
-  return { type: commonType((shaped.length > 0 ? shaped : values).map((value) => value.type)), template, mixed };
+  return { type, template, mixed };
 }
 
 export function isEmpty(value: Value): boolean {

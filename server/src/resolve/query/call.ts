@@ -2,6 +2,12 @@
 import type { DirectSubtype } from "../../graph/model";
 import { expressionsOf, groupingKeysOf } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
+import type { Ability } from "../../types/coercion";
+import { functionNamed, type FunctionDefinition } from "../../types/functions";
+import { WEEKDAYS } from "../../types/keywords";
+import type { Match } from "../../types/match";
+import type { Role } from "../../types/signature";
+import { arrayOf, fieldsIn, INT64, isFlat, UNKNOWN, type Type } from "../../types/type";
 import { column, keyOf, Row } from "../model/row";
 import {
   commonShape,
@@ -14,37 +20,36 @@ import {
   struct,
   type Value,
 } from "../model/value";
-import {
-  arrayOf,
-  elementOf,
-  FLAT_TYPE,
-  INT64_TYPE,
-  STRUCT_TYPE,
-  UNKNOWN_TYPE,
-  type ValueType,
-} from "../model/value-type";
 import { callFunction, findRoutine } from "../script/routines";
-import type { Passing } from "./builtins";
+import { checkCall, checkModifiers, type TypedArgument } from "../typing/check-call";
+import { expectAbility } from "../typing/expect";
+import { textAt } from "../typing/report";
+import { reportUnknownFunction } from "../typing/unknown-names";
+import { nullValue } from "./constructors";
 import {
-  AGGREGATES,
-  KEYWORD_ARGUMENTS,
-  MASKING,
-  PASSING,
-  RESULT_TYPES,
-  TEXT_FUNCTIONS,
-  TYPE_KEEPING,
-} from "./builtins";
-import { concatenatedType, elementValue, resolveAll, resolveExpression, resolveLambda } from "./expression";
+  elementValue,
+  resolveAll,
+  resolveExpression,
+  resolveFlattened,
+  resolveLambda,
+  resolveTyped,
+} from "./expression";
 import type { Scope } from "./scope";
 
 export function resolveCall(scope: Scope, call: Tree.Call): Value {
   const name = functionName(call);
   const routine = findRoutine(scope.context, withoutSafe(call.name));
+  const definition = routine ? undefined : functionNamed(name);
   const aggregates =
-    AGGREGATES.has(name) || routine?.tree.object === "aggregate_function" || (call.modifiers && !call.over);
+    definition?.kind === "aggregate" || routine?.tree.object === "aggregate_function" || (call.modifiers && !call.over);
   if (aggregates || call.over) scope.query.aggregates++;
-  const via = aggregates ? "AGGREGATION" : "TRANSFORMATION";
-  const value = routine ? callFunction(scope, call, routine) : builtIn(scope, call, name, via);
+  // A percentile needs a window, but sums up its rows as an aggregate does.
+  const via = aggregates || definition?.traits.has("unsorted") ? "AGGREGATION" : "TRANSFORMATION";
+  const value = routine
+    ? callFunction(scope, call, routine)
+    : definition && definition.kind !== "table"
+      ? builtIn(scope, call, definition, via)
+      : unknownFunction(scope, call, definition ? undefined : name, via);
   if (!call.modifiers && !call.over) return value;
   const chooser = mergeInfluences([
     modifiersOf(scope, call.modifiers),
@@ -75,54 +80,93 @@ function withoutSafe(path: Tree.Path): Tree.Path {
     : path;
 }
 
-function builtIn(scope: Scope, call: Tree.Call, name: string, via: DirectSubtype): Value {
-  const [array, lambda] = call.args;
-  if (array && lambda?.kind === "lambda") return withLambda(scope, name, resolveExpression(scope, array), lambda);
-  const keywordAt = KEYWORD_ARGUMENTS.get(name);
-  const args = resolveAll(scope, keywordAt === undefined ? call.args : call.args.filter((_, at) => at !== keywordAt));
-  for (const { value } of call.named) args.push(resolveExpression(scope, value));
-  if (TEXT_FUNCTIONS.has(name) || TYPE_KEEPING.has(name)) scope.context.pass.evidence.proveScalars(args);
-  const rule = PASSING.get(name);
-  if (rule) return passOn(rule, args, via);
-  // It never returns, so its message reaches no column.
-  if (name === "ERROR") return NOTHING;
-  if (name === "APPROX_TOP_COUNT" || name === "APPROX_TOP_SUM") return topValues(name, args);
-  return computed(args, resultType(name, args), via, MASKING.has(name));
+function unknownFunction(scope: Scope, call: Tree.Call, name: string | undefined, via: DirectSubtype): Value {
+  const { context } = scope;
+  const reported = context.pass.problems.length;
+  const args = resolveAll(scope, [...call.args, ...call.named.map(({ value }) => value)]);
+  if (!name?.includes(".")) forgetUnknownColumns(scope, reported);
+  if (name !== undefined) reportUnknownFunction(context, name, call);
+  return computed(args, UNKNOWN, via);
 }
 
-function passOn({ roles, result }: Passing, args: readonly Value[], via: DirectSubtype): Value {
-  const having = (role: string): Value[] => args.filter((_, at) => (roles[at] ?? roles.at(-1)) === role);
-  const [values, operands] = [having("value"), having("operand")];
-  const shape = commonShape(values);
-  const type = result === "array" ? arrayOf(shape.type) : result === "element" ? elementOf(shape.type) : shape.type;
-  const beside = [indirect("CONDITIONAL", having("chooser")), operands.length > 0 ? computed(operands) : NOTHING];
-  return passThrough(values, { ...shape, type }, via, mergeInfluences(beside));
+/** In a call that is wrong as a whole, a name may be meant as a keyword: `DATEADD(day, 1, d)`. */
+function forgetUnknownColumns({ context: { pass } }: Scope, since: number): void {
+  pass.problems.push(...pass.problems.splice(since).filter(({ kind }) => kind !== "unknown-column"));
 }
 
-function topValues(name: string, [value = NOTHING, weight = NOTHING]: readonly Value[]): Value {
+function builtIn(scope: Scope, call: Tree.Call, definition: FunctionDefinition, via: DirectSubtype): Value {
+  const { context } = scope;
+  const { name, traits } = definition;
+  const reported = context.pass.problems.length;
+  const args = resolveArguments(scope, call, definition);
+  const callee = { definition, label: name, at: call.name };
+  const checking = checkModifiers(context, callee, call) ? context : context.with({ reportsProblems: false });
+  const match = checkCall(checking, callee, args);
+  if (match.fault?.kind === "keyword" && !match.fault.typed) forgetUnknownColumns(scope, reported);
+  if (call.modifiers?.distinct && args[0] && !match.fault) expectAbility(checking, "DISTINCT", args[0], "grouped");
+  const values = args.map(({ value }) => value);
+  context.pass.evidence.proveScalars(values.filter(({ template }, at) => template && takesScalar(definition, at)));
+  // It never returns, so its message reaches no column, and it fits wherever a NULL does.
+  if (name === "ERROR") return nullValue();
+  if (name === "APPROX_TOP_COUNT" || name === "APPROX_TOP_SUM") return topValues(name, values, match.type);
+  if (match.parameters.some((parameter) => parameter?.role === "passes")) return passOn(values, match, via);
+  return computed(values, match.type, via, traits.has("masks"));
+}
+
+function resolveArguments(scope: Scope, call: Tree.Call, { name, keywordAt }: FunctionDefinition): TypedArgument[] {
+  const args: TypedArgument[] = call.modifiers?.star ? [{ at: call, value: NOTHING }] : [];
+  for (const [index, at] of call.args.entries()) {
+    if (index === keywordAt) args.push({ at, value: NOTHING, keyword: keywordOf(scope, at) });
+    else if (at.kind === "lambda") args.push({ at, value: lambdaResult(scope, at, args), lambda: true });
+    else if (at.kind === "interval")
+      args.push({ ...resolveTyped(scope, at), keyword: at.to ? undefined : at.part.name });
+    else args.push({ at, value: name === "FLATTEN" ? resolveFlattened(scope, at) : resolveExpression(scope, at) });
+  }
+  for (const named of call.named) args.push({ ...resolveTyped(scope, named.value), name: keyOf(named.name.name) });
+  return args;
+}
+
+/** `WEEK(MONDAY)` is a WEEK. What is no word at all stands as its text, which matches none. */
+function keywordOf({ context }: Scope, node: Tree.Expression): string {
+  const word = (path: Tree.Expression | undefined): string | undefined =>
+    path?.kind === "path" && path.parts.length === 1 ? path.parts[0]?.name.toUpperCase() : undefined;
+  const isWeek = node.kind === "call" && word(node.name) === "WEEK" && WEEKDAYS.includes(word(node.args[0]) ?? "");
+  return isWeek ? "WEEK" : (word(node) ?? textAt(context, node).toUpperCase());
+}
+
+function lambdaResult(scope: Scope, lambda: Tree.Lambda, before: readonly TypedArgument[]): Value {
+  const elements = before.map(({ value }) => elementValue(value));
+  return resolveLambda(scope, lambda, [...elements, computed([], INT64)]);
+}
+
+function takesScalar({ signatures }: FunctionDefinition, position: number): boolean {
+  return signatures.every(({ parameters, open }) => {
+    const accepts = (parameters[position] ?? parameters.findLast(({ repeats }) => repeats))?.accepts;
+    return accepts ? accepts.kind === "types" && accepts.types.every(isFlat) : !open;
+  });
+}
+
+function passOn(args: readonly Value[], { parameters, type }: Match, via: DirectSubtype): Value {
+  const having = (role: Role): Value[] => args.filter((_, at) => (parameters[at]?.role ?? "operand") === role);
+  const values = having("passes");
+  // A lambda's result already depends on the array, as far as it reads the elements.
+  const operands = parameters.some((parameter) => parameter?.lambda) ? [] : having("operand");
+  const beside = [
+    indirect("CONDITIONAL", having("chooses")),
+    indirect("FILTER", having("filters")),
+    operands.length > 0 ? computed(operands) : NOTHING,
+  ];
+  return passThrough(values, commonShape(values, type), via, mergeInfluences(beside));
+}
+
+function topValues(name: string, [value = NOTHING, weight = NOTHING]: readonly Value[], type: Type): Value {
+  const measured = fieldsIn(type)?.columns[1]?.type;
   const measure =
     name === "APPROX_TOP_SUM"
-      ? column("sum", computed([weight], FLAT_TYPE))
-      : column("count", computed([value], INT64_TYPE, "AGGREGATION", true));
+      ? column("sum", computed([weight], measured))
+      : column("count", computed([value], INT64, "AGGREGATION", true));
   const template = struct(new Row([column("value", value), measure]));
-  return passThrough([template], { type: arrayOf(STRUCT_TYPE), template }, "AGGREGATION");
-}
-
-function withLambda(scope: Scope, name: string, array: Value, lambda: Tree.Lambda): Value {
-  const result = resolveLambda(scope, lambda, [elementValue(array), computed([], INT64_TYPE)]);
-  if (name === "ARRAY_FILTER")
-    return passThrough([array], shapeOf(array), "TRANSFORMATION", indirect("FILTER", [result]));
-  if (name !== "ARRAY_TRANSFORM") return computed([array, result]);
-  return passThrough([result], { ...shapeOf(result), type: arrayOf(result.type) }, "TRANSFORMATION");
-}
-
-function resultType(name: string, args: readonly Value[]): ValueType {
-  const fixed = RESULT_TYPES.get(name);
-  if (fixed) return fixed;
-  if (TEXT_FUNCTIONS.has(name)) return concatenatedType(args);
-  if (!TYPE_KEEPING.has(name)) return UNKNOWN_TYPE;
-  const { name: first } = args[0]?.type ?? UNKNOWN_TYPE;
-  return first && (name === "SUM" || name.startsWith(`${first}_`)) ? { name: first } : FLAT_TYPE;
+  return passThrough([template], { type: type === UNKNOWN ? type : arrayOf(template.type), template }, "AGGREGATION");
 }
 
 function modifiersOf(scope: Scope, modifiers: Tree.AggregateModifiers | undefined): Value {
@@ -131,13 +175,24 @@ function modifiersOf(scope: Scope, modifiers: Tree.AggregateModifiers | undefine
   return mergeInfluences([
     indirect("FILTER", resolveAll(scope, [where, having?.expression])),
     indirect("GROUP_BY", resolveAll(scope, expressionsOf(groupBy && groupingKeysOf(groupBy.items)))),
-    indirect("SORT", resolveAll(scope, expressionsOf(orderBy?.items))),
+    indirect("SORT", keysOf(scope, "ORDER BY", expressionsOf(orderBy?.items), "ordered")),
   ]);
 }
 
 function windowOf(scope: Scope, window: Tree.Window): Value {
-  const keys = indirect("WINDOW", resolveAll(scope, [...window.partitionBy, ...expressionsOf(window.orderBy)]));
+  const keys = indirect("WINDOW", [
+    ...keysOf(scope, "PARTITION BY", window.partitionBy, "partitioned"),
+    ...keysOf(scope, "ORDER BY", expressionsOf(window.orderBy), "ordered"),
+  ]);
   return window.base ? mergeInfluences([namedWindow(scope.query, keyOf(window.base.name)), keys]) : keys;
+}
+
+function keysOf(scope: Scope, clause: string, nodes: readonly Tree.Expression[], ability: Ability): Value[] {
+  return nodes.map((node) => {
+    const key = resolveTyped(scope, node);
+    expectAbility(scope.context, clause, key, ability);
+    return key.value;
+  });
 }
 
 function namedWindow(scope: Scope, key: string): Value {

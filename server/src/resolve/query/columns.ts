@@ -1,10 +1,11 @@
 // Finds a name among given columns: those of a range variable, a struct, one side of a join, or a statement's target.
 import type { Identifier } from "../../sql/tree";
+import { arrayOf, elementOf, fieldsIn, isFlat, JSON_TYPE, UNKNOWN } from "../../types/type";
 import type { Context } from "../context";
 import { memberOf, rowOf } from "../model/fields";
 import { column, keyOf, valueOf, type Column, type OpenStar, type Row } from "../model/row";
-import { computed, unknown, type Value } from "../model/value";
-import { isFlat, JSON_TYPE } from "../model/value-type";
+import { computed, shapeOf, unknown, withShape, type Value } from "../model/value";
+import { reportMismatch } from "../typing/report";
 
 /** The column that an entry of a list such as USING or EXCEPT names. */
 export function nameColumn(context: Context, rows: readonly Row[], identifier: Identifier, ifMissing?: string): Column {
@@ -15,13 +16,29 @@ export function nameColumn(context: Context, rows: readonly Row[], identifier: I
   return found;
 }
 
-/** One step along a path. `owner` is what stands before the dot. */
-export function fieldOf(context: Context, value: Value, identifier: Identifier, owner?: string): Column {
-  if (isFlat(value.type)) {
-    context.suggestAt(identifier, () => ({ kind: "field", rows: [] }));
-    return column(identifier.name, computed([value], value.type.name === "JSON" ? JSON_TYPE : undefined));
+/** One step along a path. `owner` is what stands before the dot. With `flattens`, that may be an array. */
+export function fieldOf(
+  context: Context,
+  value: Value,
+  identifier: Identifier,
+  owner?: string,
+  flattens = false,
+): Column {
+  const { type } = value;
+  const element = flattens ? elementOf(type) : type;
+  const hasFields = element.kind === "struct" || element.kind === "unknown" || element === JSON_TYPE;
+  if (!hasFields && identifier.name !== "") {
+    const need = `.${identifier.name} needs a struct or JSON${fieldsIn(type) ? ", such as an element that UNNEST gives" : ""}`;
+    reportMismatch(context, need, { at: identifier, value, subject: owner || "the value before it" });
   }
-  return memberColumn(context, rowOf(value), identifier, "field", owner);
+  if (isFlat(type)) {
+    context.suggestAt(identifier, () => ({ kind: "field", rows: [] }));
+    return column(identifier.name, computed([value], element === JSON_TYPE ? type : undefined));
+  }
+  const field = memberColumn(context, rowOf(value), identifier, "field", owner);
+  if (type.kind !== "array") return field;
+  const flattened = hasFields && field.value.type !== UNKNOWN ? arrayOf(field.value.type) : UNKNOWN;
+  return { ...field, value: withShape(field.value, { ...shapeOf(field.value), type: flattened }) };
 }
 
 export function memberColumn(

@@ -1,10 +1,12 @@
 // A FROM clause. Its items and joins add their names to a scope, and give back what influences the rows.
 import type * as Tree from "../../sql/tree";
+import { INT64 } from "../../types/type";
 import { column, joinRows, keyOf, Row, unknownRelation, type Column, type Relation } from "../model/row";
 import { computed, indirect, mergeInfluences, NOTHING, oneOf, type Value } from "../model/value";
-import { INT64_TYPE } from "../model/value-type";
+import { checkOperator } from "../typing/check-call";
+import { reportMismatch } from "../typing/report";
 import { nameColumn } from "./columns";
-import { elementValue, resolveExpression, SYNTAX_ERROR_HERE } from "./expression";
+import { elementValue, resolveCondition, resolveExpression, resolveFlattened, SYNTAX_ERROR_HERE } from "./expression";
 import { startsInScope } from "./names";
 import { resolveQuery } from "./query";
 import { rangeVariable, Scope } from "./scope";
@@ -25,7 +27,7 @@ export function resolveJoin(scope: Scope, join: Tree.Join): Value {
   const influence = resolveFromItem(scope, join.item, right);
   const keys = join.using ? joinUsing(scope, right, join, join.using) : [];
   if (!join.using) scope.addNamesOf(right);
-  if (join.on) keys.push(resolveExpression(scope, join.on.expression));
+  if (join.on) keys.push(resolveCondition(scope, "ON", join.on.expression));
   const kind = context.step({ start: join.start, end: join.item.start }, NOTHING);
   const condition = join.on ?? join.using;
   return mergeInfluences([influence, kind, condition ? context.step(condition, indirect("JOIN", keys)) : NOTHING]);
@@ -117,7 +119,10 @@ function addArray(
   into: Scope,
 ): Value {
   const { context } = left;
-  const element = context.step(array, elementValue(resolveExpression(left, array)));
+  const value = resolveFlattened(left, array);
+  const isNoArray = value.type.kind !== "array" && value.type.kind !== "unknown" && value.literal?.kind !== "null";
+  if (isNoArray) reportMismatch(context, "UNNEST needs an array", { at: array, value });
+  const element = context.step(array, elementValue(value));
   const whole = item.alias
     ? context.define(item.alias.name, element, { item: item.alias, alias: item.alias })
     : column(name?.name ?? "", element);
@@ -132,7 +137,7 @@ function addArray(
 
 function addOffset(scope: Scope, item: Tree.WithOffset): void {
   const { alias } = item;
-  const whole = scope.context.define(alias?.name ?? "offset", computed([], INT64_TYPE), { item, alias });
+  const whole = scope.context.define(alias?.name ?? "offset", computed([], INT64), { item, alias });
   const row = new Row([whole]);
   scope.rows.push(row);
   scope.addRange({ whole, row, isValueTable: true, weak: false });
@@ -145,6 +150,11 @@ function joinUsing(left: Scope, right: Scope, join: Tree.Join, using: Tree.Using
   const shared = using.columns.map((name): Column => {
     const [a, b] = [usingColumn(left, "left", name), usingColumn(right, "right", name)];
     keys.push(a.value, b.value);
+    const sides = [
+      { at: name, value: context.asColumn(a.value), subject: `the left ${name.name}` },
+      { at: name, value: context.asColumn(b.value), subject: `the right ${name.name}` },
+    ];
+    checkOperator(context, "=", sides, "USING");
     context.link("using", [a, b], name);
     const value = join.type === "FULL" ? oneOf([a.value, b.value]) : join.type === "RIGHT" ? b.value : a.value;
     return { ...column(a.name, value, [...a.symbols, ...b.symbols]), uncertain: a.uncertain || b.uncertain };

@@ -1,23 +1,20 @@
 // What a name in an expression means.
 import type { Identifier, Path } from "../../sql/tree";
+import { functionNamed } from "../../types/functions";
+import { DATE, fieldsIn, isFlat, STRING, TIMESTAMP, UNKNOWN } from "../../types/type";
 import { column, keyOf, type Column, type OpenStar, type Row } from "../model/row";
-import { computed, unknown, type Stored } from "../model/value";
-import { namedType } from "../model/value-type";
+import { computed, unknown, withShape, type Stored } from "../model/value";
 import { fieldOf, knownColumn, memberColumn, memberOfAny, missingColumn, provedStars, starsFor } from "./columns";
 import type { RangeVariable, Scope } from "./scope";
 
 const PSEUDO_COLUMNS = new Map([
-  ["_table_suffix", "STRING"],
-  ["_partitiontime", "TIMESTAMP"],
-  ["_partitiondate", "DATE"],
-  ["_file_name", "STRING"],
+  ["_table_suffix", STRING],
+  ["_partitiontime", TIMESTAMP],
+  ["_partitiondate", DATE],
+  ["_file_name", STRING],
 ]);
 
-const FUNCTIONS_WITHOUT_BRACKETS = new Map(
-  ["DATE", "DATETIME", "TIME", "TIMESTAMP"].map((type) => [`current_${type.toLowerCase()}`, namedType(type)]),
-);
-
-export function resolvePath(scope: Scope, { parts }: Path): Column {
+export function resolvePath(scope: Scope, { parts }: Path, flattens = false): Column {
   const { context } = scope;
   const [first, second] = parts;
   if (!first) return column("", unknown("The name is not finished."));
@@ -31,8 +28,8 @@ export function resolvePath(scope: Scope, { parts }: Path): Column {
   for (let at = 1, part = second; part; part = parts[++at]) {
     current =
       at === 1 && "whole" in head
-        ? rangeMember(scope, head, part)
-        : fieldOf(context, current.value, part, current.name);
+        ? rangeMember(scope, head, part, flattens)
+        : fieldOf(context, current.value, part, current.name, flattens);
     if (current.symbols[0]?.kind === "table") deepest = current;
   }
   context.use(deepest);
@@ -49,9 +46,9 @@ export function startsInScope(scope: Scope, { parts: [first, second] }: Path): b
   return false;
 }
 
-function rangeMember(scope: Scope, range: RangeVariable, identifier: Identifier): Column {
+function rangeMember(scope: Scope, range: RangeVariable, identifier: Identifier, flattens: boolean): Column {
   const { whole, row, table, isValueTable } = range;
-  if (isValueTable) return fieldOf(scope.context, whole.value, identifier, whole.name);
+  if (isValueTable) return fieldOf(scope.context, whole.value, identifier, whole.name, flattens);
   const key = keyOf(identifier.name);
   const pseudo = table && row.find(key).length === 0 ? pseudoColumn([table], key) : undefined;
   return pseudo ?? memberColumn(scope.context, row, identifier, "column", whole.name);
@@ -77,6 +74,9 @@ function lookUp(scope: Scope, identifier: Identifier, next: Identifier | undefin
     else passedOver = [...passedOver, ...stars];
     innermost ??= stars;
   }
+  // An open table nearer by may have a column of this name after all, and of any type.
+  if (found && passedOver.length > 0 && !("whole" in found) && isFlat(found.value.type))
+    found = { ...found, value: withShape(found.value, { type: UNKNOWN }) };
   found ??= context.state.session.variables.get(key) ?? functionWithoutBrackets(key);
   if (passedOver.length > (found ? 0 : 1)) context.pass.evidence.miss(passedOver, key);
   if (found) return found;
@@ -101,7 +101,7 @@ function knownAt(
 }
 
 function hasStruct(rows: readonly Row[], key: string): boolean {
-  return rows.some((row) => row.find(key).some(({ value }) => value.type.name === "STRUCT"));
+  return rows.some((row) => row.find(key).some(({ value }) => fieldsIn(value.type)));
 }
 
 export function isPseudoColumn({ name }: Identifier): boolean {
@@ -115,7 +115,7 @@ function pseudoColumn(tables: readonly Stored[], key: string): Column | undefine
   const name = key.toUpperCase();
   const values = [...new Set(owners.length > 0 ? owners : tables)].map(({ table }): Stored => ({
     kind: "stored",
-    type: namedType(type),
+    type,
     table,
     column: name,
     fields: undefined,
@@ -125,8 +125,10 @@ function pseudoColumn(tables: readonly Stored[], key: string): Column | undefine
 }
 
 function functionWithoutBrackets(key: string): Column | undefined {
-  const type = FUNCTIONS_WITHOUT_BRACKETS.get(key);
-  return type && column("", computed([], type));
+  const definition = key.startsWith("current_") ? functionNamed(key.toUpperCase()) : undefined;
+  return definition?.traits.has("bare")
+    ? column("", computed([], definition.signatures[0]?.result(UNKNOWN)))
+    : undefined;
 }
 
 function visibleRows(scope: Scope): Row[] {

@@ -1,11 +1,13 @@
 // The items of a select list, and the keys of GROUP BY and ORDER BY that may point at them.
 import type * as Tree from "../../sql/tree";
 import type { Span } from "../../text/span";
+import { fieldsIn, isFlat, UNKNOWN } from "../../types/type";
 import type { Context } from "../context";
 import { rowOf } from "../model/fields";
 import { joinRows, keyOf, openStar, Row, type Column, type Entry } from "../model/row";
 import { NOTHING, oneOf, unknown, type Value } from "../model/value";
-import { isFlat } from "../model/value-type";
+import { expectAbility } from "../typing/expect";
+import { reportMismatch } from "../typing/report";
 import { nameColumn } from "./columns";
 import { resolveAliased, resolveExpression, SYNTAX_ERROR_HERE } from "./expression";
 import type { Scope } from "./scope";
@@ -42,9 +44,14 @@ export function resolveKeys(
   selected: Row | undefined,
 ): Value[] {
   const placed = selected?.leading ?? 0;
-  return keys.map(({ expression: key }) => {
-    if (key.kind !== "literal" || key.type !== "INT64") return resolveExpression(scope, key);
-    return (Number(key.text) <= placed ? selected?.columns[Number(key.text) - 1]?.value : undefined) ?? NOTHING;
+  return keys.map(({ kind, expression: at }) => {
+    const position = at.kind === "literal" && at.type === "INT64" ? Number(at.text) : undefined;
+    const numbered = position !== undefined && position <= placed ? selected?.columns[position - 1] : undefined;
+    const value = position === undefined ? resolveExpression(scope, at) : (numbered?.value ?? NOTHING);
+    const key = { at, value, subject: numbered && (numbered.name || `column ${position}`) };
+    if (kind === "sort_key") expectAbility(scope.context, "ORDER BY", key, "ordered");
+    else expectAbility(scope.context, "GROUP BY", key, "grouped");
+    return value;
   });
 }
 
@@ -79,7 +86,7 @@ function itemColumn(scope: Scope, item: Tree.ExpressionItem): Column {
 
 function expandStar(scope: Scope, star: Tree.Star): Row {
   const { context } = scope;
-  const whole = star.operand ? fieldsOf(scope, star.operand) : joinRows(scope.rows);
+  const whole = context.asColumns(star.operand ? fieldsOf(scope, star.operand) : joinRows(scope.rows));
   nameColumns(scope, [whole], star.except);
   const kept = whole.without(star.except.map(({ name }) => name));
   const replacements = resolveReplacements(scope, [kept], star.replace);
@@ -98,9 +105,12 @@ function fieldsOf(scope: Scope, operand: Tree.Expression): Row {
   const [name, more] = operand.kind === "path" ? operand.parts : [];
   const range = name && !more ? scope.ranges.get(keyOf(name.name)) : undefined;
   const isColumnToo =
-    range?.weak && scope.rows.some((row) => row.find(range.whole.key)[0]?.value.type.name === "STRUCT");
+    range?.weak && scope.rows.some((row) => fieldsIn(row.find(range.whole.key)[0]?.value.type ?? UNKNOWN));
   if (range && !range.isValueTable && !isColumnToo) return range.row;
   const value = resolveExpression(scope, operand);
+  const { kind } = value.type;
+  if (kind !== "struct" && kind !== "unknown")
+    reportMismatch(scope.context, ".* needs a struct", { at: operand, value });
   return isFlat(value.type) ? new Row([openStar(unknown("The value before .* is no struct."))]) : rowOf(value);
 }
 

@@ -2,12 +2,15 @@
 import { groupingKeysOf } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
 import type { Span } from "../../text/span";
+import { fieldsIn, isFlat } from "../../types/type";
 import { rowOf } from "../model/fields";
 import { column, Row, unknownRelation, valueOf, type Relation } from "../model/row";
-import { indirect, mergeInfluences, NOTHING, struct, type Value } from "../model/value";
-import { isFlat } from "../model/value-type";
+import { indirect, mergeInfluences, NOTHING, type Value } from "../model/value";
+import { typedColumn } from "../typing/assignment";
+import { expectAbility } from "../typing/expect";
 import { declareWindows, finishWindows } from "./call";
-import { onlyColumn, resolveExpression, SYNTAX_ERROR_HERE } from "./expression";
+import { builtStruct } from "./constructors";
+import { onlyColumn, resolveCondition, resolveExpression, SYNTAX_ERROR_HERE } from "./expression";
 import { resolveFrom } from "./from";
 import type { Scope } from "./scope";
 import { resolveItems, resolveKeys } from "./select-list";
@@ -33,6 +36,10 @@ export function selectFrom(scope: Scope, select: Tree.Select, from: Value): Rela
       influences.push(indirect("GROUP_BY", [resolveExpression(scope, value)]));
   }
   if (select.groupBy) {
+    const at = select.groupBy;
+    plain.every((value) =>
+      expectAbility(context, "GROUP BY ALL", { at, value, subject: "one of its keys" }, "grouped"),
+    );
     const keys = select.groupBy.all ? plain : groupingKeys(scope, select.groupBy, row);
     influences.push(context.step(select.groupBy, indirect("GROUP_BY", keys)));
   }
@@ -42,7 +49,7 @@ export function selectFrom(scope: Scope, select: Tree.Select, from: Value): Rela
   if (select.distinct) influences.push(distinctOn(scope, row, select.distinct));
   const influence = mergeInfluences(influences);
   if (!select.as) return { row, influence };
-  return valueTable(select.as === "STRUCT" ? struct(row) : onlyColumn(row), influence);
+  return valueTable(select.as === "STRUCT" ? builtStruct(row) : onlyColumn(row), influence);
 }
 
 /** Only a key that is a single name can be an alias. */
@@ -56,11 +63,15 @@ function groupingKeys(scope: Scope, { items }: Tree.GroupBy, selected: Row): Val
 
 export function resolveFilter(scope: Scope, condition: Tree.Condition | undefined): Value {
   if (!condition) return NOTHING;
-  return scope.context.step(condition, indirect("FILTER", [resolveExpression(scope, condition.expression)]));
+  return scope.context.step(
+    condition,
+    indirect("FILTER", [resolveCondition(scope, condition.keyword, condition.expression)]),
+  );
 }
 
 export function distinctOn({ context }: Pick<Scope, "context">, row: Row, at: Span): Value {
   context.pass.budget.spend(row.columns.length);
+  row.columns.every((each, index) => expectAbility(context, "DISTINCT", typedColumn(each, index, at), "grouped"));
   return context.step(at, indirect("GROUP_BY", row.columns.map(valueOf)));
 }
 
@@ -71,9 +82,9 @@ export function aliasedRow(name: string | undefined, { row, element }: Relation)
 
 /** A relation whose rows are single values. Their fields, if they have any, are its columns. */
 export function valueTable(element: Value, influence: Value, whole = column("", element)): Relation {
-  if (isFlat(element.type)) return { row: new Row([whole]), influence, element };
+  if (isFlat(element.type) || element.type.kind === "array") return { row: new Row([whole]), influence, element };
   const row = rowOf(element);
-  if (element.type.name === "STRUCT") return { row, influence, element };
+  if (fieldsIn(element.type)) return { row, influence, element };
   const entries = row.entries.map((entry) => (entry.kind === "star" ? { ...entry, element: whole } : entry));
   return { row: new Row(entries), influence, element };
 }

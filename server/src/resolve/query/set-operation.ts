@@ -2,10 +2,14 @@
 import type * as Tree from "../../sql/tree";
 import { counted } from "../../text/plural";
 import { encloses, type Span } from "../../text/span";
+import { supertypeOf } from "../../types/supertype";
+import { UNKNOWN } from "../../types/type";
 import type { Context } from "../context";
 import { alignByPosition, namesOf, pairByName } from "../model/pairing";
-import { keyOf, unknownRelation, valueOf, type Relation, type Row } from "../model/row";
-import { indirect, mergeInfluences, NOTHING, oneOf, type Value } from "../model/value";
+import { keyOf, unknownRelation, valueOf, type Column, type Relation, type Row } from "../model/row";
+import { indirect, mergeInfluences, NOTHING, oneOf, shapeOf, withShape, type Value } from "../model/value";
+import { typedColumn } from "../typing/assignment";
+import { expectSupertype } from "../typing/expect";
 import { nameColumn } from "./columns";
 import { SYNTAX_ERROR_HERE } from "./expression";
 import { distinctOn, valueTable } from "./select";
@@ -49,7 +53,9 @@ export function combine(
   context.pass.budget.spend(rows.length * first.relation.row.entries.length * 4);
   if (!operator.byName || (operator.byName === "STRICT" && !operator.columns)) checkWidths(context, operands, operator);
   const unites = operator.name === "UNION";
-  const row = operator.byName ? byName(context, rows, operator) : unites ? byPosition(rows) : first.relation.row;
+  checkTypes(context, operands, operator);
+  const paired = operator.byName ? byName(context, rows, operator) : unites ? byPosition(rows) : first.relation.row;
+  const row = unites ? paired : widened(paired, rows, operator);
   const filters = unites ? [] : rows.slice(1).flatMap((other) => comparedValues(other, row, operator));
   influences.push(context.step(operator, indirect("FILTER", filters)));
   if (operator.distinct) influences.push(distinctOn({ context }, row, operator));
@@ -57,6 +63,40 @@ export function combine(
   const elements = (unites ? operands : [first]).flatMap(({ relation }) => relation.element ?? []);
   const isValueTable = !operator.byName && elements.length === (unites ? operands.length : 1);
   return isValueTable ? valueTable(oneOf(elements), influence) : { row, influence };
+}
+
+/** The column of `other` that is paired with a column of the first branch, where that is sure. */
+function partnerIn(other: Row, first: Row, at: number, { byName }: Tree.SetOperator): Column | undefined {
+  if (byName) return other.find(first.columns[at]?.key ?? "")[0];
+  const inStep = first.open || other.open || first.columns.length === other.columns.length;
+  return inStep && at < first.leading && at < other.leading ? other.columns[at] : undefined;
+}
+
+/** Stops at the first fault, since one column out of place puts all later ones out too. */
+function checkTypes(context: Context, operands: readonly Operand[], operator: Tree.SetOperator): void {
+  const first = operands[0]?.relation.row;
+  if (!first || !context.state.reportsProblems || operands.some(({ relation }) => relation.element)) return;
+  first.columns.every(({ name, key }, at) => {
+    if (operator.columns?.every((listed) => keyOf(listed.name) !== key)) return true;
+    const branches = operands.flatMap(({ node, relation }) => {
+      const partner = partnerIn(relation.row, first, at, operator);
+      return partner ? typedColumn(partner, at, node) : [];
+    });
+    const need = `${operator.byName ? `The column ${name}` : `Column ${at + 1}`} of the ${operator.name} needs one type`;
+    return expectSupertype(context, need, branches);
+  });
+}
+
+/** INTERSECT and EXCEPT take their values from the first branch, and their types from all. */
+function widened(row: Row, rows: readonly Row[], operator: Tree.SetOperator): Row {
+  let next = 0;
+  return row.mapValues((value, entry) => {
+    if (entry.kind === "star") return value;
+    const at = next++;
+    const partners = rows.slice(1).map((other) => partnerIn(other, row, at, operator)?.value ?? NOTHING);
+    const type = supertypeOf([value, ...partners]) ?? UNKNOWN;
+    return type === value.type ? value : withShape(value, { ...shapeOf(value), type, mixed: true });
+  });
 }
 
 function comparedValues(other: Row, result: Row, { byName }: Tree.SetOperator): Value[] {

@@ -1,6 +1,8 @@
 // PIVOT, UNPIVOT, MATCH_RECOGNIZE and TABLESAMPLE. Each replaces the names of a scope with those of its result.
 import { expressionsOf } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
+import { shortTypeName } from "../../types/spelling";
+import { INT64, STRING, surelyDiffer, UNKNOWN } from "../../types/type";
 import { column, joinRows, keyOf, openStar, Row, valueOf, type Column, type Entry } from "../model/row";
 import {
   computed,
@@ -11,9 +13,12 @@ import {
   passThrough,
   shapeOf,
   unknown,
+  withShape,
   type Value,
 } from "../model/value";
-import { resolveAliased, resolveAll, resolveExpression } from "./expression";
+import { checkOperator } from "../typing/check-call";
+import { reportMismatch } from "../typing/report";
+import { resolveAliased, resolveAll, resolveExpression, resolveTyped } from "./expression";
 import { rangeVariable, type Scope } from "./scope";
 
 const DATE = /\d{4}-\d\d-\d\d/;
@@ -46,17 +51,20 @@ function pivot(scope: Scope, node: Tree.Pivot): [Row, Value] {
   }));
   const key = context.step(node.for, resolveExpression(scope, node.for));
   scope.named = undefined;
+  const keyType = shortTypeName(key.type);
   // The columns that it does not name are the groups.
   const groups = joinRows(scope.rows).without([...named]);
   const pivoted = node.values.flatMap((choice): Entry[] => {
-    const suffix = choice.alias?.name ?? pivotName(choice.expression, key.type.name);
-    const chooser = indirect("CONDITIONAL", [key, resolveExpression(scope.parent ?? scope, choice.expression)]);
+    const suffix = choice.alias?.name ?? pivotName(choice.expression, keyType);
+    const sought = resolveTyped(scope.parent ?? scope, choice.expression);
+    checkOperator(context, "IS DISTINCT FROM", [{ at: node.for, value: key }, sought], "PIVOT");
+    const chooser = indirect("CONDITIONAL", [key, sought.value]);
     return aggregates.map(({ item, value }) => {
       if (suffix === undefined)
         return openStar(unknown("The name of a PIVOT column is not known.", [computed([value])]));
       const prefix = item.alias?.name;
       const isNumeral =
-        !choice.alias && /^\d/.test(suffix) && (choice.expression.kind !== "string" || key.type.name === "DATE");
+        !choice.alias && /^\d/.test(suffix) && (choice.expression.kind !== "string" || keyType === "DATE");
       const name = prefix ? `${prefix}_${suffix}` : isNumeral ? `_${suffix}` : suffix;
       const chosen = passThrough([value], shapeOf(value), "AGGREGATION", chooser);
       // Only an alias that is the whole name can be edited to rename the column.
@@ -99,11 +107,28 @@ function unpivot(scope: Scope, node: Tree.Unpivot): [Row, Value] {
   );
   const define = (name: Tree.Identifier, value: Value): Column =>
     context.define(name.name, value, { item: name, alias: name });
-  const values = node.valueColumns.map((name, at) => define(name, oneOf(groups.map((group) => group[at] ?? NOTHING))));
+  const values = node.valueColumns.map((name, at) => {
+    const columns = groups.map((group, index) => ({
+      at: node.groups[index]?.columns[at] ?? name,
+      value: group[at] ?? NOTHING,
+    }));
+    // Unlike a union, it converts none of them.
+    const first = columns.find(({ value }) => value.type.kind !== "unknown");
+    const other = first && columns.find(({ value }) => surelyDiffer(value.type, first.value.type));
+    if (other) reportMismatch(context, "The columns that UNPIVOT gathers need the very same type", other, first);
+    const all = columns.map(({ value }) => value);
+    return define(
+      name,
+      first?.value.type.kind === "scalar"
+        ? withShape(oneOf(all), { type: other ? UNKNOWN : first.value.type })
+        : oneOf(all),
+    );
+  });
+  const isNumbered = node.groups.some(({ label }) => label !== undefined && label.kind !== "string");
   const kept = joinRows(scope.rows).without(
     node.groups.flatMap(({ columns }) => columns).map((path) => path.parts.at(-1)?.name ?? ""),
   );
-  const label = define(node.nameColumn, context.step(node, computed([], { flat: true })));
+  const label = define(node.nameColumn, context.step(node, computed([], isNumbered ? INT64 : STRING)));
   return [new Row([...kept.entries, ...values, label]), context.step(node, NOTHING)];
 }
 

@@ -1,31 +1,36 @@
 // Types that the SQL spells out.
 import { isTemplateType } from "../../sql/parts";
-import type { Type, TypedName } from "../../sql/tree";
+import type * as Tree from "../../sql/tree";
+import { scalarNamed } from "../../types/spelling";
+import { arrayOf, FLAT, rangeOf, UNKNOWN } from "../../types/type";
 import type { Context } from "../context";
 import { Row, type Column } from "../model/row";
-import { empty, struct, withShape, type Shape, type Value } from "../model/value";
-import { arrayOf, namedType, STRUCT_TYPE, UNKNOWN_TYPE } from "../model/value-type";
+import { empty, shapeOf, struct, withShape, type Shape, type Value } from "../model/value";
+import { reportUnknownType } from "../typing/unknown-names";
 
-export function declaredShape(context: Context, type: Type | undefined): Shape {
-  if (!type || isTemplateType(type) || type.name === "") return { type: UNKNOWN_TYPE };
+export function declaredShape(context: Context, type: Tree.Type | undefined): Shape {
+  if (!type || isTemplateType(type) || type.name === "") return { type: UNKNOWN };
   if (type.name === "ARRAY") {
     const element = declaredShape(context, type.element);
     return { ...element, type: arrayOf(element.type) };
   }
-  if (type.fields) return { type: STRUCT_TYPE, template: struct(declaredRow(context, type.fields)) };
-  return { type: namedType(type.name) };
+  if (type.name === "RANGE") return { type: rangeOf(declaredShape(context, type.element).type) };
+  if (type.fields) return shapeOf(struct(declaredRow(context, type.fields)));
+  const scalar = scalarNamed(type.name);
+  if (!scalar && type.name !== "STRUCT" && type.name !== "TABLE") reportUnknownType(context, type);
+  return { type: scalar ?? FLAT };
 }
 
-export function declaredRow(context: Context, fields: readonly TypedName[]): Row {
+export function declaredRow(context: Context, fields: readonly Tree.TypedName[]): Row {
   return new Row(fields.map((field) => declaredColumn(context, field)));
 }
 
-export function declaredColumn(context: Context, field: TypedName): Column {
+export function declaredColumn(context: Context, field: Tree.TypedName): Column {
   const value = empty(declaredShape(context, field.type));
   return context.define(field.name?.name ?? "", value, { item: field, alias: field.name });
 }
 
 /** A value that is coerced to a declared type, if there is one. */
-export function coerced(context: Context, value: Value, type: Type | undefined): Value {
+export function coerced(context: Context, value: Value, type: Tree.Type | undefined): Value {
   return type && !isTemplateType(type) ? withShape(value, declaredShape(context, type)) : value;
 }

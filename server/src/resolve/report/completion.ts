@@ -1,12 +1,12 @@
 // What can be typed at a cursor.
 import type { ColumnRef } from "../../graph/model";
+import { UNKNOWN } from "../../types/type";
 import type { VisibleName } from "../detail";
-import { inputsOf } from "../model/fields";
+import { copyChain } from "../model/fields";
 import type { Column } from "../model/row";
 import type { Value } from "../model/value";
 import type { CursorPlace } from "../pass";
 import type { Scope } from "../query/scope";
-import { describeValue } from "./schema";
 
 export function visibleAt(place: CursorPlace): VisibleName[] {
   if ("rows" in place) return place.rows.flatMap((row) => row.columns).flatMap((column) => visible(place.kind, column));
@@ -15,7 +15,7 @@ export function visibleAt(place: CursorPlace): VisibleName[] {
   const { session } = place.scope.context.state;
   if (place.kind === "table") {
     const names = [...levels.flatMap((level) => [...(level.relations?.values() ?? [])]), ...session.tables.values()];
-    return [...new Set(names.map(({ name }) => name))].map((name) => ({ kind: "relation", name }));
+    return [...new Set(names.map(({ name }) => name))].map((name) => ({ kind: "relation", name, type: UNKNOWN }));
   }
   const hidden = new Set<string>();
   const names = levels.flatMap((level) => {
@@ -50,17 +50,11 @@ function namesOf({ rows, ranges, aliases, locals }: Scope): VisibleName[] {
 function visible(kind: VisibleName["kind"], { name, value }: Column, owner?: string): VisibleName[] {
   if (name === "") return [];
   const origin = originOf(value);
-  return [{ ...describeValue(name, value), kind, ...(owner && { owner }), ...(origin && { origin }) }];
+  return [{ name, type: value.type, kind, ...(owner && { owner }), ...(origin && { origin }) }];
 }
 
 /** The table column that a value is, where it has been passed on unchanged. */
 function originOf(value: Value): ColumnRef | undefined {
-  const seen = new Set<Value>();
-  for (let next: Value | undefined = value; next && !seen.has(next);) {
-    if (next.kind === "stored") return { table: next.table, column: next.column };
-    seen.add(next);
-    const inputs: readonly Value[] = next.kind === "passed" && next.via === "IDENTITY" ? inputsOf(next) : [];
-    next = inputs.length === 1 ? inputs[0] : undefined;
-  }
-  return undefined;
+  const last = [...copyChain(value)].at(-1);
+  return last?.kind === "stored" ? { table: last.table, column: last.column } : undefined;
 }

@@ -84,7 +84,6 @@ export class Recorder {
 
 function describe({ name, at, defines, meanings }: Mention): NameUse {
   const value = oneOf(meanings.map((meaning) => meaning.value));
-  const { name: type, repeated } = value.type;
   let found: Sources | undefined;
   return {
     name,
@@ -99,7 +98,7 @@ function describe({ name, at, defines, meanings }: Mention): NameUse {
     get unknown() {
       return (found ??= new TableWalk().sources(value)).unknown;
     },
-    ...(type && { type: repeated ? `ARRAY<${type}>` : type }),
+    type: value.type,
   };
 }
 

@@ -1,5 +1,6 @@
 // ALTER TABLE and its kin.
 import type * as Tree from "../../sql/tree";
+import { elementOf, FLAT, NUMBERS, withElement } from "../../types/type";
 import type { Context } from "../context";
 import { unionByName } from "../model/pairing";
 import { joinRows, Row, type Column } from "../model/row";
@@ -9,7 +10,6 @@ import { findColumn, nameColumn } from "../query/columns";
 import { Scope } from "../query/scope";
 import { catalogTable, readTable, temporaryKey, temporaryRelation } from "../query/tables";
 import { declaredColumn } from "../query/types";
-import { describeValue } from "../report/schema";
 import { resolveColumnReferences } from "./column-references";
 import { createdDestination, createTemporary, defineTable } from "./ddl";
 import { openDestination } from "./destination";
@@ -69,7 +69,7 @@ function noteChange({ pass, state }: Context, added: Column | undefined, dropped
   if (!state.executes || !state.destination || state.destination === pass.self) return;
   pass.columnChanges.push({
     table: state.destination,
-    added: added && describeValue(added.name, added.value),
+    added: added && { name: added.name, type: added.value.type },
     dropped: state.session.conditional ? undefined : dropped?.name,
   });
 }
@@ -81,9 +81,8 @@ function withColumn(row: Row, added: Column): Row {
 
 /** SET DATA TYPE may have widened a number. */
 function withoutType(row: Row, changed: Column | undefined): Row {
-  if (!changed || !/INT64|NUMERIC/.test(changed.value.type.name ?? "")) return row;
-  const untyped = (value: Value): Value =>
-    passThrough([value], { type: { flat: true, repeated: value.type.repeated } });
+  if (!changed || !NUMBERS.includes(elementOf(changed.value.type))) return row;
+  const untyped = (value: Value): Value => passThrough([value], { type: withElement(value.type, FLAT) });
   return row.mapValues((value, entry) => (entry === changed ? untyped(value) : value));
 }
 

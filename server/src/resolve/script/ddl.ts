@@ -13,6 +13,7 @@ import { resolveQuery } from "../query/query";
 import { Scope } from "../query/scope";
 import { catalogTable, readTable, temporaryKey } from "../query/tables";
 import { declaredRow } from "../query/types";
+import { expectFitsRow } from "../typing/assignment";
 import { resolveColumnReferences } from "./column-references";
 import { openDestination, permanentDestination, withEarlierWrites, writeRows, type Destination } from "./destination";
 import { outputRow } from "./output-row";
@@ -77,6 +78,7 @@ function contentsOf(scope: Scope, { columns, origin, query, options }: Tree.Crea
   if (query) {
     const { row, influence } = resolveQuery(scope, query);
     const names = declared ?? model?.row;
+    if (declared) expectFitsRow(scope.context, declared, row, query);
     return { row: names ? under(names, row) : row, influence };
   }
   if (model)
@@ -97,7 +99,7 @@ function under(names: Row, source: Row): Row {
   const values = alignByPosition(names, source);
   return names.mapValues((declared, _, at) => {
     const value = values[at] ?? NOTHING;
-    return passThrough([value], shapeOf(declared.type.name === undefined ? value : declared));
+    return passThrough([value], shapeOf(declared.type.kind === "unknown" ? value : declared));
   });
 }
 

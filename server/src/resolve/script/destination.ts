@@ -4,7 +4,7 @@ import type { CatalogTable } from "../catalog";
 import { NO_TABLE, type Context } from "../context";
 import { unionByName } from "../model/pairing";
 import { Row, type Column } from "../model/row";
-import { mergeInfluences, NOTHING, oneOf, type Value } from "../model/value";
+import { commonShape, mergeInfluences, NOTHING, passThrough, type Value } from "../model/value";
 import type { TableState } from "../pass";
 import { catalogTable, permanentRelation, temporaryKey, temporaryRelation, type TableRelation } from "../query/tables";
 import type { TableWrite } from "../resolution";
@@ -76,7 +76,7 @@ export function withEarlierWrites(row: Row, earlier: Row): Row {
     return old
       ? {
           ...column,
-          value: oneOf([column.value, old.value]),
+          value: passThrough([column.value, old.value], commonShape([column.value, old.value], column.value.type)),
           symbols: [...new Set([...column.symbols, ...old.symbols])],
         }
       : column;

@@ -1,8 +1,10 @@
 // INSERT, UPDATE, DELETE and MERGE.
 import type * as Tree from "../../sql/tree";
+import type { Span } from "../../text/span";
 import type { Context } from "../context";
 import { rowOf } from "../model/fields";
 import { alignByPosition, areSameStar } from "../model/pairing";
+import type { Relation } from "../model/row";
 import { column, joinRows, openStar, Row, valueOf, withUnknownPosition, type Column, type Entry } from "../model/row";
 import {
   computed,
@@ -11,19 +13,20 @@ import {
   mergeInfluences,
   NOTHING,
   oneOf,
-  passThrough,
   shapeOf,
   struct,
   unknown,
   type Value,
 } from "../model/value";
 import { fieldOf, nameColumn } from "../query/columns";
-import { resolveExpression } from "../query/expression";
+import { resolveCondition, resolveExpression, resolveTyped } from "../query/expression";
 import { addTable, resolveFrom, resolveFromItem } from "../query/from";
 import { isPseudoColumn } from "../query/names";
 import { resolveQuery } from "../query/query";
 import { Scope } from "../query/scope";
 import { resolveFilter } from "../query/select";
+import { expectFitsColumn, expectFitsRow, storedIn } from "../typing/assignment";
+import { type Typed } from "../typing/report";
 import { openDestination, writeRows, type Destination } from "./destination";
 
 const UNSEEN = "It is inserted by position into a table whose columns are not known, so its name is not certain.";
@@ -31,9 +34,8 @@ const UNSEEN = "It is inserted by position into a table whose columns are not kn
 export function runInsert(outer: Context, { table, columns, source }: Tree.Insert): void {
   const destination = openDestination(outer, table, "insert");
   const scope = new Scope(destination.context);
-  const { row, influence } =
-    source.kind === "query" ? resolveQuery(scope, source) : { row: valuesRow(scope, source.rows), influence: NOTHING };
-  writeRows(destination, [inserted(destination, columns, row)], influence);
+  const given = source.kind === "query" ? resolveQuery(scope, source) : valuesRows(scope, source.rows);
+  writeRows(destination, [inserted(destination, columns, given, source)], given.influence);
 }
 
 export function runUpdate(outer: Context, update: Tree.Update): void {
@@ -67,18 +69,15 @@ export function runMerge(outer: Context, merge: Tree.Merge): void {
   const both = new Scope(context);
   both.addNamesOf(own);
   both.addNamesOf(source);
-  influences.push(context.step(merge.on, indirect("JOIN", [resolveExpression(both, merge.on.expression)])));
+  influences.push(context.step(merge.on, indirect("JOIN", [resolveCondition(both, "ON", merge.on.expression)])));
   const rows = merge.clauses.flatMap(({ when, condition, action, start, end }) => {
     const scope = when === "matched" ? both : when === "not_matched_by_target" ? source : own;
     influences.push(resolveFilter(scope, condition));
     if (action.kind === "update")
       return new Row(action.assignments.map((assignment) => assign(own, scope, assignment)));
     if (action.kind === "insert") {
-      return inserted(
-        destination,
-        action.columns,
-        action.values ? valuesRow(scope, [action.values]) : joinRows(source.rows),
-      );
+      const given = action.values ? valuesRows(scope, [action.values]) : { row: joinRows(source.rows) };
+      return inserted(destination, action.columns, given, { start, end });
     }
     influences.push(context.step({ start, end }, NOTHING));
     return [];
@@ -92,44 +91,53 @@ function destinationScope(destination: Destination, { table, alias }: Tree.Updat
   return scope;
 }
 
-function valuesRow(scope: Scope, rows: readonly (readonly Tree.Expression[])[]): Row {
-  const columns: Value[][] = [];
-  for (const row of rows) {
-    row.forEach((node, at) => (columns[at] ??= []).push(scope.context.step(node, resolveExpression(scope, node))));
-  }
-  return new Row(columns.map((values) => column("", oneOf(values))));
+/** What a statement inserts. `written` has the expressions of VALUES, by column. */
+interface Given {
+  readonly row: Row;
+  readonly written?: readonly (readonly Typed[])[];
 }
 
-/** The values of `source` under the names of the columns that they go into. */
-function inserted(destination: Destination, names: readonly Tree.Identifier[] | undefined, source: Row): Row {
+function valuesRows(scope: Scope, rows: readonly (readonly Tree.Expression[])[]): Given & Relation {
+  const written: Typed[][] = [];
+  for (const row of rows) row.forEach((node, at) => (written[at] ??= []).push(resolveTyped(scope, node)));
+  const columns = written.map((all) => column("", oneOf(all.map(({ at, value }) => scope.context.step(at, value)))));
+  return { row: new Row(columns), influence: NOTHING, written };
+}
+
+/** The given values under the names of the columns that they go into. */
+function inserted(
+  destination: Destination,
+  names: readonly Tree.Identifier[] | undefined,
+  given: Given,
+  at: Span,
+): Row {
   const { context, state } = destination;
   const { row } = destination.relation();
+  const source = given.row;
+  const into = (columns: Row): Row => {
+    checkInserted(context, columns, given, at);
+    const values = alignByPosition(columns, source);
+    return columns.mapValues((old, _, index) => storedIn(old, values[index] ?? NOTHING));
+  };
   if (names)
-    return into(
-      new Row(names.map((name) => ({ ...destinationColumn(context, [row], name), positionUnknown: false }))),
-      source,
-    );
+    return into(new Row(names.map((name) => ({ ...destinationColumn(context, [row], name), positionUnknown: false }))));
   if (state.defined && (!state.columnsMayDiffer || state.row.entries.length === source.entries.length))
-    return into(state.row, source);
-  if (!row.open) return into(row, source);
+    return into(state.row);
+  if (!row.open) return into(row);
   const { self, queryRow } = context.pass;
   if (context.state.destination === self && queryRow && areSameStar(queryRow, source)) return source;
   return new Row(source.entries.map(unplaced));
 }
 
+function checkInserted(context: Context, columns: Row, { row, written }: Given, at: Span): void {
+  if (!written) return expectFitsRow(context, columns, row, at);
+  if (columns.open || columns.columns.length !== written.length) return;
+  columns.columns.every((target, index) => written[index]?.every((typed) => expectFitsColumn(context, target, typed)));
+}
+
 /** A pseudo-column can be written, but is no column of the table: it stays anonymous, and so is left out. */
 function destinationColumn(context: Context, rows: readonly Row[], name: Tree.Identifier): Column {
   return isPseudoColumn(name) ? column("", NOTHING) : nameColumn(context, rows, name);
-}
-
-function into(columns: Row, source: Row): Row {
-  const values = alignByPosition(columns, source);
-  return columns.mapValues((old, _, at) => {
-    const value = values[at] ?? NOTHING;
-    return old.type.name === undefined
-      ? value
-      : passThrough([value], old.template?.kind === "struct" ? shapeOf(old) : { ...shapeOf(value), type: old.type });
-  });
 }
 
 function unplaced(entry: Entry): Entry {
@@ -149,9 +157,11 @@ function assign(own: Scope, scope: Scope, assignment: Tree.Assignment): Column {
   if (!name) return column("", value);
   const top = destinationColumn(context, own.rows, name);
   const path = [top];
-  for (const field of fields) path.push(fieldOf(context, (path.at(-1) ?? top).value, field, path.at(-1)?.name));
-  context.use(path.at(-1) ?? top);
-  return { ...top, value: nested(path, value) };
+  for (const field of fields) path.push(fieldOf(context, (path.at(-1) ?? top).value, field, path.at(-1)?.name, true));
+  const last = path.at(-1) ?? top;
+  context.use(last);
+  if (assignment.column.kind === "path") expectFitsColumn(context, last, { at: assignment.value, value });
+  return { ...top, value: storedIn(top.value, nested(path, value)) };
 }
 
 function assignedPath(scope: Scope, node: Tree.Expression): Tree.Identifier[] {

@@ -5,7 +5,8 @@ import type { Context } from "../context";
 import { unionByName } from "../model/pairing";
 import { Row, type Column, type Entry } from "../model/row";
 
-export function outputRow(context: Context, row: Row, statement: Tree.Query | Tree.CreateTable): Row {
+export function outputRow(context: Context, selected: Row, statement: Tree.Query | Tree.CreateTable): Row {
+  const row = context.asColumns(selected);
   let anonymous = 0;
   const seen = new Map<string, Column>();
   const entries = row.entries.map((entry): Entry => {

@@ -2,18 +2,21 @@
 import { parseScript } from "../../sql/parse";
 import { isTemplateType } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
+import { counted } from "../../text/plural";
 import { embeddedSource, NO_TABLE, type Context } from "../context";
 import { LimitError, limitMessage, LIMITS } from "../limits";
 import { rowOf } from "../model/fields";
 import { column, keyOf, unknownRelation, valueOf, type Column, type Relation } from "../model/row";
-import { computed, NOTHING, passThrough, shapeOf, unknown, type Value } from "../model/value";
+import { computed, empty, NOTHING, passThrough, shapeOf, unknown, type Value } from "../model/value";
 import type { DefinedRoutine } from "../pass";
-import { resolveAll, resolveExpression } from "../query/expression";
+import { resolveAll, resolveExpression, resolveTyped } from "../query/expression";
 import { resolveQuery } from "../query/query";
 import { Scope } from "../query/scope";
 import { relationArgument } from "../query/table-function";
 import { catalogTable } from "../query/tables";
 import { coerced, declaredShape } from "../query/types";
+import { storedIn } from "../typing/assignment";
+import { expectType } from "../typing/expect";
 import { Session } from "./session";
 import { assignVariable, noteUnknownSql, runStatement } from "./statements";
 
@@ -66,13 +69,11 @@ function permanentRoutine(context: Context, path: Tree.Path): DefinedRoutine | u
 export function callFunction(scope: Scope, call: Tree.Call, routine: DefinedRoutine): Value {
   const { body, returns, object } = routine.tree;
   const via = object === "aggregate_function" ? "AGGREGATION" : "TRANSFORMATION";
-  const args = argumentsOf(call, routine).map((node) => (node ? resolveExpression(scope, node) : NOTHING));
+  const nodes = argumentsOf(call, routine);
+  const args = nodes.map((node) => (node ? resolveExpression(scope, node) : NOTHING));
+  checkArguments(scope.context, call, routine.tree, nodes, args);
   if (!body || !isExpression(body))
-    return passThrough(
-      [computed(args)],
-      declaredShape(scope.context.with({ source: embeddedSource(scope.context.locate(call), "") }), returns),
-      via,
-    );
+    return passThrough([computed(args)], declaredShape(definitionContext(scope.context, call), returns), via);
   return enter(scope.context, call, routine, (context) => {
     const inner = new Scope(context).withLocals(parametersOf(context, routine.tree, args));
     const value = coerced(context, context.step(body, resolveExpression(inner.child(), body)), returns);
@@ -90,6 +91,7 @@ export function callTableFunction(scope: Scope, call: Tree.Call, routine: Define
   const args = nodes.map((node, at) =>
     node && !tables[at] ? scope.context.step(node, resolveExpression(scope, node)) : NOTHING,
   );
+  if (!piped) checkArguments(scope.context, call, routine.tree, nodes, args);
   if (body?.kind !== "query") return unknownRelation("The body of the table function is not known.", [computed(args)]);
   return enter(scope.context, call, routine, (context) => tableFunctionBody(context, routine.tree, body, args, tables));
 }
@@ -107,6 +109,33 @@ export function runCall(context: Context, { call }: Tree.CallProcedure): void {
   routine.tree.parameters.forEach(({ mode }, at) => {
     const [name] = nodes[at]?.kind === "path" ? nodes[at].parts : [];
     if (name && mode !== "IN") assignVariable(context, name, results[at] ?? NOTHING);
+  });
+}
+
+/** For reading the types of a routine's definition where it is called. Nothing in them is noted or reported there. */
+function definitionContext(context: Context, call: Tree.Call): Context {
+  return context.with({ source: embeddedSource(context.locate(call), ""), reportsProblems: false });
+}
+
+function checkArguments(
+  context: Context,
+  call: Tree.Call,
+  { name, parameters }: Tree.CreateRoutine,
+  nodes: readonly (Tree.Expression | undefined)[],
+  args: readonly Value[],
+): void {
+  const label = name.parts.at(-1)?.name ?? "";
+  if (nodes.length > parameters.length || parameters.some((parameter, at) => !nodes[at] && !parameter.default)) {
+    const form = `${label}(${parameters.map((parameter) => parameter.name?.name).join(", ")})`;
+    const given = counted(call.args.length + call.named.length, "argument");
+    return context.problem("invalid-call", `The call has ${given}, and must be ${form}.`, call.name);
+  }
+  const definition = definitionContext(context, call);
+  parameters.every((parameter, index) => {
+    const [at, value] = [nodes[index], args[index]];
+    if (!at || !value || isTableParameter(parameter)) return true;
+    const { type } = declaredShape(definition, parameter.type);
+    return expectType(context, `The parameter ${parameter.name?.name} of ${label}`, { at, value }, type);
   });
 }
 
@@ -139,9 +168,10 @@ function checkBody(outer: Context, tree: Tree.CreateRoutine): void {
   pass.written = new Map(written);
   try {
     context.state.session.isolated(new Map(), () => {
-      if (isExpression(body))
-        resolveExpression(new Scope(context).withLocals(parametersOf(context, tree, args)).child(), body);
-      else if (body.kind === "query") tableFunctionBody(context, tree, body, args, []);
+      if (isExpression(body)) {
+        const result = resolveTyped(new Scope(context).withLocals(parametersOf(context, tree, args)).child(), body);
+        expectType(context, "RETURNS", result, declaredShape(context, tree.returns).type);
+      } else if (body.kind === "query") tableFunctionBody(context, tree, body, args, []);
       else runProcedureBody(context, tree, body, args);
     });
   } finally {
@@ -182,7 +212,15 @@ function tableFunctionBody(
     const relation = tables[at] ?? { row: rowOf(coerced(context, computed([]), parameter.type)), influence: NOTHING };
     scope.relations?.set(keyOf(name), { name, relation, uses: undefined });
   });
-  return resolveQuery(scope.child(), body);
+  const result = resolveQuery(scope.child(), body);
+  const declared =
+    tree.returns?.fields && rowOf(empty(declaredShape(context.with({ reportsProblems: false }), tree.returns)));
+  if (!declared) return result;
+  const row = result.row.mapValues((value, entry) => {
+    const [holder] = entry.kind === "column" ? declared.find(entry.key) : [];
+    return holder ? storedIn(holder.value, value) : value;
+  });
+  return { ...result, row };
 }
 
 /** Gives the values that the parameters have at the end. */

@@ -1,6 +1,7 @@
 // Runs the pieces of an action: those of the full run, then those of the incremental run.
 import { parsePieces } from "../../sql/parse";
 import type { Script } from "../../sql/tree";
+import { type Span } from "../../text/span";
 import { UNKNOWN_SCHEMA, type Catalog, type TableSchema } from "../catalog";
 import { Context, pieceSource } from "../context";
 import { Evidence } from "../evidence";
@@ -12,6 +13,8 @@ import { resolveQuery } from "../query/query";
 import { Scope } from "../query/scope";
 import { ownSchema } from "../report/summary";
 import type { ActionSql, SqlPiece } from "../resolution";
+import { storedIn } from "../typing/assignment";
+import { expectType } from "../typing/expect";
 import { defineTable } from "./ddl";
 import { permanentDestination, writeRows } from "./destination";
 import { outputRow } from "./output-row";
@@ -105,5 +108,26 @@ function writeOwnTable(context: Context, piece: SqlPiece, relation: Relation): v
       );
     }
   }
-  writeRows(destination, [relation.row], relation.influence);
+  const full = destination.state.row;
+  checkAgreement(context, full, relation.row, { start, end: start });
+  const row = relation.row.mapValues((value, entry) => {
+    const [holder] = entry.kind === "column" ? full.find(entry.key) : [];
+    return holder ? storedIn(holder.value, value) : value;
+  });
+  writeRows(destination, [row], relation.influence);
+}
+
+/** Dataform inserts the table's columns by name from the incremental query. The full query gave them their types. */
+function checkAgreement(context: Context, full: Row, incremental: Row, query: Span): void {
+  for (const { name, key, value, uncertain } of full.columns) {
+    const [given] = incremental.find(key);
+    if (uncertain || given?.uncertain) continue;
+    if (given) {
+      const typed = { at: given.at ?? query, value: given.value, subject: "that of the incremental query" };
+      expectType(context, `The column ${name}, as the full query makes it,`, typed, value.type);
+    } else if (!incremental.open) {
+      const message = `The incremental query has no column named ${name}, which the full query gives the table.`;
+      context.problem("missing-incremental-column", message, query);
+    }
+  }
 }

@@ -6,12 +6,14 @@ import { LimitError } from "../limits";
 import { projectField } from "../model/fields";
 import { column, keyOf } from "../model/row";
 import { empty, NOTHING, passThrough, shapeOf, struct, type Value } from "../model/value";
-import { resolveAll, resolveExpression } from "../query/expression";
+import { resolveAll, resolveCondition, resolveExpression, resolveTyped } from "../query/expression";
 import { resolveQuery } from "../query/query";
 import { Scope } from "../query/scope";
 import { catalogTable } from "../query/tables";
 import { coerced, declaredShape } from "../query/types";
 import type { SqlGap } from "../resolution";
+import { storedIn } from "../typing/assignment";
+import { expectType } from "../typing/expect";
 import { runAlter } from "./alter";
 import { resolveColumnReferences } from "./column-references";
 import { runCreateTable, runDrop, runLoad } from "./ddl";
@@ -110,7 +112,7 @@ export function assignVariable(context: Context, name: Tree.Identifier, value: V
   const { session } = context.state;
   const old = session.variables.get(keyOf(name.name));
   if (!old) return;
-  const shape = shapeOf(old.value.type.name === undefined ? value : old.value);
+  const shape = shapeOf(old.value.type.kind === "unknown" ? storedIn(old.value, value) : old.value);
   session.assign(old, passThrough(possibly ? [old.value, value] : [value], shape));
 }
 
@@ -124,9 +126,11 @@ function runExport(context: Context, { source, options }: Tree.Export): void {
 }
 
 function runDeclare(context: Context, { names, type, value }: Tree.Declare): void {
-  const initial = value
-    ? coerced(context, context.step(value, resolveExpression(new Scope(context), value), names[0]?.name), type)
+  const given = value && resolveTyped(new Scope(context), value);
+  const initial = given
+    ? context.asColumn(coerced(context, context.step(given.at, given.value, names[0]?.name), type))
     : empty(declaredShape(context, type));
+  if (given && type) expectType(context, `The variable ${names[0]?.name}`, given, initial.type);
   for (const { name } of names) context.state.session.variables.set(keyOf(name), column(name, initial));
 }
 
@@ -136,6 +140,8 @@ function runSet(context: Context, { names, value: node }: Tree.SetVariables): vo
   names.forEach((name, index) => {
     if (keyOf(name.name) === "@@dataset_id") context.state.session.defaults.dataset = constant;
     if (keyOf(name.name) === "@@dataset_project_id") context.state.session.defaults.project = constant;
+    const variable = names.length === 1 ? context.state.session.variables.get(keyOf(name.name)) : undefined;
+    if (variable) expectType(context, `The variable ${name.name}`, { at: node, value }, variable.value.type);
     assignVariable(
       context,
       name,
@@ -144,10 +150,11 @@ function runSet(context: Context, { names, value: node }: Tree.SetVariables): vo
   });
 }
 
-function runControl(context: Context, { kind, operand, branches }: Tree.Control): void {
+function runControl(context: Context, { kind, keyword, operand, branches }: Tree.Control): void {
   const { session } = context.state;
   const runs = branches.map(({ condition, statements }) => (): void => {
-    if (condition) resolveExpression(new Scope(context), condition);
+    if (condition && operand) resolveExpression(new Scope(context), condition);
+    else if (condition) resolveCondition(new Scope(context), keyword, condition);
     runBlock(context, statements);
   });
   const skip = (): void => undefined;

@@ -16,13 +16,14 @@ import type { Ask, Finding, Rule } from "../rule";
 import { askConfig, placeOfAction } from "../support/places";
 import { mayBeReshaped } from "../support/reshaped-tables";
 import { problemsOf } from "../support/sql-problems";
+import { fieldsIn } from "../../types/type";
 
 interface Missing {
   readonly key: ColumnKey;
   /** As far as its first step that does not exist. */
   readonly path: readonly string[];
   /** The names that do exist at that step. */
-  readonly known: readonly SchemaColumn[];
+  readonly known: readonly { readonly name: string }[];
 }
 
 export const configUnknownColumn: Rule<Fix> = {
@@ -80,8 +81,9 @@ function missingStep(key: ColumnKey, path: readonly string[], table: TableSchema
     const column = schemaColumnNamed(schema, name);
     const isAbsent = !column && (!schema.open || schema.absent?.includes(name.toLowerCase()));
     if (isAbsent) return [{ key, path: path.slice(0, index + 1), known: schema.columns }];
-    if (!column?.fields) break;
-    schema = column.fields;
+    const fields = column && fieldsIn(column.type);
+    if (!fields) break;
+    schema = fields;
   }
   return [];
 }

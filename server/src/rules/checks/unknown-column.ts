@@ -5,10 +5,12 @@ import { locate, sqlTextAt } from "../../semantics/locate";
 import { quoteIdentifier } from "../../sql/keywords";
 import { didYouMean, MAX_SUGGESTIONS, nearest } from "../../text/spelling";
 import type { Fix } from "../diagnostic";
-import type { Finding, Rule } from "../rule";
+import type { Ask, Finding, Rule } from "../rule";
 import { definitionOf } from "../support/places";
 import { mayBeReshaped } from "../support/reshaped-tables";
 import { findingOf, problemsOf, readsReshapedTable } from "../support/sql-problems";
+import { tableName } from "../../semantics/display-names";
+import { listed } from "../../text/wording";
 
 export const unknownColumn: Rule<Fix> = {
   code: "unknown-column",
@@ -39,7 +41,7 @@ export const unknownColumn: Rule<Fix> = {
       return [
         {
           ...finding,
-          message: finding.message + didYouMean(match),
+          message: finding.message + searched(tables, ask) + didYouMean(match),
           missingNames: [name],
           related: tables.filter((table) => table !== action.id).flatMap((table) => ask(definitionOf, table)),
           subject: match === undefined ? undefined : respelling(action, problem, match),
@@ -50,6 +52,10 @@ export const unknownColumn: Rule<Fix> = {
 
   fixes: (fix) => [fix],
 };
+
+function searched(tables: readonly string[], ask: Ask): string {
+  return tables.length > 0 ? ` Searched: ${listed(tables.map((table) => ask(tableName, table)))}.` : "";
+}
 
 function respelling(action: AnalyzedAction, { at }: SqlProblem, name: string): Fix | undefined {
   const { span, generated } = locate(action, at);

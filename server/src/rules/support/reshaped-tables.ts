@@ -5,7 +5,7 @@ import type { TableWrite } from "../../resolve/resolution";
 import { actionsTouching } from "../../semantics/actions";
 import { perOutline, perSnapshot } from "../../semantics/outline-cache";
 
-const CHANGES_COLUMNS = /^[^;]*?\b(ADD|RENAME|DROP)\s+COLUMN\b/i;
+const CHANGES_COLUMNS = /^[^;]*?\b((ADD|RENAME|DROP)\s+COLUMN|SET\s+DATA\s+TYPE)\b/i;
 const STAR = /(\bSELECT|\bDISTINCT|\bALL|\bSTRUCT|[,.])\s*\*|\|>|(^|\()\s*FROM\b/i;
 
 const suspects = perOutline(({ actions }) =>
@@ -14,7 +14,8 @@ const suspects = perOutline(({ actions }) =>
   ),
 );
 
-const reshapedTables = perSnapshot((snapshot) => {
+/** Those that are in doubt themselves, and not through a star. */
+export const doubtfulTables = perSnapshot((snapshot): ReadonlySet<string> => {
   // An imported schema may be out of date.
   const tables = new Set(snapshot.tablesWithImportedSchema);
   for (const action of suspects(snapshot).flatMap((id) => snapshot.action(id) ?? [])) {
@@ -22,6 +23,11 @@ const reshapedTables = perSnapshot((snapshot) => {
     if (action.compiled.config.disabled) tables.add(action.id);
     else for (const write of action.resolution.writes) if (reshapes(action, write)) tables.add(write.table);
   }
+  return tables;
+});
+
+const reshapedTables = perSnapshot((snapshot) => {
+  const tables = new Set(doubtfulTables(snapshot));
   // A star hands the doubt on.
   for (const table of tables) {
     for (const { id, compiled } of actionsTouching(snapshot, table)) {

@@ -17,11 +17,12 @@ const inputField = named.extend({
 
 export interface SchemaField {
   name: string;
+  type?: string;
   description?: string;
   fields: SchemaField[];
 }
 const schemaField: z.ZodType<SchemaField> = z.lazy(() =>
-  z.object({ name, description: text, fields: listOf(schemaField) }),
+  z.object({ name, type: text, description: text, fields: listOf(schemaField) }),
 );
 
 const columnLineage = z.object({

@@ -23,7 +23,9 @@ export function importedJob(run: Run): ImportedJob {
 }
 
 export function importedDataset(dataset: EventDataset, time: string): ImportedDataset | undefined {
-  const columns = withNested(dataset.facets.schema?.fields ?? []);
+  const fields = withNested(dataset.facets.schema?.fields ?? []);
+  // Another system may mean something else by the same word: Spark's TIMESTAMP, or its FLOAT.
+  const columns = isBigQueryNamespace(dataset.namespace) ? fields : fields.map(({ name, description }) => ({ name, description }));
   const description = dataset.facets.documentation?.description;
   return columns.length > 0 ? { id: tableOf(dataset), time, description, columns } : undefined;
 }
@@ -39,9 +41,9 @@ function tableOf(dataset: EventDataset): string {
 }
 
 function withNested(fields: readonly SchemaField[], parent = ""): ImportedDataset["columns"] {
-  return onePerName(fields).flatMap(({ name, description, fields: nested }) => {
+  return onePerName(fields).flatMap(({ name, type, description, fields: nested }) => {
     const path = joinPath(parent, name);
-    return [{ name: path, description }, ...withNested(nested, path)];
+    return [{ name: path, type, description }, ...withNested(nested, path)];
   });
 }
 

@@ -1,0 +1,83 @@
+// The value of an expression with operators.
+import { operandsOf } from "../../sql/parts";
+import type * as Tree from "../../sql/tree";
+import { BOOL, INT64, INTERVAL, isFlat, UNKNOWN, type Type } from "../../types/type";
+import type { Context } from "../context";
+import { commonShape, computed, literalValue, NOTHING, passThrough, type Value } from "../model/value";
+import { checkOperator, type TypedArgument } from "../typing/check-call";
+import { expectType } from "../typing/expect";
+import type { Typed } from "../typing/report";
+import { resolveFlattened, resolveTyped } from "./expression";
+import type { Scope } from "./scope";
+
+const TAKING_STRUCTS = /^(!?=|IS.*|IN.*|\|\|)$/;
+const EXTRACTED_TYPES = ["DATE", "TIME", "DATETIME"];
+
+export function operatorValue(scope: Scope, node: Tree.OperatorExpression): Value {
+  const { context } = scope;
+  const isUnnest = node.kind === "in" && node.form === "unnest";
+  const operands = operandsOf(node).map((at, index) =>
+    isUnnest && index > 0 ? { at, value: resolveFlattened(scope, at) } : resolveTyped(scope, at),
+  );
+  const values = operands.map(({ value }) => value);
+  const name = operatorName(node);
+  const hasScalar = values.some(({ type, literal }) => isFlat(type) && literal?.kind !== "null");
+  // Most operators take only scalars, and the others pair a scalar only with a scalar.
+  if (hasScalar || !TAKING_STRUCTS.test(name)) context.pass.evidence.proveScalars(values);
+  const type = node.kind === "binary" ? runType(context, node, operands) : checkOperator(context, name, operands);
+  if (name === "||" && !hasScalar) return passThrough(values, { ...commonShape(values), type }, "TRANSFORMATION");
+  const { literal } = values[0] ?? NOTHING;
+  if (node.kind === "unary" && name === "-" && literal?.kind === "number") return literalValue(type, literal, values);
+  return computed(values.length > 16 ? [...new Set(values)] : values, type);
+}
+
+/** Its entry in the catalog, which a negated form shares. */
+function operatorName(node: Tree.OperatorExpression): string {
+  switch (node.kind) {
+    case "binary":
+      return node.operators[0] ?? "";
+    case "unary":
+      return node.operator;
+    case "is":
+      return `IS ${node.test}`;
+    case "between":
+      return "BETWEEN";
+    case "comparison":
+      return node.operator.replace("NOT ", "");
+    case "in": {
+      const name = node.operator.replace("NOT ", "");
+      return node.form !== "unnest" ? name : name === "LIKE" ? "LIKE UNNEST" : "IN UNNEST";
+    }
+  }
+}
+
+/** Applies the operators of `a + b - c` from left to right, as far as the first fault. */
+function runType(context: Context, { operators }: Tree.Binary, operands: readonly Typed[]): Type {
+  const [first = ""] = operators;
+  if (first === "AND" || first === "OR")
+    return operands.filter((operand) => !expectType(context, first, operand, BOOL)).length > 0 ? UNKNOWN : BOOL;
+  const { problems } = context.pass;
+  const reported = problems.length;
+  const result = operands.reduce((left, right, at) => {
+    const type = problems.length > reported ? UNKNOWN : checkOperator(context, operators[at - 1] ?? "", [left, right]);
+    return { at: { start: left.at.start, end: right.at.end }, value: computed([], type) };
+  });
+  return result.value.type;
+}
+
+export function extractValue(scope: Scope, { part, operand, timeZone }: Tree.Extract): Value {
+  const args: TypedArgument[] = [operand, timeZone].flatMap((node) => (node ? resolveTyped(scope, node) : []));
+  const values = args.map(({ value }) => value);
+  const type = EXTRACTED_TYPES.includes(part.name)
+    ? checkOperator(scope.context, `EXTRACT ${part.name}`, args, "EXTRACT")
+    : checkOperator(scope.context, "EXTRACT", [{ at: part, value: NOTHING, keyword: part.name }, ...args]);
+  return computed(values, type);
+}
+
+export function intervalValue(scope: Scope, { operand, to }: Tree.Interval): Value {
+  const amount = resolveTyped(scope, operand);
+  // A string literal is read as the number, or as the parts of `'1:30' HOUR TO MINUTE`.
+  const isText = to !== undefined || amount.value.literal?.kind === "string";
+  if (!isText) expectType(scope.context, "INTERVAL", amount, INT64);
+  return computed([amount.value], INTERVAL);
+}
