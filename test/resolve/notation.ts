@@ -1,4 +1,7 @@
 // Writes what the resolver finds in the notation of fixtures/README.md.
+import { shortTypeName } from "../../server/src/types/spelling";
+import { elementOf, fieldsIn } from "../../server/src/types/type";
+
 const SHORT = { IDENTITY: "", TRANSFORMATION: ":T", AGGREGATION: ":A" };
 
 const line = (...words) => words.flat().filter(Boolean).join(" ");
@@ -49,9 +52,10 @@ export function faultLines(sql, { problems, gaps }) {
 }
 
 export function schemaText({ columns, open, absent = [] }) {
-  const described = columns.map(({ name, type = "", repeated, fields }) => {
-    const element = fields ? `<${schemaText(fields)}>` : type;
-    return repeated ? `${name}:[${element}]` : element ? `${name}:${element}` : name;
+  const described = columns.map(({ name, type }) => {
+    const fields = fieldsIn(type);
+    const element = fields ? `<${schemaText(fields)}>` : (shortTypeName(elementOf(type)) ?? "");
+    return type.kind === "array" ? `${name}:[${element}]` : element ? `${name}:${element}` : name;
   });
   return line(
     described,

@@ -138,7 +138,10 @@ function renamed({ inputs, outputs }: ImportedJob, tableOf: (dataset: string) =>
 function knownTableOf({ description, columns }: ImportedDataset): KnownTable {
   const noted = columns.filter((column) => column.description);
   return {
-    schema: importedFields(groupBy(columns, ({ name }) => name.slice(0, name.lastIndexOf(".") + 1)), ""),
+    schema: importedFields(
+      groupBy(columns, ({ name }) => name.slice(0, name.lastIndexOf(".") + 1)),
+      "",
+    ),
     description,
     columns: noted.map(({ name, description }) => ({ path: name.split("."), description, policyTags: [] })),
   };

@@ -34,7 +34,13 @@ export class KnownTables {
   }
 
   schemaOf(table: string): TableSchema {
-    return this.byId.get(table)?.schema ?? ga4SchemaOf(table) ?? metadataSchemaOf(table) ?? this.get(table)?.schema ?? UNKNOWN_SCHEMA;
+    return (
+      this.byId.get(table)?.schema ??
+      ga4SchemaOf(table) ??
+      metadataSchemaOf(table) ??
+      this.get(table)?.schema ??
+      UNKNOWN_SCHEMA
+    );
   }
 }
 

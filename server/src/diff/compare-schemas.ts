@@ -2,7 +2,16 @@
 import { joinPath } from "../graph/column-path";
 import type { SchemaColumn, TableSchema } from "../resolve/catalog";
 import type { LocalDifference } from "./change";
-import { ANY_STRUCT, elementOf, fieldsIn, JSON_TYPE, surelyDiffer, UNKNOWN, withElement, type Type } from "../types/type";
+import {
+  ANY_STRUCT,
+  elementOf,
+  fieldsIn,
+  JSON_TYPE,
+  surelyDiffer,
+  UNKNOWN,
+  withElement,
+  type Type,
+} from "../types/type";
 
 /** A declaration has only its saved schema to compare. The recursion is as deep as the nesting. */
 export function compareSchemas(old: TableSchema, now: TableSchema, parent = ""): LocalDifference[] {

@@ -20,7 +20,10 @@ interface Passthrough {
 /** One action a line: small enough to pipe at any size, and plain to diff. */
 export function graphJson(snapshot: Snapshot, selection?: Selection): string {
   const actions = selectedActions(snapshot, selection).map((action) => actionJson(snapshot, action));
-  const externals = selectedExternals(snapshot, selection).map((id) => ({ id, columns: withTypes(filledColumns(snapshot, id), snapshot.schemaOf(id)) }));
+  const externals = selectedExternals(snapshot, selection).map((id) => ({
+    id,
+    columns: withTypes(filledColumns(snapshot, id), snapshot.schemaOf(id)),
+  }));
   const jobs = snapshot.outsideJobs.filter(({ id }) => selection?.has(id) ?? true).map((job) => jobJson(snapshot, job));
   const list = (items: object[]): string => `[${items.map((item) => `\n${JSON.stringify(item)}`).join(",")}\n]`;
   const others = jobs.length > 0 ? `,"jobs":${list(jobs)}` : "";
@@ -38,7 +41,9 @@ function actionJson(snapshot: Snapshot, action: AnalyzedAction): object {
     reads: job.reads,
     writes: job.writes,
     columns: withTypes(
-      compiled.type === "declaration" ? filledColumns(snapshot, id) : job.own ? snapshot.graph.columnsOf(id) : [], snapshot.schemaOf(id)),
+      compiled.type === "declaration" ? filledColumns(snapshot, id) : job.own ? snapshot.graph.columnsOf(id) : [],
+      snapshot.schemaOf(id),
+    ),
     passthrough: passthroughOf(job.own?.stars ?? []),
     influences: job.own?.influences ?? [],
     outputs: job.outputs.map((output) => outputJson(snapshot, output)),
@@ -53,7 +58,12 @@ function jobJson(snapshot: Snapshot, { id, origin, file, reads, writes, outputs,
 }
 
 function outputJson(snapshot: Snapshot, { table, columns, influences, stars }: Output): object {
-  return { table, columns: withTypes(columns, snapshot.schemaOf(table)), influences, ...(stars.length > 0 && { passthrough: passthroughOf(stars) }) };
+  return {
+    table,
+    columns: withTypes(columns, snapshot.schemaOf(table)),
+    influences,
+    ...(stars.length > 0 && { passthrough: passthroughOf(stars) }),
+  };
 }
 
 function withTypes(columns: readonly Column[], schema: TableSchema | undefined): object[] {

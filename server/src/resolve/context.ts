@@ -8,6 +8,7 @@ import { CURSOR, type CursorPlace, type DefinedRoutine, type Pass } from "./pass
 import type { Recorder } from "./report/recorder";
 import type { SqlGap, SqlProblem, SqlSpan, TableRead, TableWrite } from "./resolution";
 import type { Session } from "./script/session";
+import type { Meanings } from "./validity/meanings";
 
 /** A text that is resolved: a piece, a string that a piece executes, or the body of another action's routine. */
 export interface SqlSource {
@@ -57,12 +58,15 @@ export function embeddedSource(embeddedAt: SqlSpan, text: string): SqlSource {
 export class Context {
   /** Present when detail is wanted and the text is the action's own. */
   readonly recorder: Recorder | undefined;
+  /** Present where problems are reported. */
+  readonly meanings: Meanings | undefined;
 
   constructor(
     readonly pass: Pass,
     readonly state: ContextState,
   ) {
     this.recorder = state.source.exact ? pass.observers.recorder : undefined;
+    this.meanings = state.reportsProblems ? pass.meanings : undefined;
   }
 
   with(changes: Partial<ContextState>): Context {

@@ -11,6 +11,7 @@ import type { Stored, Value } from "./model/value";
 import type { Scope } from "./query/scope";
 import type { Recorder } from "./report/recorder";
 import type { ColumnChange, SqlGap, SqlProblem, SqlSpan, TableRead, TableWrite } from "./resolution";
+import { Meanings } from "./validity/meanings";
 
 /** What the statements so far have put into a table. */
 export interface TableState {
@@ -55,6 +56,7 @@ export class Pass {
   readonly calls = new Set<string>();
   readonly routines = new Map<string, Routine>();
   readonly budget = new Budget();
+  readonly meanings = new Meanings();
 
   /** The permanent tables that the action writes, by id. Their lineage is the union over all branches and runs. */
   written = new Map<string, TableState>();

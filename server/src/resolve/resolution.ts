@@ -96,6 +96,8 @@ export interface SqlProblem {
     | "type-mismatch"
     | "unknown-function"
     | "invalid-call"
+    | "ungrouped-column"
+    | "invalid-query"
     | "missing-incremental-column";
   readonly message: string;
   readonly at: SqlSpan;
@@ -108,6 +110,8 @@ export interface SqlProblem {
   readonly found?: readonly FoundType[];
   /** It is about the text of a literal, and not about a type. */
   readonly isAboutValue?: true;
+  /** It rests on which columns a table has. */
+  readonly isAboutWidth?: true;
   readonly rewrite?: Rewrite | undefined;
 }
 

@@ -2,12 +2,15 @@ import { ambiguousColumn } from "./checks/ambiguous-column";
 import { ambiguousRef } from "./checks/ambiguous-ref";
 import { compileError } from "./checks/compile-error";
 import { configInvalid } from "./checks/config-invalid";
+import { configType } from "./checks/config-type";
 import { configUnknownColumn } from "./checks/config-unknown-column";
 import { dependencyCycle } from "./checks/dependency-cycle";
 import { dependencyNotRead } from "./checks/dependency-not-read";
 import { duplicateColumn } from "./checks/duplicate-column";
 import { hardcodedTable } from "./checks/hardcoded-table";
 import { hasOutputNotWritten } from "./checks/has-output-not-written";
+import { invalidCall } from "./checks/invalid-call";
+import { invalidQuery } from "./checks/invalid-query";
 import { lineageNeedsNewerCore } from "./checks/lineage-needs-newer-core";
 import { lineageNotEnabled } from "./checks/lineage-not-enabled";
 import { lineageOptedOut } from "./checks/lineage-opted-out";
@@ -19,16 +22,15 @@ import { policyTagLost } from "./checks/policy-tag-lost";
 import { refWithoutOutput } from "./checks/ref-without-output";
 import { settingsInvalid } from "./checks/settings-invalid";
 import { sqlSyntax } from "./checks/sql-syntax";
+import { typeMismatch } from "./checks/type-mismatch";
 import { undeclaredSource } from "./checks/undeclared-source";
+import { ungroupedColumn } from "./checks/ungrouped-column";
 import { unionWidth } from "./checks/union-width";
 import { unknownColumn } from "./checks/unknown-column";
+import { unknownFunction } from "./checks/unknown-function";
 import { unknownRef } from "./checks/unknown-ref";
 import { unusedColumn } from "./checks/unused-column";
 import type { Rule } from "./rule";
-import { typeMismatch } from "./checks/type-mismatch";
-import { unknownFunction } from "./checks/unknown-function";
-import { invalidCall } from "./checks/invalid-call";
-import { configType } from "./checks/config-type";
 
 const PROJECT_RULES: readonly Rule<unknown>[] = [
   lineageOptedOut,
@@ -56,6 +58,8 @@ const PROJECT_RULES: readonly Rule<unknown>[] = [
   typeMismatch,
   unknownFunction,
   invalidCall,
+  ungroupedColumn,
+  invalidQuery,
   configUnknownColumn,
   configType,
   policyTagLost,

@@ -24,7 +24,8 @@ export function typeOriginOf(snapshot: Snapshot, start: ColumnRef): TypeOrigin {
     schemaColumnAt(snapshot.schemaOf(table), column)?.type ?? UNKNOWN;
   const type = typeOf(start);
   // A union or an UNNEST copies a value into another type.
-  const hasIt = (column: ColumnRef): boolean => typeOf(column).kind !== "unknown" && !surelyDiffer(typeOf(column), type);
+  const hasIt = (column: ColumnRef): boolean =>
+    typeOf(column).kind !== "unknown" && !surelyDiffer(typeOf(column), type);
   let column = start;
   for (const visit of walk(snapshot, [start], { ...COPIES_UPSTREAM, follows: ({ from }) => hasIt(from) })) {
     column = visit.node;

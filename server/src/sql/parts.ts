@@ -1,5 +1,5 @@
 // The parts of a node that several readers of the tree ask for.
-import type { Expression, GroupingItem, GroupingKey, OperatorExpression, Type } from "./tree";
+import type { Expression, GroupingItem, GroupingKey, Literal, OperatorExpression, Type } from "./tree";
 
 export function operandsOf(node: OperatorExpression): readonly Expression[] {
   switch (node.kind) {
@@ -30,4 +30,9 @@ export function expressionsOf(items: readonly { readonly expression: Expression 
 /** ANY TYPE or ANY TABLE. */
 export function isTemplateType(type: Type | undefined): boolean {
   return type?.name.startsWith("ANY ") === true;
+}
+
+/** In GROUP BY and ORDER BY, such a literal is the position of a column. */
+export function isNumeral(node: Expression): node is Literal & { readonly type: "INT64" } {
+  return node.kind === "literal" && node.type === "INT64";
 }

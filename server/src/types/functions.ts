@@ -16,9 +16,9 @@ import { parseSignatures, type Signature } from "./signature";
 export type FunctionKind = "scalar" | "aggregate" | "window" | "table" | "operator";
 
 /** catalog/README.md says what each means. */
-export const TRAITS = [
+const TRAITS = [
   ...(["distinct", "nulls", "order", "star"] as const),
-  ...(["sorted", "unsorted", "frameless", "windowless"] as const),
+  ...(["sorted", "unsorted", "frameless", "windowless", "matching"] as const),
   ...(["masks", "bare", "keeps", "unlisted"] as const),
 ];
 export type Trait = (typeof TRAITS)[number];

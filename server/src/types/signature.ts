@@ -24,6 +24,8 @@ export interface Parameter {
   readonly named: boolean;
   /** Its argument is a lambda, and `accepts` speaks of the lambda's result. */
   readonly lambda: boolean;
+  /** It cannot differ from row to row. */
+  readonly constant: boolean;
   readonly role: Role;
 }
 
@@ -51,7 +53,7 @@ const FAMILY = new RegExp(String.raw`\b(${Object.keys(FAMILIES).join("|")})\b`, 
 
 const PRINTABLE = "STRING|BOOL|INT64|NUMERIC|BIGNUMERIC|FLOAT64|DATE|DATETIME|TIME|TIMESTAMP|INTERVAL|RANGE";
 const PARAMETER =
-  /^(?<name>\w+)(?<count>[?*+]?) (?<named>=> )?(?<lambda>-> )?(?<type>.+?)(?: (?<role>passes|chooses|filters))?$/;
+  /^(?<name>\w+)(?<count>[?*+]?) (?<named>=> )?(?<lambda>-> )?(?<type>.+?)(?<constant> constant)?(?: (?<role>passes|chooses|filters))?$/;
 const TEMPLATE = /^(?<array>ARRAY<)?T>?(?::(?<ability>\w+))?$/;
 
 export function parseSignatures(text: string): Signature[] {
@@ -78,7 +80,7 @@ function parseSignature(text: string, requires: Type | undefined): Signature {
 }
 
 function parseParameter(text: string): Parameter {
-  const { name, count, named, lambda, type, role = "operand" } = PARAMETER.exec(text)?.groups ?? {};
+  const { name, count, named, lambda, type, constant, role = "operand" } = PARAMETER.exec(text)?.groups ?? {};
   if (name === undefined || type === undefined) throw new Error(`"${text}" is no parameter.`);
   return {
     name,
@@ -87,6 +89,7 @@ function parseParameter(text: string): Parameter {
     repeats: count === "+" || count === "*",
     named: named !== undefined,
     lambda: lambda !== undefined,
+    constant: constant !== undefined,
     role: role as Role,
   };
 }

@@ -47,7 +47,10 @@ export class InferredColumns {
       const { name, type } = column;
       const below = (byName.get(name.toLowerCase()) ?? []).map((path) => path.slice(name.length + 1)).filter(Boolean);
       return below.length > 0 && !isFlat(type)
-        ? { ...column, type: withElement(type, structOf(this.widened(fieldsIn(type) ?? UNKNOWN_SCHEMA, refOf(name), below))) }
+        ? {
+            ...column,
+            type: withElement(type, structOf(this.widened(fieldsIn(type) ?? UNKNOWN_SCHEMA, refOf(name), below))),
+          }
         : column;
     };
     return { ...schema, columns: [...schema.columns, ...unlisted].map(withFields) };

@@ -69,7 +69,9 @@ function columnsText(snapshot: Snapshot, table: string): string {
   const { open } = snapshot.schemaOf(table);
   const typed = new Map(snapshot.schemaOf(table).columns.map((column) => [column.name.toLowerCase(), column]));
   const listed = snapshot.graph.columnsOf(table);
-  const columns = listed.flatMap(({ name, inferred }) => (inferred ? [] : (typed.get(name.toLowerCase()) ?? { name, type: UNKNOWN })));
+  const columns = listed.flatMap(({ name, inferred }) =>
+    inferred ? [] : (typed.get(name.toLowerCase()) ?? { name, type: UNKNOWN }),
+  );
   const inferred = listed.filter((column) => column.inferred);
   const known = `${counted(columns.length, open ? "known column" : "column")}: ${someOf(columns, MOST.columns, typedName)}`;
   return paragraphs([

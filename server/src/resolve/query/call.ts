@@ -7,7 +7,7 @@ import { functionNamed, type FunctionDefinition } from "../../types/functions";
 import { WEEKDAYS } from "../../types/keywords";
 import type { Match } from "../../types/match";
 import type { Role } from "../../types/signature";
-import { arrayOf, fieldsIn, INT64, isFlat, UNKNOWN, type Type } from "../../types/type";
+import { arrayOf, fieldsIn, INT64, isFlat, NUMBERS, UNKNOWN, type Type } from "../../types/type";
 import { column, keyOf, Row } from "../model/row";
 import {
   commonShape,
@@ -22,8 +22,8 @@ import {
 } from "../model/value";
 import { callFunction, findRoutine } from "../script/routines";
 import { checkCall, checkModifiers, type TypedArgument } from "../typing/check-call";
-import { expectAbility } from "../typing/expect";
-import { textAt } from "../typing/report";
+import { expectAbility, expectType } from "../typing/expect";
+import { reportMismatch, textAt } from "../typing/report";
 import { reportUnknownFunction } from "../typing/unknown-names";
 import { nullValue } from "./constructors";
 import {
@@ -42,6 +42,11 @@ export function resolveCall(scope: Scope, call: Tree.Call): Value {
   const definition = routine ? undefined : functionNamed(name);
   const aggregates =
     definition?.kind === "aggregate" || routine?.tree.object === "aggregate_function" || (call.modifiers && !call.over);
+  if (routine)
+    scope.context.meanings?.calls.set(call, {
+      name,
+      kind: routine.tree.object === "aggregate_function" ? "aggregate" : "scalar",
+    });
   if (aggregates || call.over) scope.query.aggregates++;
   // A percentile needs a window, but sums up its rows as an aggregate does.
   const via = aggregates || definition?.traits.has("unsorted") ? "AGGREGATION" : "TRANSFORMATION";
@@ -102,6 +107,8 @@ function builtIn(scope: Scope, call: Tree.Call, definition: FunctionDefinition, 
   const callee = { definition, label: name, at: call.name };
   const checking = checkModifiers(context, callee, call) ? context : context.with({ reportsProblems: false });
   const match = checkCall(checking, callee, args);
+  // With the wrong arguments, another function may have been meant: `MAX(a, b)`.
+  if (match.fault?.kind !== "count") checking.meanings?.calls.set(call, definition);
   if (match.fault?.kind === "keyword" && !match.fault.typed) forgetUnknownColumns(scope, reported);
   if (call.modifiers?.distinct && args[0] && !match.fault) expectAbility(checking, "DISTINCT", args[0], "grouped");
   const values = args.map(({ value }) => value);
@@ -180,11 +187,25 @@ function modifiersOf(scope: Scope, modifiers: Tree.AggregateModifiers | undefine
 }
 
 function windowOf(scope: Scope, window: Tree.Window): Value {
-  const keys = indirect("WINDOW", [
-    ...keysOf(scope, "PARTITION BY", window.partitionBy, "partitioned"),
-    ...keysOf(scope, "ORDER BY", expressionsOf(window.orderBy), "ordered"),
-  ]);
+  const partition = keysOf(scope, "PARTITION BY", window.partitionBy, "partitioned");
+  const order = keysOf(scope, "ORDER BY", expressionsOf(window.orderBy), "ordered");
+  if (window.frame) checkFrame(scope, window, window.frame, order);
+  const keys = indirect("WINDOW", [...partition, ...order]);
   return window.base ? mergeInfluences([namedWindow(scope.query, keyOf(window.base.name)), keys]) : keys;
+}
+
+function checkFrame(
+  scope: Scope,
+  { orderBy }: Tree.Window,
+  { unit, from, to }: Tree.Frame,
+  [value]: readonly Value[],
+): void {
+  const { context } = scope;
+  const offsets = [from.offset, to.offset].flatMap((offset) => (offset ? resolveTyped(scope, offset) : []));
+  const at = orderBy[0]?.expression;
+  if (unit === "ROWS") offsets.every((offset) => expectType(context, "A frame of ROWS", offset, INT64));
+  else if (offsets.length > 0 && at && value?.type.kind === "scalar" && !NUMBERS.includes(value.type))
+    reportMismatch(context, "A RANGE frame with an offset needs a number to order by", { at, value });
 }
 
 function keysOf(scope: Scope, clause: string, nodes: readonly Tree.Expression[], ability: Ability): Value[] {

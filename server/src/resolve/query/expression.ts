@@ -1,5 +1,6 @@
 // The value of an expression.
 import type * as Tree from "../../sql/tree";
+import { encloses } from "../../text/span";
 import { arrayOf, BOOL, INT64, JSON_TYPE, STRING, UNKNOWN } from "../../types/type";
 import type { Context } from "../context";
 import { rowOf } from "../model/fields";
@@ -9,6 +10,7 @@ import { commonShape, computed, indirect, NOTHING, passThrough, shapeOf, struct,
 import { checkOperator } from "../typing/check-call";
 import { expectAbility, expectSupertype, expectType } from "../typing/expect";
 import { reportMismatch, type Typed } from "../typing/report";
+import { refuseWidth } from "../validity/refuse";
 import { resolveCall } from "./call";
 import { fieldOf } from "./columns";
 import { arrayConstructor, cast, literal, stringValue, structConstructor } from "./constructors";
@@ -102,7 +104,7 @@ export function resolveAliased(scope: Scope, item: Omit<Tree.Aliased, "kind">): 
   return context.define(name, value, { item, alias, namedAfter: alias ? undefined : named?.symbols[0] });
 }
 
-function lastName(node: Tree.Expression): Tree.Identifier | undefined {
+export function lastName(node: Tree.Expression): Tree.Identifier | undefined {
   return node.kind === "path" ? node.parts.at(-1) : node.kind === "field" ? node.field : undefined;
 }
 
@@ -167,6 +169,7 @@ function subquery(scope: Scope, node: Tree.Subquery): Value {
   const { row, element, influence } = resolveQuery(scope, node.query);
   if (node.form === "exists") return computed([influence], BOOL);
   const value = element ?? onlyColumn(row);
+  if (!element) checkOneColumn(scope.context, row, node);
   if (node.form !== "array") return passThrough([value], shapeOf(value), "IDENTITY", influence);
   const fits = expectAbility(scope.context, "ARRAY", { at: node, value, subject: "the query's column" }, "collected");
   return passThrough(
@@ -175,6 +178,16 @@ function subquery(scope: Scope, node: Tree.Subquery): Value {
     "TRANSFORMATION",
     influence,
   );
+}
+
+function checkOneColumn(context: Context, row: Row, node: Tree.Subquery): void {
+  // The known columns of an open star may be no more than inferred.
+  const width = row.columns.filter(
+    ({ at, uncertain }) => !uncertain && (!row.open || (at && encloses(node, at))),
+  ).length;
+  if (width < 2) return;
+  const message = `This subquery must give one column, but gives ${row.open ? "at least " : ""}${width}. For a struct, write SELECT AS STRUCT.`;
+  refuseWidth(context, message, node);
 }
 
 /** The value of a query that must have one column. */

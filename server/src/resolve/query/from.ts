@@ -1,6 +1,7 @@
 // A FROM clause. Its items and joins add their names to a scope, and give back what influences the rows.
 import type * as Tree from "../../sql/tree";
 import { INT64 } from "../../types/type";
+import type { Context } from "../context";
 import { column, joinRows, keyOf, Row, unknownRelation, type Column, type Relation } from "../model/row";
 import { computed, indirect, mergeInfluences, NOTHING, oneOf, type Value } from "../model/value";
 import { checkOperator } from "../typing/check-call";
@@ -59,10 +60,20 @@ export function addTable(
   const last = path.parts.at(-1);
   if (alias) return scope.addRange(rangeVariable(alias.name, relation, table));
   if (!last) return;
-  const quotedWhole =
-    path.parts.length > 1 && scope.context.state.source.text[last.start - 1] === "." && last.end < path.end;
+  const quotedWhole = isQuotedWhole(scope.context, path);
   scope.addRange(rangeVariable(last.name, relation, table, quotedWhole));
   if (quotedWhole) scope.addRange(rangeVariable(path.parts.map(({ name }) => name).join("."), relation, table));
+}
+
+/** Whether one pair of backticks holds the last part and the one before it. */
+export function isQuotedWhole({ state }: Context, { parts, end }: Tree.Path): boolean {
+  const last = parts.length > 1 ? parts.at(-1) : undefined;
+  return (
+    last !== undefined &&
+    state.source.text[last.start - 1] === "." &&
+    last.end < end &&
+    state.source.text[last.start] !== "`"
+  );
 }
 
 function addSource(left: Scope, item: Tree.FromItem, into: Scope): Value {

@@ -4,6 +4,7 @@ import { functionNamed } from "../../types/functions";
 import { DATE, fieldsIn, isFlat, STRING, TIMESTAMP, UNKNOWN } from "../../types/type";
 import { column, keyOf, type Column, type OpenStar, type Row } from "../model/row";
 import { computed, unknown, withShape, type Stored } from "../model/value";
+import type { NameMeaning } from "../validity/meanings";
 import { fieldOf, knownColumn, memberColumn, memberOfAny, missingColumn, provedStars, starsFor } from "./columns";
 import type { RangeVariable, Scope } from "./scope";
 
@@ -64,10 +65,12 @@ function lookUp(scope: Scope, identifier: Identifier, next: Identifier | undefin
   let innermost: readonly OpenStar[] | undefined;
   let passedOver: readonly OpenStar[] = [];
   let found: Column | RangeVariable | undefined;
+  let owner: Scope | undefined;
   for (let level: Scope | undefined = scope; level && !found; level = level.parent) {
     found = knownAt(level, identifier, key, next);
     const stars = found ? [] : starsFor(level.rows, key);
     if (found || stars.length > 0) level.named?.add((found && "whole" in found && next ? next : identifier).name);
+    if (found || stars.length > 0) owner = innermost ? undefined : level;
     if (stars.length === 0) continue;
     const proved = provedStars(context, stars, key);
     if (proved.length > 0) found = memberOfAny(proved, identifier.name);
@@ -77,12 +80,25 @@ function lookUp(scope: Scope, identifier: Identifier, next: Identifier | undefin
   // An open table nearer by may have a column of this name after all, and of any type.
   if (found && passedOver.length > 0 && !("whole" in found) && isFlat(found.value.type))
     found = { ...found, value: withShape(found.value, { type: UNKNOWN }) };
-  found ??= context.state.session.variables.get(key) ?? functionWithoutBrackets(key);
+  const outside = found ? undefined : (context.state.session.variables.get(key) ?? functionWithoutBrackets(key));
+  found ??= outside;
   if (passedOver.length > (found ? 0 : 1)) context.pass.evidence.miss(passedOver, key);
-  if (found) return found;
-  if (innermost && key !== "") return memberOfAny(innermost, identifier.name);
+  if (innermost && key !== "") found ??= memberOfAny(innermost, identifier.name);
+  if (found) {
+    context.meanings?.names.set(identifier, meaningOf(found, key, outside ? undefined : owner));
+    return found;
+  }
   const message = next && `There is no table or column named ${identifier.name} here.`;
   return missingColumn(context, visibleRows(scope), identifier, message);
+}
+
+/** `owner` is absent where more than one scope may have the name. */
+function meaningOf(found: Column | RangeVariable, key: string, owner: Scope | undefined): NameMeaning {
+  if ("whole" in found)
+    return { kind: owner ? "range" : "other", owner, type: found.isValueTable ? found.whole.value.type : UNKNOWN };
+  const { type } = found.value;
+  if (!owner || owner.locals?.has(key)) return { kind: "other", owner: undefined, type };
+  return { kind: owner.aliases?.find(key)[0] === found ? "alias" : "column", owner, type };
 }
 
 function knownAt(

@@ -125,6 +125,7 @@ function changeColumns(scope: Scope, operator: Tree.Extend | Tree.PipeSet | Tree
   const row = joinRows(scope.rows);
   context.pass.budget.spendOnRow(row.entries.length);
   if (operator.kind === "extend") {
+    context.meanings?.scopes.set(operator, scope);
     declareWindows(scope, operator.windows);
     const added = resolveItems(scope, operator.items).row;
     finishWindows(scope);
@@ -152,6 +153,7 @@ function changeColumns(scope: Scope, operator: Tree.Extend | Tree.PipeSet | Tree
 function aggregate({ scope, influence }: PipeInput, node: Tree.Aggregate): Relation {
   const { context } = scope;
   const { items, groupBy } = node;
+  context.meanings?.scopes.set(node, scope);
   const input = joinRows(scope.rows);
   const keys = new Map<string | Column, Column>();
   const grouping: Value[] = [];

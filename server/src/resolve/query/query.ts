@@ -1,10 +1,12 @@
 // A query: its CTEs, its body, its ordering and its pipe operators.
 import type * as Tree from "../../sql/tree";
 import { findAll } from "../../sql/visit";
+import { INT64 } from "../../types/type";
 import { alignByPosition } from "../model/pairing";
 import { joinRows, keyOf, unknownRelation, type Relation } from "../model/row";
 import { indirect, loopValue, mergeInfluences, NOTHING, type LoopValue, type Value } from "../model/value";
-import { resolveAll, SYNTAX_ERROR_HERE } from "./expression";
+import { expectType } from "../typing/expect";
+import { resolveTyped, SYNTAX_ERROR_HERE } from "./expression";
 import { resolveFrom } from "./from";
 import { pipeInput, resolvePipes } from "./pipe";
 import type { NamedRelation, Scope } from "./scope";
@@ -29,7 +31,15 @@ export function resolveQuery(outer: Scope, query: Tree.Query): Relation {
 }
 
 export function resolveLimit(scope: Scope, limit: Tree.Limit): Value {
-  return scope.context.step(limit, indirect("FILTER", resolveAll(scope, [limit.count, limit.offset])));
+  const counts = [limit.count, limit.offset].flatMap((node) => (node ? resolveTyped(scope, node) : []));
+  counts.every((count) => expectType(scope.context, "LIMIT", count, INT64));
+  return scope.context.step(
+    limit,
+    indirect(
+      "FILTER",
+      counts.map(({ value }) => value),
+    ),
+  );
 }
 
 export function withInfluence(relation: Relation, influence: Value): Relation {

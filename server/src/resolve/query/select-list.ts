@@ -1,4 +1,5 @@
 // The items of a select list, and the keys of GROUP BY and ORDER BY that may point at them.
+import { isNumeral } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
 import type { Span } from "../../text/span";
 import { fieldsIn, isFlat, UNKNOWN } from "../../types/type";
@@ -26,6 +27,7 @@ export function resolveItems(scope: Scope, items: readonly Tree.SelectItem[], gr
     const before = scope.aggregates;
     scope.named = groupsByAll && item.kind === "item" ? new Set() : undefined;
     const added = item.kind === "star" ? (starRow = expandStar(scope, item)).entries : [itemColumn(scope, item)];
+    if (item.kind === "star" && starRow) scope.context.meanings?.stars.set(item, starRow);
     const isKey = groupsByAll && scope.aggregates === before && scope.named?.size !== 0;
     for (const entry of added) {
       entries.push(entry);
@@ -45,7 +47,7 @@ export function resolveKeys(
 ): Value[] {
   const placed = selected?.leading ?? 0;
   return keys.map(({ kind, expression: at }) => {
-    const position = at.kind === "literal" && at.type === "INT64" ? Number(at.text) : undefined;
+    const position = isNumeral(at) ? Number(at.text) : undefined;
     const numbered = position !== undefined && position <= placed ? selected?.columns[position - 1] : undefined;
     const value = position === undefined ? resolveExpression(scope, at) : (numbered?.value ?? NOTHING);
     const key = { at, value, subject: numbered && (numbered.name || `column ${position}`) };

@@ -28,6 +28,7 @@ export function resolveSelect(outer: Scope, select: Tree.Select, orderBy: Tree.O
 /** All of a SELECT but its FROM, whose names are in the scope. */
 export function selectFrom(scope: Scope, select: Tree.Select, from: Value): Relation {
   const { context } = scope;
+  context.meanings?.scopes.set(select, scope);
   const influences = [from, resolveFilter(scope, select.where)];
   declareWindows(scope, select.windows);
   const { row, plain } = resolveItems(scope, select.items, select.groupBy?.all);

@@ -37,6 +37,8 @@ export function readTable(scope: Scope, path: Path): TableRelation {
   if (temporaryKey(path) && (second || !context.state.executes))
     return unknownRelation("The temporary table is made elsewhere.");
   const table = catalogTable(context, path);
+  const mayExist = second || table.schema.columns.length > 0 || "dataset" in context.state.session.defaults;
+  if (!mayExist && !context.pass.hasUnknownSql && !context.state.connection) context.meanings?.strangeTables.add(path);
   const isMetadata = path.parts.some(({ name }) => METADATA.test(name));
   context.read(table.id, context.state.connection ? "federated" : isMetadata ? "metadata" : "table", path);
   return permanentRelation(context, table);

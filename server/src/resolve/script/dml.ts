@@ -25,8 +25,8 @@ import { isPseudoColumn } from "../query/names";
 import { resolveQuery } from "../query/query";
 import { Scope } from "../query/scope";
 import { resolveFilter } from "../query/select";
-import { expectFitsColumn, expectFitsRow, storedIn } from "../typing/assignment";
-import { type Typed } from "../typing/report";
+import { expectFitsColumn, expectFitsRow, expectWidth, storedIn } from "../typing/assignment";
+import type { Typed } from "../typing/report";
 import { openDestination, writeRows, type Destination } from "./destination";
 
 const UNSEEN = "It is inserted by position into a table whose columns are not known, so its name is not certain.";
@@ -131,7 +131,7 @@ function inserted(
 
 function checkInserted(context: Context, columns: Row, { row, written }: Given, at: Span): void {
   if (!written) return expectFitsRow(context, columns, row, at);
-  if (columns.open || columns.columns.length !== written.length) return;
+  if (columns.open || !expectWidth(context, columns, row, at)) return;
   columns.columns.every((target, index) => written[index]?.every((typed) => expectFitsColumn(context, target, typed)));
 }
 

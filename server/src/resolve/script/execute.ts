@@ -9,6 +9,7 @@ import { functionName } from "../query/call";
 import { resolveExpression } from "../query/expression";
 import { resolveQuery } from "../query/query";
 import { Scope } from "../query/scope";
+import { checkValidity } from "../validity/statement";
 import { assignVariable, noteUnknownSql, runStatement, statementsOf } from "./statements";
 
 const DYNAMIC = "EXECUTE IMMEDIATE runs SQL that is built at run time, so what it reads and writes is not known.";
@@ -81,6 +82,7 @@ function runForResults(context: Context): Value[] {
       const { row, influence } = resolveQuery(new Scope(context), statement);
       results = placedValues(row).map((value) => passThrough([value], shapeOf(value), "IDENTITY", influence));
     }
+    checkValidity(context, statement);
   }
   return results;
 }

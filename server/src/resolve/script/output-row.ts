@@ -4,14 +4,22 @@ import { encloses, type Span } from "../../text/span";
 import type { Context } from "../context";
 import { unionByName } from "../model/pairing";
 import { Row, type Column, type Entry } from "../model/row";
+import { refuse } from "../validity/refuse";
 
-export function outputRow(context: Context, selected: Row, statement: Tree.Query | Tree.CreateTable): Row {
+/** Without `needsNames`, as in an incremental query, only the columns that the table has are read. */
+export function outputRow(
+  context: Context,
+  selected: Row,
+  statement: Tree.Query | Tree.CreateTable,
+  needsNames = true,
+): Row {
   const row = context.asColumns(selected);
   let anonymous = 0;
   const seen = new Map<string, Column>();
   const entries = row.entries.map((entry): Entry => {
     if (entry.kind === "star") return entry;
     if (entry.name === "") {
+      if (needsNames && !entry.uncertain) reportNameless(context, entry, statement);
       const name = `f${anonymous++}_`;
       return { ...entry, name, key: name };
     }
@@ -24,14 +32,23 @@ export function outputRow(context: Context, selected: Row, statement: Tree.Query
   return anonymous > 0 ? new Row(entries) : row;
 }
 
+function reportNameless(context: Context, { at }: Column, statement: Tree.Query | Tree.CreateTable): void {
+  const place = at && encloses(statement, at) ? at : (itemsOf(statement)[0] ?? statement);
+  refuse(context, "Every column of a table or a view needs a name. Give this one an alias with AS.", place);
+}
+
+function itemsOf(statement: Tree.Query | Tree.CreateTable): readonly Span[] {
+  const query = statement.kind === "query" ? statement : statement.columns ? undefined : statement.query;
+  return query ? namingItems(query) : [statement];
+}
+
 function reportDuplicate(
   context: Context,
   first: Column,
   second: Column,
   statement: Tree.Query | Tree.CreateTable,
 ): void {
-  const query = statement.kind === "query" ? statement : statement.columns ? undefined : statement.query;
-  const items = query ? namingItems(query) : [statement];
+  const items = itemsOf(statement);
   // A column that a star brings in was named somewhere else.
   const [at, related] = [second.at, first.at].filter((span) => span && isWithin(items, span));
   const place = at ?? items.findLast((item) => "except" in item) ?? items[0] ?? statement;

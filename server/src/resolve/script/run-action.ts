@@ -15,6 +15,7 @@ import { ownSchema } from "../report/summary";
 import type { ActionSql, SqlPiece } from "../resolution";
 import { storedIn } from "../typing/assignment";
 import { expectType } from "../typing/expect";
+import { checkValidity } from "../validity/statement";
 import { defineTable } from "./ddl";
 import { permanentDestination, writeRows } from "./destination";
 import { outputRow } from "./output-row";
@@ -63,7 +64,7 @@ function runPieces(pass: Pass, pieces: readonly ReadPiece[], dialect: string): v
     const source = pieceSource(piece.index, piece.text);
     const context = new Context(pass, { source, session, executes: true, reportsProblems: true, callStack: [] });
     let relation: Relation | undefined;
-    if (piece.script) relation = runScript(context, piece.script, piece.role === "query");
+    if (piece.script) relation = runScript(context, piece.script, piece);
     else readForeignPiece(context, dialect);
     if (piece.role !== "query") continue;
     const reason = piece.script
@@ -75,16 +76,18 @@ function runPieces(pass: Pass, pieces: readonly ReadPiece[], dialect: string): v
   }
 }
 
-/** With `givesRows`, the last query is the action's table, and is returned. */
-function runScript(context: Context, script: Script, givesRows: boolean): Relation | undefined {
+/** The last query of a `query` piece is the action's table, and is returned. */
+function runScript(context: Context, script: Script, { role, run }: SqlPiece): Relation | undefined {
   const statements = statementsOf(context, script);
-  const query = givesRows ? statements.findLast((statement) => statement.kind === "query") : undefined;
+  const query = role === "query" ? statements.findLast((statement) => statement.kind === "query") : undefined;
   let relation: Relation | undefined;
   for (const statement of statements) {
     withinLimits(context, statement, () => {
-      if (statement !== query) return runStatement(context, statement);
-      const { row, influence } = resolveQuery(new Scope(context), query);
-      relation = { row: context.pass.self ? outputRow(context, row, query) : row, influence };
+      if (statement === query) {
+        const { row, influence } = resolveQuery(new Scope(context), query);
+        relation = { row: context.pass.self ? outputRow(context, row, query, run === "full") : row, influence };
+      } else runStatement(context, statement);
+      checkValidity(context, statement);
     });
   }
   return relation;

@@ -7,7 +7,18 @@ import { parseExpression } from "../../sql/parse";
 import { spanOf } from "../../sqlx/values";
 import { canBe } from "../../types/coercion";
 import { shortTypeName } from "../../types/spelling";
-import { BIGNUMERIC, BOOL, DATE, DATETIME, GEOGRAPHY, INT64, NUMERIC, STRING, TIMESTAMP, UNKNOWN } from "../../types/type";
+import {
+  BIGNUMERIC,
+  BOOL,
+  DATE,
+  DATETIME,
+  GEOGRAPHY,
+  INT64,
+  NUMERIC,
+  STRING,
+  TIMESTAMP,
+  UNKNOWN,
+} from "../../types/type";
 import type { Type } from "../../types/type";
 import type { Fix } from "../diagnostic";
 import type { Ask, Finding, Rule } from "../rule";
@@ -75,8 +86,11 @@ function demandsOf({ compiled: { config, type } }: AnalyzedAction): Demand[] {
       "clusterBy needs a column of text, exact numbers, dates, BOOL, GEOGRAPHY or RANGE",
       (type) => type.kind === "range" || CLUSTERED.includes(type),
     ),
-    ...each("uniqueKey", type === "incremental" ? config.uniqueKey : [], "uniqueKey needs a column that = can compare", (type) =>
-      canBe("compared", type),
+    ...each(
+      "uniqueKey",
+      type === "incremental" ? config.uniqueKey : [],
+      "uniqueKey needs a column that = can compare",
+      (type) => canBe("compared", type),
     ),
   ];
 }

@@ -26,6 +26,13 @@ export function readsReshapedTable({ job }: AnalyzedAction, ask: Ask): boolean {
   return job.reads.some((table) => ask(mayBeReshaped, table));
 }
 
+/** Without those that rest on the columns of a table that may have others. */
+export function sureProblemsOf(action: AnalyzedAction, kind: SqlProblem["kind"], ask: Ask): SqlProblem[] {
+  const isInDoubt = (): boolean =>
+    readsReshapedTable(action, ask) || action.resolution.writes.some(({ table }) => ask(mayBeReshaped, table));
+  return problemsOf(action, kind).filter(({ isAboutWidth }) => !isAboutWidth || !isInDoubt());
+}
+
 export function findingOf(action: AnalyzedAction, problem: SqlProblem, ask: Ask, relatedMessage = ""): Finding {
   const { compiled } = action;
   const place = compiled.parent === undefined ? placeOfSql(action, problem.at) : placeOfAssertions(action, ask);

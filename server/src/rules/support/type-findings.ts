@@ -15,6 +15,7 @@ import { findingOf } from "./sql-problems";
 
 /** Past this many mismatches in one action, following each upstream would be slow. */
 const MOST_TRACED = 20;
+const TABLE_NAME = /^\$\{\s*(ref|self)\([^()]*\)\s*\}$/;
 const CAST = /^\(*(SAFE_)?CAST\b/i;
 
 interface Origin {
@@ -28,7 +29,8 @@ export function typeFindings(action: AnalyzedAction, problems: readonly SqlProbl
     const facts = (problem.found ?? []).map((found) => {
       const fact = `${found.subject} is ${found.type}`;
       const origin = index < MOST_TRACED ? originOf(action, found, ask) : undefined;
-      if (origin?.place) related.push({ ...origin.place, message: `${found.subject} gets the type ${found.type} here.` });
+      if (origin?.place)
+        related.push({ ...origin.place, message: `${found.subject} gets the type ${found.type} here.` });
       return origin ? `${fact} (${origin.words})` : fact;
     });
     const message = facts.length > 0 ? `${problem.message}, but ${facts.join(", and ")}` : problem.message;
@@ -74,7 +76,11 @@ function fixOf(action: AnalyzedAction, { rewrite }: SqlProblem): Fix | undefined
   if (!rewrite || action.compiled.parent !== undefined) return undefined;
   const { at, title, safe, before, after = "", replaces } = rewrite;
   const { file, span, generated } = locate(action, at);
-  if (generated || file !== action.file.path) return undefined;
-  const kept = replaces ? "" : action.file.text.slice(span.start, span.end);
-  return { title, safe, edits: [replace(action.file, span, before + kept + after)] };
+  if (file !== action.file.path) return undefined;
+  const { text } = action.file;
+  const old = text.slice(span.start, span.end);
+  // What a `${...}` after it adds, in this run or the other, would come to stand behind the new text.
+  const isAppended = before === "" && !/^\s*\$\{/.test(text.slice(span.end));
+  if (before === "" ? !isAppended || (generated && !TABLE_NAME.test(old)) : generated) return undefined;
+  return { title, safe, edits: [replace(action.file, span, before + (replaces ? "" : old) + after)] };
 }

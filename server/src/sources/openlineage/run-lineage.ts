@@ -25,7 +25,9 @@ export function importedJob(run: Run): ImportedJob {
 export function importedDataset(dataset: EventDataset, time: string): ImportedDataset | undefined {
   const fields = withNested(dataset.facets.schema?.fields ?? []);
   // Another system may mean something else by the same word: Spark's TIMESTAMP, or its FLOAT.
-  const columns = isBigQueryNamespace(dataset.namespace) ? fields : fields.map(({ name, description }) => ({ name, description }));
+  const columns = isBigQueryNamespace(dataset.namespace)
+    ? fields
+    : fields.map(({ name, description }) => ({ name, description }));
   const description = dataset.facets.documentation?.description;
   return columns.length > 0 ? { id: tableOf(dataset), time, description, columns } : undefined;
 }

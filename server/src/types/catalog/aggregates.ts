@@ -27,7 +27,7 @@ aggregate MAX, MIN [distinct]: The largest or smallest value.
 aggregate MAX_BY, MIN_BY: The value in the row where the key is largest or smallest.
   (value T passes, key ANY chooses) T
 aggregate STRING_AGG [distinct order]: The values joined into one text, with commas unless told otherwise.
-  (value Text, delimiter? Text) Text
+  (value Text, delimiter? Text constant) Text
 aggregate AGG: Works out a measure for the group.
   (measure ANY) ANY
 aggregate CORR: Pearson's correlation of the pairs.
@@ -41,11 +41,11 @@ aggregate VARIANCE, VAR_SAMP, VAR_POP [distinct]: The variance of a sample or, w
 aggregate APPROX_COUNT_DISTINCT [distinct masks]: An estimate of how many different values there are.
   (value T:grouped) INT64
 aggregate APPROX_QUANTILES [distinct nulls]: Estimated boundaries of equal shares, from the minimum to the maximum.
-  (value T:ordered passes, shares INT64) ARRAY<T>
+  (value T:ordered passes, shares INT64 constant) ARRAY<T>
 aggregate APPROX_TOP_COUNT [distinct]: An estimate of the commonest values, with their counts.
-  (value T:grouped, how_many INT64) ARRAY<STRUCT<value T, count INT64>>
+  (value T:grouped, how_many INT64 constant) ARRAY<STRUCT<value T, count INT64>>
 aggregate APPROX_TOP_SUM [distinct]: An estimate of the values with the most weight, with their totals.
-  (value T:grouped, weight Number, how_many INT64) ARRAY<STRUCT<value T, sum Number>>
+  (value T:grouped, weight Number, how_many INT64 constant) ARRAY<STRUCT<value T, sum Number>>
 aggregate HLL_COUNT.INIT [distinct masks]: A sketch from which distinct values can be counted.
   (value INT64|NUMERIC|BIGNUMERIC|STRING|BYTES, precision? INT64) BYTES
 aggregate HLL_COUNT.MERGE [distinct]: The distinct count of all the sketches together.
@@ -81,23 +81,23 @@ window RANK, DENSE_RANK [sorted frameless]: The row's rank. Ties share one, and 
 window PERCENT_RANK, CUME_DIST [sorted frameless]: The row's rank as a fraction of its partition.
   () FLOAT64
 window NTILE [sorted frameless]: Which of so many equal buckets the row falls into, from 1.
-  (buckets INT64) INT64
+  (buckets INT64 constant) INT64
 window LAG, LEAD [sorted frameless]: The value some rows before or after this one.
-  (value T passes, offset? INT64, fallback? T passes) T
+  (value T passes, offset? INT64 constant, fallback? T passes) T
 window FIRST_VALUE, LAST_VALUE [nulls sorted]: The value in the first or last row of the frame.
   (value T passes) T
 window NTH_VALUE [nulls sorted]: The value in the nth row of the frame.
-  (value T passes, n INT64) T
+  (value T passes, n INT64 constant) T
 window PERCENTILE_CONT [nulls unsorted frameless]: A percentile, interpolated between values.
-  (value Real, fraction Real, contribution_bounds_per_row? => STRUCT) Real
+  (value Real, fraction Real constant, contribution_bounds_per_row? => STRUCT) Real
 window PERCENTILE_DISC [nulls unsorted frameless]: The first value that reaches a percentile.
-  (value T:ordered passes, fraction FLOAT64) T
-aggregate FIRST, LAST [windowless]: In MATCH_RECOGNIZE, the value in the first or last row of the match.
+  (value T:ordered passes, fraction FLOAT64 constant) T
+aggregate FIRST, LAST [matching]: In MATCH_RECOGNIZE, the value in the first or last row of the match.
   (value T passes) T
-scalar PREV, NEXT: In MATCH_RECOGNIZE, the value some rows before or after this one.
+scalar PREV, NEXT [matching]: In MATCH_RECOGNIZE, the value some rows before or after this one.
   (value T passes, offset? INT64) T
-scalar MATCH_NUMBER, MATCH_ROW_NUMBER: In MATCH_RECOGNIZE, the number of the match, or of the row within it.
+scalar MATCH_NUMBER, MATCH_ROW_NUMBER [matching]: In MATCH_RECOGNIZE, the number of the match, or of the row within it.
   () INT64
-scalar CLASSIFIER: In MATCH_RECOGNIZE, the pattern variable that the row matched.
+scalar CLASSIFIER [matching]: In MATCH_RECOGNIZE, the pattern variable that the row matched.
   () STRING
 `;
