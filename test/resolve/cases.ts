@@ -15,12 +15,16 @@ export function catalogOf(schemas = KNOWN_TABLES, routines = []) {
   };
 }
 
-const KNOWN_TABLES = new Map(
-  [...read("tables.sql").matchAll(/CREATE TABLE (\w+)[^;]+/g)].map(([text, self]) => [
-    self,
-    resolveAction({ ...action(text, "script"), self }, catalogOf(new Map())).schema,
-  ]),
-);
+export function schemasIn(script) {
+  return new Map(
+    [...script.matchAll(/CREATE TABLE (\w+)[^;]+/g)].map(([text, self]) => [
+      self,
+      resolveAction({ ...action(text, "script"), self }, catalogOf(new Map())).schema,
+    ]),
+  );
+}
+
+const KNOWN_TABLES = schemasIn(read("tables.sql"));
 
 export const CASE_FILES = readdirSync(new URL("fixtures/cases", import.meta.url)).map((file) => ({
   file,

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { ga4SchemaOf } from "../../server/src/sources/ga4";
 import { parseSchemaFile, schemaFileOf, tableOfSchemaFile } from "../../server/src/sources/schema-file";
+import { parseType } from "../../server/src/types/spelling";
 
 const FIELDS = [
   { name: "id", type: "INTEGER", mode: "REQUIRED" },
@@ -20,13 +21,8 @@ test.each([
     schema: {
       open: false,
       columns: [
-        { name: "id", type: "INT64" },
-        {
-          name: "contacts",
-          type: "STRUCT",
-          repeated: true,
-          fields: { open: false, columns: [{ name: "email", type: "STRING" }] },
-        },
+        { name: "id", type: parseType("INT64") },
+        { name: "contacts", type: parseType("ARRAY<STRUCT<email STRING>>") },
       ],
     },
     columns: [{ path: ["contacts", "email"], description: "Where to write.", policyTags: ["pii"] }],

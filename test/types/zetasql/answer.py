@@ -1,0 +1,60 @@
+"""Reads one statement a line, and prints for each what ZetaSQL makes of it over the tables of the file in argv[1]."""
+import sys
+from pathlib import Path
+
+from zetasql.api import Analyzer, CatalogBuilder, TableBuilder
+from zetasql.core.exceptions import ServerError
+from zetasql.types import AnalyzerOptions, LanguageOptions, ProductMode, ResolvedNodeKind, ZetaSQLBuiltinFunctionOptions
+
+LANGUAGE = LanguageOptions.maximum_features()
+LANGUAGE.product_mode = ProductMode.PRODUCT_EXTERNAL
+LANGUAGE.reserved_keywords = ["QUALIFY"]
+LANGUAGE.supported_statement_kinds = [kind for kind in ResolvedNodeKind if kind.name.endswith("_STMT")]
+
+
+def analyzer_over(tables):
+    catalog = CatalogBuilder("test").with_builtin_functions(ZetaSQLBuiltinFunctionOptions(language_options=LANGUAGE))
+    for table in tables:
+        catalog.add_table(table)
+    return Analyzer(AnalyzerOptions(language_options=LANGUAGE), catalog.build())
+
+
+def table_of(created):
+    builder = TableBuilder(created.name_path[0])
+    for column in created.column_definition_list:
+        builder.add_column(column.name, column.type)
+    return builder.build()
+
+
+def spell(type_):
+    kind = type_.type_kind.name.removeprefix("TYPE_")
+    if kind == "ARRAY":
+        return f"ARRAY<{spell(type_.array_type.element_type)}>"
+    if kind == "RANGE":
+        return f"RANGE<{spell(type_.range_type.element_type)}>"
+    if kind == "STRUCT":
+        fields = (f"{field.field_name or ''} {spell(field.field_type)}".strip() for field in type_.struct_type.field)
+        return f"STRUCT<{', '.join(fields)}>"
+    return "FLOAT64" if kind == "DOUBLE" else kind
+
+
+def answer(analyzer, sql):
+    try:
+        if sql.startswith(("INSERT", "UPDATE", "DELETE", "MERGE", "CREATE")):
+            analyzer.analyze_statement(sql)
+            return "valid"
+        columns = analyzer.analyze_statement(f"CREATE TABLE made AS {sql}").output_column_list
+        return "; ".join(spell(output.column.type) for output in columns)
+    except ServerError as error:
+        return "refused: " + str(error).splitlines()[0].removeprefix("[INVALID_ARGUMENT] ")
+
+
+def main():
+    bare = analyzer_over([])
+    statements = [text for text in Path(sys.argv[1]).read_text().split(";") if text.strip()]
+    analyzer = analyzer_over([table_of(bare.analyze_statement(text)) for text in statements])
+    for line in sys.stdin:
+        print(answer(analyzer, line.strip()), flush=True)
+
+
+main()
