@@ -27,7 +27,7 @@ test("json has the documented shape, and the same bytes each time", async () => 
         writes: ["demo.shop.simple"],
         columns: [
           { name: "id", sources: [source("id", "IDENTITY")] },
-          { name: "hashed", sources: [source("email", "TRANSFORMATION", { masking: true })] },
+          { name: "hashed", type: "BYTES", sources: [source("email", "TRANSFORMATION", { masking: true })] },
         ],
         passthrough: [{ table: "demo.shop.raw", path: "payload", except: ["junk"], position: 2 }],
         influences: [source("kept", "FILTER", { type: "INDIRECT" })],

@@ -53,7 +53,8 @@ describe("DOT", () => {
 
 describe("CSV", () => {
   it("has a line for each link and each column edge", async () => {
-    expect(await write(graphCsv, PLAIN)).toBe(`source_table,source_column,target_table,target_column,type,subtype,job,source_type,target_type
+    expect(await write(graphCsv, PLAIN))
+      .toBe(`source_table,source_column,target_table,target_column,type,subtype,job,source_type,target_type
 demo.raw.t,,demo.shop.a,,TABLE,SQL_ONLY,,,
 demo.raw.t,x,demo.shop.a,x,DIRECT,IDENTITY,demo.shop.a,,
 demo.raw.t,y,demo.shop.a,y,DIRECT,IDENTITY,demo.shop.a,,

@@ -15,7 +15,10 @@ export function readAnswers(name) {
 }
 
 export function resolve(sql, catalog) {
-  const { problems, schema } = resolveAction(action(sql, /^(INSERT|UPDATE|DELETE|MERGE|CREATE)/.test(sql) ? "script" : "query"), catalog);
+  const { problems, schema } = resolveAction(
+    action(sql, /^(INSERT|UPDATE|DELETE|MERGE|CREATE)/.test(sql) ? "script" : "query"),
+    catalog,
+  );
   return { problems, types: schema.open ? [] : schema.columns.map(({ type }) => exactTypeName(type)) };
 }
 

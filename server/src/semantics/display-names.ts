@@ -3,7 +3,6 @@ import type { Snapshot } from "../analysis/snapshot";
 import { joinPath } from "../graph/column-path";
 import type { ColumnRef, Job } from "../graph/model";
 import type { CompiledAction } from "../project/action";
-import type { SchemaColumn } from "../resolve/catalog";
 
 const ORIGINS: Record<Job["origin"], string> = {
   dataform: "Dataform",

@@ -1,11 +1,11 @@
 // Classes of UTF-16 code units. Past the end of a text the code is NaN, which is in no class.
 
-export const LINE_FEED = 0x0a;
-export const CARRIAGE_RETURN = 0x0d;
-export const DOUBLE_QUOTE = 0x22;
+const LINE_FEED = 0x0a;
+const CARRIAGE_RETURN = 0x0d;
+const DOUBLE_QUOTE = 0x22;
 export const HASH = 0x23;
 export const DOLLAR = 0x24;
-export const SINGLE_QUOTE = 0x27;
+const SINGLE_QUOTE = 0x27;
 export const STAR = 0x2a;
 export const DASH = 0x2d;
 export const DOT = 0x2e;

@@ -5,7 +5,7 @@ import type { Token, TokenKey } from "./lexer";
 
 const LONGEST_QUOTE = 30;
 
-export function describeKey(key: TokenKey): string {
+function describeKey(key: TokenKey): string {
   return /^[A-Z]/.test(key) ? key : `"${key}"`;
 }
 

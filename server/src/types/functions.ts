@@ -16,12 +16,11 @@ import { parseSignatures, type Signature } from "./signature";
 export type FunctionKind = "scalar" | "aggregate" | "window" | "table" | "operator";
 
 /** catalog/README.md says what each means. */
-const TRAITS = [
-  ...(["distinct", "nulls", "order", "star"] as const),
-  ...(["sorted", "unsorted", "frameless", "windowless", "matching"] as const),
-  ...(["masks", "bare", "keeps", "unlisted"] as const),
-];
-export type Trait = (typeof TRAITS)[number];
+// prettier-ignore
+export type Trait =
+  | "distinct" | "nulls" | "order" | "star"
+  | "sorted" | "unsorted" | "frameless" | "windowless" | "matching"
+  | "masks" | "bare" | "keeps" | "unlisted";
 
 export interface FunctionDefinition {
   /** In upper case, with its namespace: `NET.HOST`. */

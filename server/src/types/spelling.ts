@@ -42,7 +42,7 @@ export function scalarNamed(name: string): Type | undefined {
 }
 
 /** As BigQuery spells it, without lengths or precision. An unknown part is `?`, and unknown fields are `...`. */
-export function printType(type: Type): string {
+function printType(type: Type): string {
   switch (type.kind) {
     case "unknown":
       return "?";

@@ -4,7 +4,7 @@ import type { Snapshot } from "../../analysis/snapshot";
 import { sameName } from "../../graph/column-path";
 import { targetOfTable } from "../../project/action";
 import { replace } from "../../project/object-edits";
-import type { SchemaColumn, TableSchema } from "../../resolve/catalog";
+import type { TableSchema } from "../../resolve/catalog";
 import { columnSitesOf, configEntry, configuredColumns, type ColumnKey } from "../../semantics/config-columns";
 import { sqlTextAt } from "../../semantics/locate";
 import { spanOf } from "../../sqlx/values";
