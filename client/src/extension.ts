@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { registerChanges } from "./changes";
+import { registerCompiledSql } from "./compiled-sql";
 import type { Extension } from "./context";
 import { registerEmit } from "./emit/register";
 import { registerImports } from "./imports/register";
@@ -28,6 +29,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerStatusBar,
     registerRename,
     registerView,
+    registerCompiledSql,
     registerEmit,
     registerChanges,
     registerImports,

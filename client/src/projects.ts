@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { STATUS_NOTIFICATION, type ProjectStatus, type StatusParams } from "../../server/src/protocol/status";
+import { VIEW_CHANGED } from "../../server/src/protocol/view";
 
 const NO_PROJECT =
   "No Dataform project is open. SQLX Lineage looked for workflow_settings.yaml or dataform.json " +
@@ -13,14 +14,19 @@ export class Projects implements vscode.Disposable {
   all: readonly ProjectStatus[] = [];
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
+  private readonly analyzed = new vscode.EventEmitter<string>();
+  /** With the URI of the project's root. */
+  readonly onDidAnalyze = this.analyzed.event;
   private readonly subscription: vscode.Disposable;
 
   constructor(private readonly client: LanguageClient) {
-    this.subscription = client.onNotification(STATUS_NOTIFICATION, ({ projects }: StatusParams) => {
+    const status = client.onNotification(STATUS_NOTIFICATION, ({ projects }: StatusParams) => {
       this.all = projects;
       void vscode.commands.executeCommand("setContext", "sqlxLineage.hasProject", projects.length > 0);
       this.changed.fire();
     });
+    const analyses = client.onNotification(VIEW_CHANGED, ({ uri }: { uri: string }) => this.analyzed.fire(uri));
+    this.subscription = vscode.Disposable.from(status, analyses, this.changed, this.analyzed);
   }
 
   /** The innermost project that holds the file. */
@@ -46,7 +52,6 @@ export class Projects implements vscode.Disposable {
 
   dispose(): void {
     this.subscription.dispose();
-    this.changed.dispose();
   }
 
   private async whenKnown(): Promise<void> {

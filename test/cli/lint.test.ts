@@ -1,7 +1,9 @@
-import { basename, dirname } from "node:path";
+import { writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { table } from "../rules/support";
 import { runCli } from "../support/cli";
+import { commitAll } from "../support/git";
 import { writeProject } from "../support/projects";
 
 const WARNING = { "orders.sqlx": table("SELECT 1 AS id"), "a.sqlx": table("SELECT id\nFROM shop.orders") };
@@ -44,4 +46,43 @@ test.each(["../dw", "/dw"])("--path-prefix %s is refused, not passed over", asyn
     code: 2,
     stderr: expect.stringContaining("from the repository's root"),
   });
+});
+
+const findings = async (root, ...args) =>
+  JSON.parse((await runCli(["lint", ...args, "--format", "json"], { cwd: root })).stdout).diagnostics;
+const places = async (...args) => (await findings(...args)).map(({ file, line }) => `${basename(file)}:${line}`);
+
+test("one line that serves many actions is one finding, in every format", async () => {
+  const root = writeProject({
+    "orders.sqlx": table("SELECT 1 AS id"),
+    "definitions/many.js":
+      '["x", "y", "z"].forEach((n) =>\n  publish(n).query((c) => `SELECT idd FROM ${c.ref("orders")}`));',
+  });
+  expect(await findings(root, "definitions/many.js")).toMatchObject([
+    { rule: "unknown-column", line: 2, count: 3, actions: ["demo.shop.x", "demo.shop.y", "demo.shop.z"] },
+  ]);
+  for (const format of ["text", "github", "sarif"]) {
+    const { stdout } = await runCli(["lint", root, "--format", format]);
+    expect(stdout.match(/Found in 3 actions: x, y and z\./g)).toHaveLength(1);
+  }
+});
+
+test("files and selectors narrow the findings, the exit code and the fixes", async () => {
+  const root = writeProject({ ...WARNING, "b.sqlx": WARNING["a.sqlx"], "c.sqlx": table("SELECT FROM") });
+  expect(await places(root, "definitions/a.sqlx", join(root, "definitions/b.sqlx"))).toEqual(["a.sqlx:3", "b.sqlx:3"]);
+  expect(await places(root, "--select", "b")).toEqual(["b.sqlx:3"]);
+  expect((await runCli(["lint", "a.sqlx", "--fix"], { cwd: join(root, "definitions") })).code).toBe(0);
+  expect(await places(root, "--select", "a,b")).toEqual(["b.sqlx:3"]);
+  expect(await runCli(["lint", "definitions/typo.sqlx"], { cwd: root })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("typo.sqlx does not exist"),
+  });
+});
+
+test("--base reports what is new, and not what has moved", async () => {
+  const root = commitAll(writeProject({ ...WARNING, "c.sqlx": table('SELECT nope FROM ${ref("orders")}') }));
+  writeFileSync(join(root, "definitions/c.sqlx"), table('\n\nSELECT nope FROM ${ref("orders")}'));
+  expect(await runCli(["lint", root, "--base", "HEAD"])).toMatchObject({ code: 0, stdout: "No findings.\n" });
+  writeFileSync(join(root, "definitions/orders.sqlx"), table("SELECT 1 AS order_id"));
+  expect(await places(root, "--base", "main", "--merge-base")).toEqual(["a.sqlx:2"]);
 });

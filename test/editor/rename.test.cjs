@@ -37,20 +37,17 @@ describe("rename", () => {
     assert.match(await textOf("definitions/reports/daily_revenue.sqlx"), /destination AS country/);
   });
 
-  it("lists what JavaScript writes before F2 changes anything", async () => {
+  it("edits the incremental filter too, and lists the consequences in words before F2 changes anything", async () => {
     const { document } = await putCursor("definitions/marts/fct_orders.sqlx", "ordered_on,");
     await vscode.commands.executeCommand("workbench.action.focusActiveEditorGroup");
     await press("F2");
     await inWindow(".rename-box input.rename-input").fill("order_date");
     await press("Enter");
-    await notification("JavaScript writes ordered_on here");
-    await inWindow(`${PREVIEW} .monaco-list-row:has-text("dim_customers.sqlx")`).waitFor();
-    await vscode.commands.executeCommand("refactorPreview.groupByType");
-    await inWindow(`${PREVIEW} .monaco-list-row:has-text("Change by hand")`).waitFor();
-    await screenshot("rename-generated");
-    await vscode.commands.executeCommand("refactorPreview.groupByFile");
-    await inWindow(`${PREVIEW} .monaco-button:has-text("Discard")`).click();
+    await inWindow(`${PREVIEW} .monaco-list-row:has-text("Warning: ")`).waitFor();
     assert.equal(document.isDirty, false);
+    await screenshot("rename-notices");
+    await inWindow(`${PREVIEW} .monaco-button:has-text("Apply")`).click();
+    await until("the edit", () => /when\(incremental\(\).*MAX\(order_date\)/.test(document.getText()));
   });
 
   it("takes the name as an argument, and says why it refuses one", async () => {

@@ -34,10 +34,10 @@ it("follows a source's column through open stars", async () => {
   expect(places.filter(({ uncertain }) => uncertain).map(({ file }) => file)).toEqual(["definitions/d.sqlx"]);
 });
 
-it("puts a generated name at its placeholder", async () => {
+it("puts a generated name in its literal", async () => {
   const places = await check({
     "a.sqlx": view("SELECT 1 AS [|$0id|]"),
-    "b.sqlx": view('SELECT [|${"id"}|] AS n FROM {a}'),
+    "b.sqlx": view('SELECT ${"[|id|]"} AS n FROM {a}'),
   });
   expect(places.filter(({ generated }) => generated).map(({ file }) => file)).toEqual(["definitions/b.sqlx"]);
 });

@@ -122,8 +122,8 @@ describe("the definition of a column", () => {
     (config) => check({ "a.sqlx": view("SELECT 1 AS [|total|]", config) }),
   );
 
-  it("is the placeholder that generated it", () =>
-    check({ "a.sqlx": view('SELECT [|${"1 AS n"}|]'), "b.sqlx": view("SELECT $0n FROM {a}") }));
+  it("is in the literal that generated it", () =>
+    check({ "a.sqlx": view('SELECT ${"1 AS [|n|]"}'), "b.sqlx": view("SELECT $0n FROM {a}") }));
 
   it("is found from a JavaScript string that becomes SQL", async () => {
     const up = { "up.sqlx": view("SELECT 1 AS [|day|]") };
@@ -134,9 +134,9 @@ describe("the definition of a column", () => {
     await check({ ...up, "definitions/b.js": 'publish("b").query((ctx) => `SELECT d$0ay FROM ${ctx.ref("up")}`);' });
   });
 
-  it("is not guessed where such a string holds two columns of one name", () =>
+  it("tells apart two columns of one name in such a string", () =>
     check({
-      "a.sqlx": view("SELECT 1 AS id"),
+      "a.sqlx": view("SELECT 1 AS [|id|]"),
       "b.sqlx": view("SELECT 2 AS id"),
       "c.sqlx": view('SELECT 1 AS n FROM {a} a JOIN {b} b ON ${"a.i$0d = b.id"}'),
     }));

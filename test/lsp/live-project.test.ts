@@ -38,7 +38,7 @@ describe("unsaved text", () => {
     const server = await startServer(root);
     await server.type("includes/lib.js", 'exports.c = "nope";');
     await server.type("workflow_settings.yaml", `${SETTINGS}lineage: true\n`);
-    expect(await server.diagnostics("c.sqlx", has("unknown-column"))).toHaveLength(1);
+    expect(await server.diagnostics("includes/lib.js", has("unknown-column"))).toHaveLength(1);
     await server.diagnostics("workflow_settings.yaml", has("lineage-setting-invalid"));
   });
 

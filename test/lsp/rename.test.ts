@@ -5,7 +5,7 @@ import { view, writeProject } from "../support/projects";
 
 const FILES = {
   "a.sqlx": view("SELECT 1 AS id, 2 AS amount"),
-  "b.sqlx": view('SELECT amount, ${"amount"} AS again FROM {a}'),
+  "b.sqlx": view('SELECT amount, ${"AMOUNT".toLowerCase()} AS again FROM {a}'),
 };
 const FULL_CLIENT = {
   textDocument: { rename: { prepareSupport: true } },
@@ -28,7 +28,7 @@ it("gives a plain client changes to the unsaved text, and a message of what is l
   expect(server.capabilities.renameProvider).toBe(true);
   expect(applied(FILES["a.sqlx"], changes[server.uri("a.sqlx")])).toBe(view("SELECT 1 AS id, 2 AS total"));
   expect(applied(unsaved, changes[server.uri("b.sqlx")])).toBe(
-    view('SELECT total, ${"amount"} AS again FROM {a} WHERE total > 0'),
+    view('SELECT total, ${"AMOUNT".toLowerCase()} AS again FROM {a} WHERE total > 0'),
   );
   expect(server.messages("window/showMessage")).toEqual([
     { type: 2, message: "Change by hand: JavaScript writes amount here. (definitions/b.sqlx:2)" },

@@ -14,8 +14,11 @@ describe("unknown-column", () => {
     expect(found[0].related).toMatchObject([{ file: "definitions/orders.sqlx" }]);
   });
 
-  test("generated SQL is blamed on its placeholder and not edited", () =>
-    adviceOf(RULE, { ...orders, "a.sqlx": table('SELECT [|${"amout"}|] FROM ${ref("orders")}') }));
+  test("SQL that no literal spells is blamed on its placeholder and not edited", () =>
+    adviceOf(RULE, {
+      ...orders,
+      "a.sqlx": table('SELECT [|${"tuoma".split("").reverse().join("")}|] FROM ${ref("orders")}'),
+    }));
 
   test.each([
     'ALTER TABLE ${ref("orders")} ADD COLUMN note STRING',

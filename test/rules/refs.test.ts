@@ -76,7 +76,7 @@ describe("hardcoded-table", () => {
   });
 
   test("points into JavaScript, but does not edit it", () =>
-    adviceOf(RULE, { ...orders, "definitions/a.js": 'publish("a").query(`SELECT id FROM \\`[|shop.orders|]\\``);' }));
+    adviceOf(RULE, { ...orders, "definitions/a.js": 'publish("a").query(`SELECT id FROM [|\\`shop.orders\\`|]`);' }));
 });
 
 describe("undeclared-source", () => {

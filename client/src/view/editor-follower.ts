@@ -1,11 +1,5 @@
 import * as vscode from "vscode";
-import {
-  VIEW_CHANGED,
-  VIEW_FOCUS,
-  type CursorFocus,
-  type CursorFocusParams,
-  type Place,
-} from "../../../server/src/protocol/view";
+import { VIEW_FOCUS, type CursorFocus, type CursorFocusParams, type Place } from "../../../server/src/protocol/view";
 import type { Extension } from "../context";
 
 /** Holding an arrow key passes over many columns. */
@@ -39,7 +33,7 @@ export class EditorFollower implements vscode.Disposable {
         this.edited = true;
         this.notice(this.editor);
       }),
-      extension.client.onNotification(VIEW_CHANGED, ({ uri }: { uri: string }) => this.analyzed.fire(uri)),
+      extension.projects.onDidAnalyze((uri) => this.analyzed.fire(uri)),
     ];
   }
 

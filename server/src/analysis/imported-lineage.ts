@@ -10,14 +10,14 @@ import { IMPORTS_FOLDER, parseImport, tablesOf } from "../sources/import-file";
 import type { KnownTable } from "../sources/known-table";
 import { outsideJob, type OutsideLineage } from "../sources/outside-job";
 import { messageOf, type FileProblem } from "../text/errors";
+import { groupBy } from "../text/maps";
 import { memoize } from "../text/memoize";
 import { compareText } from "../text/order";
 import { START_OF_FILE } from "../text/span";
-import type { StatedNames } from "./stated-names";
-import type { TableNames } from "./table-names";
-import { groupBy } from "../text/maps";
 import { parseType } from "../types/spelling";
 import { fieldsIn, structOf, withElement, type Fields } from "../types/type";
+import type { StatedNames } from "./stated-names";
+import type { TableNames } from "./table-names";
 
 const parsed = memoize(parseOrExplain);
 const joined = new WeakMap<ImportedJob, { tables: readonly string[]; job: Job }>();

@@ -1,13 +1,13 @@
 import type { ProjectFiles, SourceFile } from "../project/files";
 import { UNKNOWN_SCHEMA, type TableSchema } from "../resolve/catalog";
 import { ga4SchemaOf } from "../sources/ga4";
+import { metadataSchemaOf } from "../sources/information-schema";
 import type { KnownTable } from "../sources/known-table";
 import { parseSchemaFile, SCHEMAS_FOLDER, tableOfSchemaFile } from "../sources/schema-file";
 import { messageOf, type FileProblem } from "../text/errors";
 import { memoizeWithin } from "../text/memoize";
 import { START_OF_FILE } from "../text/span";
 import type { ImportedLineage } from "./imported-lineage";
-import { metadataSchemaOf } from "../sources/information-schema";
 
 const parsed = memoizeWithin(parseOrExplain);
 

@@ -1,15 +1,15 @@
 import type { Command } from "commander";
 import { basename, extname } from "node:path";
 import { Pacer } from "../analysis/pacer";
-import { select, type Selection } from "../semantics/selectors";
 import { coverageText } from "../formats/coverage-text";
 import { graphJson } from "../formats/graph-json";
 import { graphText } from "../formats/graph-text";
 import { SnapshotModel } from "../formats/view/snapshot-model";
-import { VIEW_WRITERS } from "../workspace/graph-export";
 import type { CompileOptions } from "../project/compiler";
 import type { TextFormat } from "../protocol/view";
 import { Linter } from "../rules/linter";
+import { select, type Selection } from "../semantics/selectors";
+import { VIEW_WRITERS } from "../workspace/graph-export";
 import { openProject, type OpenProject } from "./open-project";
 import { DIR_HELP, formatOption, selectOption, withCompileFlags } from "./options";
 import { writeResult } from "./output";
@@ -31,7 +31,7 @@ export function addGraphCommand(program: Command): void {
     .addOption(selectOption())
     .option("--output <file>", "write to a file");
   withCompileFlags(command).action(async (dir: string, options: GraphOptions) => {
-    const project = await openProject(dir, options);
+    const project = await openProject(dir, { ...options, sourceMaps: options.format === "html" });
     const { snapshot } = project;
     const selected = options.select && select(snapshot, options.select);
     writeResult(await write(project, options.format, selected), options.output);

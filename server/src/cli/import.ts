@@ -58,7 +58,7 @@ export function addImportCommand(program: Command): void {
 async function run(source: ImportSource, options: ImportOptions): Promise<void> {
   const [{ runImport }, project] = await Promise.all([
     import("../workspace/import"),
-    openProject(options.project, options),
+    openProject(options.project, { ...options, sourceMaps: false }),
   ]);
   const { stderr } = process;
   const clear = stderr.isTTY ? CLEAR_LINE : "";

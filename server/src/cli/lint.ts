@@ -1,21 +1,25 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { isAbsolute, relative, sep } from "node:path";
+import { statSync } from "node:fs";
+import { isAbsolute, relative, resolve, sep } from "node:path";
 import { lintGithub } from "../formats/lint-github";
 import { lintJson } from "../formats/lint-json";
 import { reportedDiagnostics } from "../formats/lint-report";
 import { lintSarif } from "../formats/lint-sarif";
 import { lintText } from "../formats/lint-text";
 import { printable } from "../formats/terminal";
+import { findProject } from "../host/discover";
+import { resolveCommit } from "../host/git-revision";
 import type { CompileOptions } from "../project/compiler";
 import { isAtLeast, type Severity } from "../rules/diagnostic";
 import { safeFixFor } from "../rules/linter";
+import { UserError } from "../text/errors";
 import { counted } from "../text/plural";
 import { fixProject } from "../workspace/fix";
-import type { Analysis } from "../workspace/project";
-import { Project } from "../workspace/project";
+import { findingsOf, narrowed, type LintScope } from "../workspace/lint-scope";
+import type { Analysis, Project } from "../workspace/project";
 import { EXIT_FINDINGS } from "./exit-codes";
 import { withProject } from "./open-project";
-import { DIR_HELP, formatOption, withCompileFlags } from "./options";
+import { DIR_HELP, formatOption, selectOption, withCompileFlags } from "./options";
 import { writeResult } from "./output";
 
 const FORMATS = { text: lintText, json: lintJson, sarif: lintSarif, github: lintGithub };
@@ -23,6 +27,9 @@ const FORMATS = { text: lintText, json: lintJson, sarif: lintSarif, github: lint
 interface LintOptions extends CompileOptions {
   readonly format: keyof typeof FORMATS;
   readonly fix?: boolean;
+  readonly base?: string;
+  readonly mergeBase?: boolean;
+  readonly select?: string[];
   readonly failOn: Severity;
   readonly pathPrefix?: string;
   readonly output?: string;
@@ -31,8 +38,11 @@ interface LintOptions extends CompileOptions {
 export function addLintCommand(program: Command): void {
   const command = program
     .command("lint")
-    .description("report faults in lineage settings, references and columns")
-    .argument("[dir]", DIR_HELP, ".")
+    .description("report what BigQuery or Dataform would refuse, likely mistakes, and lost lineage")
+    .argument("[paths...]", `${DIR_HELP}; or the files to report on (default: ".")`)
+    .option("--base <ref>", "only the findings that this branch, tag or commit lacks")
+    .option("--merge-base", "compare with the commit where this branch left that ref")
+    .addOption(selectOption())
     .addOption(formatOption(Object.keys(FORMATS)))
     .option("--fix", "apply the fixes that are safe, and report what remains")
     .addOption(
@@ -46,15 +56,33 @@ export function addLintCommand(program: Command): void {
       parsePathPrefix,
     )
     .option("--output <file>", "write to a file");
-  withCompileFlags(command).action((dir: string, options: LintOptions) =>
-    withProject(dir, options, async (project) => {
-      report(await (options.fix ? fix(project) : project.lint(await project.analyze())), project.root, options);
-    }),
-  );
+  withCompileFlags(command).action((given: string[], options: LintOptions) => {
+    const { base, mergeBase, select: selectors } = options;
+    if (mergeBase && base === undefined) throw new UserError("--merge-base needs --base.");
+    const { root, paths } = placesOf(given);
+    return withProject(root, options, async (project) => {
+      const commit = base === undefined ? undefined : await resolveCommit(root, base, mergeBase);
+      const scope = { paths, selectors, commit };
+      const analysis = options.fix
+        ? fix(project, scope)
+        : narrowed(project, await project.lint(await project.analyze()), scope);
+      report(await analysis, root, options);
+    });
+  });
 }
 
-async function fix(project: Project): Promise<Analysis> {
-  const fixed = await fixProject(project);
+/** One folder alone stands for its whole project. */
+function placesOf(given: readonly string[]): { root: string; paths?: string[] } {
+  const [first = "."] = given;
+  const root = findProject(first);
+  if (given.length <= 1 && statSync(first).isDirectory()) return { root };
+  const stranger = given.find((path) => findProject(path) !== root);
+  if (stranger) throw new UserError(`${first} and ${stranger} are in different projects. Lint one project at a time.`);
+  return { root, paths: given.map((path) => stepsOf(relative(root, resolve(path))).join("/")) };
+}
+
+async function fix(project: Project, scope: LintScope): Promise<Analysis> {
+  const fixed = await fixProject(project, scope);
   const { applied, written, refusals } = fixed;
   for (const reason of refusals) console.error(printable(`Not fixed: ${reason}`));
   for (const { title, edits, newFiles } of applied)
@@ -63,8 +91,9 @@ async function fix(project: Project): Promise<Analysis> {
   return fixed;
 }
 
-function report({ snapshot, diagnostics }: Analysis, root: string, options: LintOptions): void {
-  const all = [...diagnostics.values()].flat();
+function report(analysis: Analysis, root: string, options: LintOptions): void {
+  const { snapshot, diagnostics } = analysis;
+  const all = findingsOf(analysis);
   const text = FORMATS[options.format]({
     diagnostics: reportedDiagnostics(snapshot, diagnostics),
     pathPrefix: pathPrefixOf(root, options),

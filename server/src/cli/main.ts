@@ -9,6 +9,7 @@ import { addImportCommand } from "./import";
 import { addLintCommand } from "./lint";
 import { addLspCommand } from "./lsp";
 import { explainDataformFlags } from "./options";
+import { addShowCommand } from "./show";
 import { addTraceCommand } from "./trace";
 
 const EXAMPLES = `
@@ -31,6 +32,7 @@ const program = new Command("sqlx-lineage")
 for (const add of [
   addGraphCommand,
   addLintCommand,
+  addShowCommand,
   addTraceCommand,
   addDiffCommand,
   addEmitCommand,

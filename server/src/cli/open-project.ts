@@ -17,7 +17,7 @@ export async function withProject<T>(
   options: CompileOptions,
   work: (project: Project) => Promise<T>,
 ): Promise<T> {
-  const project = new Project(findProject(dir), { flags: compileFlagsOf(options) });
+  const project = new Project(findProject(dir), { flags: compileFlagsOf(options), sourceMaps: options.sourceMaps });
   try {
     return await work(project);
   } finally {

@@ -1,7 +1,6 @@
 // The differences between two versions of a table's schema.
 import { joinPath } from "../graph/column-path";
 import type { SchemaColumn, TableSchema } from "../resolve/catalog";
-import type { LocalDifference } from "./change";
 import {
   ANY_STRUCT,
   elementOf,
@@ -12,6 +11,7 @@ import {
   withElement,
   type Type,
 } from "../types/type";
+import type { LocalDifference } from "./change";
 
 /** A declaration has only its saved schema to compare. The recursion is as deep as the nesting. */
 export function compareSchemas(old: TableSchema, now: TableSchema, parent = ""): LocalDifference[] {

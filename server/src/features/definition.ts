@@ -2,6 +2,7 @@ import type { Snapshot } from "../analysis/snapshot";
 import { placeKey } from "../semantics/action-references";
 import { definitionsOfColumn, definitionsOfSymbol } from "../semantics/column-definitions";
 import { mentionAt, type Cursor, type IncludeMention, type Mention } from "../semantics/cursor";
+import { localDeclarationAt } from "../semantics/includes";
 import { locate } from "../semantics/locate";
 import { exportOf } from "../semantics/module-exports";
 import { definitionOfTable } from "../semantics/table-definitions";
@@ -10,6 +11,9 @@ import { START_OF_FILE, type Location } from "../text/span";
 
 export function definitionsAt(cursor: Cursor): Location[] {
   const mention = mentionAt(cursor);
+  // A name in the arguments of ref() is a mention of the table too.
+  const local = mention?.kind === "include" ? undefined : localDeclarationAt(cursor);
+  if (local) return [local];
   const places = mention ? definitionsOf(cursor.snapshot, mention) : [];
   return sortedUniqueBy(places, placeKey).map(({ file, span }) => ({ file, span }));
 }

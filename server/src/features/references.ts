@@ -34,11 +34,13 @@ export function referencesAt(cursor: Cursor, includeDefinition: boolean): Locati
 export function highlightsAt(cursor: Cursor): Span[] {
   const mention = mentionAt(cursor);
   const places = mention ? placesInFile(cursor, mention) : [];
-  const written = places.filter(({ generated }) => !generated);
+  const written = places
+    .filter(({ file }) => file === cursor.file.path)
+    .filter(({ generated, literal }) => !generated || literal);
   return sortedUniqueBy(written, placeKey).map(({ span }) => span);
 }
 
-type Place = Location & { readonly defines?: boolean; readonly generated?: boolean };
+type Place = Location & { readonly defines?: boolean; readonly generated?: boolean; readonly literal?: boolean };
 
 function placesOf(snapshot: Snapshot, mention: Mention): Place[] {
   const definitions = (): Place[] => definitionsOf(snapshot, mention).map((place) => ({ ...place, defines: true }));

@@ -7,7 +7,7 @@ import type { SqlSpan } from "../resolve/resolution";
 import { actionSitesIn, type ActionSite } from "../semantics/action-sites";
 import { definitionsOfColumn } from "../semantics/column-definitions";
 import { kindName, tableName } from "../semantics/display-names";
-import { locate } from "../semantics/locate";
+import { locateInOwnFile } from "../semantics/locate";
 import { definitionOfAction } from "../semantics/table-definitions";
 import { memoize } from "../text/memoize";
 import { encloses, type Location, type Span } from "../text/span";
@@ -72,7 +72,7 @@ function actionSymbol(snapshot: Snapshot, file: SourceFile, { action, config }: 
 function partsOf(snapshot: Snapshot, action: AnalyzedAction): OutlineSymbol[] {
   const { relations, columns } = snapshot.detailOf(action);
   const symbol = (kind: SymbolKind, name: string, at: SqlSpan, around: SqlSpan): OutlineSymbol => {
-    const [nameSpan, { start, end }] = [locate(action, at).span, locate(action, around).span];
+    const [nameSpan, { start, end }] = [locateInOwnFile(action, at).span, locateInOwnFile(action, around).span];
     const whole = { start: Math.min(start, nameSpan.start), end: Math.max(end, nameSpan.end) };
     return { name, kind, whole, nameSpan };
   };

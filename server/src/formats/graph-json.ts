@@ -1,12 +1,12 @@
 // `graph --format json`. Programs rely on this shape: add to it, but rename and remove nothing.
 import type { AnalyzedAction } from "../analysis/analyzed-action";
-import { selectedActions, selectedExternals, type Selection } from "../semantics/selectors";
+import { schemaColumnNamed } from "../analysis/schema-columns";
 import type { Snapshot } from "../analysis/snapshot";
 import { columnKey, columnNamed } from "../graph/column-path";
 import type { Column, Job, OpenStar, Output } from "../graph/model";
-import { sortedUnique, sortedUniqueBy } from "../text/order";
-import { schemaColumnNamed } from "../analysis/schema-columns";
 import type { TableSchema } from "../resolve/catalog";
+import { selectedActions, selectedExternals, type Selection } from "../semantics/selectors";
+import { sortedUnique, sortedUniqueBy } from "../text/order";
 import { exactTypeName } from "../types/spelling";
 import { fieldsIn, UNKNOWN } from "../types/type";
 

@@ -1,5 +1,6 @@
 // Diagnostics with lines and columns, which count from 1, in the order that every lint format prints them.
 import type { Snapshot } from "../analysis/snapshot";
+import { byCause } from "../rules/causes";
 import type { DiagnosticsByFile, Severity } from "../rules/diagnostic";
 import { compareText } from "../text/order";
 import type { Location } from "../text/span";
@@ -17,6 +18,10 @@ export interface Reported extends ReportedPlace {
   readonly rule: string;
   readonly severity: Severity;
   readonly related?: readonly ReportedPlace[];
+  /** Where several actions have the fault: how many, their ids, and any other messages that they got. */
+  readonly count?: number;
+  readonly actions?: readonly string[];
+  readonly otherMessages?: readonly string[];
 }
 
 export interface LintReport {
@@ -42,11 +47,14 @@ export function reportedDiagnostics({ files }: Snapshot, byFile: DiagnosticsByFi
   };
   return [...byFile]
     .sort(([a], [b]) => compareText(a, b))
-    .flatMap(([, diagnostics]) => diagnostics)
+    .flatMap(([, diagnostics]) => byCause(diagnostics))
     .map((diagnostic) => ({
       rule: diagnostic.rule,
       severity: diagnostic.severity,
       ...place(diagnostic),
       related: diagnostic.related?.map(place),
+      count: diagnostic.actions?.length,
+      actions: diagnostic.actions,
+      otherMessages: diagnostic.otherMessages,
     }));
 }

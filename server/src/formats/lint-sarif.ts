@@ -13,6 +13,8 @@ export function lintSarif({ diagnostics, pathPrefix }: LintReport): string {
     level: LEVELS[diagnostic.severity],
     message: messageOf(diagnostic),
     locations: [locationOf(diagnostic, pathPrefix)],
+    occurrenceCount: diagnostic.count,
+    properties: diagnostic.actions && { actions: diagnostic.actions },
     relatedLocations: diagnostic.related?.map((related, id) => ({
       id,
       ...locationOf(related, pathPrefix),

@@ -1,17 +1,24 @@
 import { SEVERITIES } from "../rules/diagnostic";
 import { groupBy } from "../text/maps";
 import { counted } from "../text/plural";
-import type { LintReport, ReportedPlace } from "./lint-report";
+import type { LintReport, Reported, ReportedPlace } from "./lint-report";
 import { printable } from "./terminal";
 
-/** `file:line:column`, as terminals and editors link it. */
+const MAX_OTHER_MESSAGES = 2;
+
 export function lintText(report: LintReport): string {
+  return `${[...report.diagnostics.flatMap(findingLines), ...summary(report)].map(printable).join("\n")}\n`;
+}
+
+/** `file:line:column`, as terminals and editors link it. */
+export function findingLines(finding: Reported): string[] {
   const at = ({ file, line, column }: ReportedPlace): string => `${file}:${line}:${column}`;
-  const lines = report.diagnostics.flatMap((diagnostic) => [
-    `${at(diagnostic)}: ${diagnostic.severity}: ${diagnostic.message} [${diagnostic.rule}]`,
-    ...(diagnostic.related ?? []).map((related) => `    ${at(related)}: ${related.message}`),
-  ]);
-  return `${[...lines, ...summary(report)].map(printable).join("\n")}\n`;
+  const { severity, message, rule, related = [], otherMessages = [] } = finding;
+  return [
+    `${at(finding)}: ${severity}: ${message} [${rule}]`,
+    ...related.map((place) => `    ${at(place)}: ${place.message}`),
+    ...otherMessages.slice(0, MAX_OTHER_MESSAGES).map((other) => `    Also: ${other}`),
+  ];
 }
 
 function summary({ diagnostics, countFixable }: LintReport): string[] {

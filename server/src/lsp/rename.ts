@@ -17,6 +17,7 @@ const HEADINGS: Record<Notice["kind"], string> = {
   warning: "Warning",
 };
 const MOST_PLACES_NAMED = 20;
+const NOTES_URI = "untitled:Read%20before%20you%20rename";
 
 export const registerRename: Registration = (context) => {
   const { connection, workspace, client } = context;
@@ -27,7 +28,7 @@ export const registerRename: Registration = (context) => {
   const rename = async (place: Place, cursor: Cursor, { newName }: lsp.RenameParams): Promise<lsp.WorkspaceEdit> => {
     const plan = await checkedRename(place.project.source, cursor, newName, { mayMove });
     announce(context, place, plan.notices);
-    if (annotates && plan.notices.length > 0) return toPreview(place, plan, newName);
+    if (annotates && plan.notices.length > 0) return toPreview(place, plan, newName, context.extended);
     return plan.move ? { documentChanges: toChanges(place, plan) } : toWorkspaceEdit(place, plan);
   };
   const preview = async (
@@ -41,6 +42,7 @@ export const registerRename: Registration = (context) => {
       place,
       plan.notices.length > 0 ? plan : { ...plan, notices: [reminderAt(cursor)] },
       params.newName,
+      context.extended,
     );
   };
   const subject = (_: Place, cursor: Cursor): protocol.RenameSubject | undefined => renamableAt(cursor);
@@ -83,23 +85,38 @@ function atCursor<Params extends lsp.TextDocumentPositionParams, Result>(
   });
 }
 
-/** A notice is an edit that inserts nothing and needs confirmation, so that the preview lists it at its place. */
-function toPreview(place: Place, plan: RenamePlan, newName: string): lsp.WorkspaceEdit {
+/**
+ * A notice is an edit that needs confirmation, so that the preview lists it: one that inserts nothing, at its place.
+ * VS Code shows only the text of an edit, so there each is a line of a new document, which ticking it writes.
+ */
+function toPreview(place: Place, plan: RenamePlan, newName: string, asNotes: boolean): lsp.WorkspaceEdit {
   const changeAnnotations: Record<string, lsp.ChangeAnnotation> = { rename: { label: `Rename to ${newName}` } };
-  const marks = plan.notices.map((each) => {
-    const [label, { start }] = [labelOf(each), each.span];
-    changeAnnotations[label] = { label, needsConfirmation: true };
-    return { file: each.file, span: { start, end: start }, text: "", annotationId: label };
-  });
+  for (const label of plan.notices.map(labelOf)) changeAnnotations[label] = { label, needsConfirmation: true };
   const edits = plan.edits.map((edit) => ({ ...edit, annotationId: "rename" }));
-  return { changeAnnotations, documentChanges: toChanges(place, { ...plan, edits: [...marks, ...edits] }, "rename") };
+  const marks = plan.notices.map((each) => {
+    const { start } = each.span;
+    return { file: each.file, span: { start, end: start }, text: "", annotationId: labelOf(each) };
+  });
+  const changes = toChanges(place, { ...plan, edits: asNotes ? edits : [...marks, ...edits] }, "rename");
+  return { changeAnnotations, documentChanges: asNotes ? [toNotes(place, plan.notices), ...changes] : changes };
+}
+
+function toNotes({ snapshot }: Place, notices: readonly Notice[]): lsp.TextDocumentEdit {
+  const lines = notices.map((each) =>
+    lsp.AnnotatedTextEdit.insert(
+      lsp.Position.create(0, 0),
+      `${labelOf(each)} (${describePlace(snapshot, each)})\n`,
+      labelOf(each),
+    ),
+  );
+  return lsp.TextDocumentEdit.create({ uri: NOTES_URI, version: null }, lines);
 }
 
 function toChanges(
   place: Place,
   { edits, move }: RenamePlan,
   moveAnnotation?: string,
-): lsp.WorkspaceEdit["documentChanges"] {
+): (lsp.TextDocumentEdit | lsp.RenameFile)[] {
   const { project } = place;
   const changes = [...groupBy(edits, ({ file }) => file)].map(([file, inFile]) =>
     lsp.TextDocumentEdit.create(

@@ -3,6 +3,7 @@ import { name, version } from "../../../package.json";
 import type { InitializationOptions } from "../protocol/status";
 import { registerChanges } from "./changes";
 import { registerCodeActions } from "./code-actions";
+import { registerCompiledSql } from "./compiled-sql";
 import type { Registration, ServerContext } from "./context";
 import { registerDiagnostics } from "./diagnostics";
 import { registerDiskChanges } from "./disk-changes";
@@ -25,6 +26,7 @@ const PARTS: Registration[] = [
   registerNavigation,
   registerRename,
   registerView,
+  registerCompiledSql,
   registerEmit,
   registerChanges,
   registerImports,

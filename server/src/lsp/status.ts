@@ -1,6 +1,7 @@
 import { inspect, isDeepStrictEqual } from "node:util";
 import type { WorkDoneProgressServerReporter } from "vscode-languageserver/node";
 import { STATUS_NOTIFICATION, type ProjectStatus, type StatusParams } from "../protocol/status";
+import { byCause } from "../rules/causes";
 import { messageOf } from "../text/errors";
 import type { Registration, ServerContext } from "./context";
 import type { LiveProject } from "./live-project";
@@ -42,7 +43,7 @@ export const registerStatus: Registration = (context) => {
 function statusOf(project: LiveProject, state: ProjectStatus["state"], message?: string): ProjectStatus {
   const { snapshot, diagnostics } = project.latest ?? {};
   const counts = { error: 0, warning: 0, info: 0, hint: 0 };
-  for (const inFile of diagnostics?.values() ?? []) for (const { severity } of inFile) counts[severity]++;
+  for (const inFile of diagnostics?.values() ?? []) for (const { severity } of byCause(inFile)) counts[severity]++;
   return {
     rootUri: project.rootUri,
     name: project.name,

@@ -1,5 +1,6 @@
 // What Dataform's compiler makes of a project, as plain data that can cross a process boundary.
 import type { Span } from "../text/span";
+import type { ScriptMap } from "./script-map";
 
 export type ActionType =
   | "table"
@@ -80,6 +81,8 @@ export interface CompiledSql {
   readonly text: string;
   /** What `sqlMapOf` needs. Absent when JavaScript or Dataform wrote all of the text. */
   readonly origin?: SqlOrigin;
+  /** For the parts that JavaScript wrote, with the option `sourceMaps`. */
+  readonly scriptMap?: ScriptMap;
 }
 
 export interface SqlOrigin {

@@ -14,8 +14,10 @@ export interface Compiler {
   dispose(): void;
 }
 
-/** Dataform's own compile flags. */
+/** Dataform's own compile flags, and one of ours. */
 export interface CompileOptions {
+  /** Map the SQL that JavaScript writes to its literals. That slows the JavaScript down. */
+  readonly sourceMaps?: boolean;
   readonly vars?: Readonly<Record<string, string>>;
   readonly schemaSuffix?: string;
   readonly databaseSuffix?: string;

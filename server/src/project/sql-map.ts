@@ -1,13 +1,10 @@
 // Maps an action's compiled SQL back to its file.
 import { sqlxOf, type SqlxFile, type SqlxPart, type SqlxStatement } from "../sqlx/blocks";
+import { textRunsOf } from "../sqlx/javascript/text-runs";
 import { SourceMap, type Segment } from "../text/source-map";
 import { START_OF_FILE, type Span } from "../text/span";
 import { FILTERED_QUERY, type CompiledAction, type SqlxRendering } from "./action";
 import type { SourceFile } from "./files";
-
-/** Compiled SQL is the value of a template literal: CRLF is LF there, and escapes that Dataform left are applied. */
-const LINE_BREAK = /\r\n?/g;
-const LINE_BREAK_OR_ESCAPE = /\r\n?|\\(?:u\{\w+\}|u\w{4}|x\w{2}|\r\n|[^])/g;
 
 /** The map of `action.sql[piece]`. `file` is the text that the action was compiled from. */
 export function sqlMapOf(action: CompiledAction, piece: number, file: SourceFile): SourceMap {
@@ -16,7 +13,7 @@ export function sqlMapOf(action: CompiledAction, piece: number, file: SourceFile
   const builder = new MapBuilder(file.text, text);
   const { query, filter } = origin ?? {};
   if (origin?.filtered) builder.generated(definition, FILTERED_QUERY.before.length);
-  if (query === "sql_file") builder.literal({ start: 0, end: file.text.length }, LINE_BREAK);
+  if (query === "sql_file") builder.literal({ start: 0, end: file.text.length }, false);
   else if (query) builder.rendering(sqlxOf(file), query);
   if (query && filter) {
     builder.generated(definition, FILTERED_QUERY.between.length);
@@ -49,16 +46,12 @@ class MapBuilder {
     else this.agrees = false;
   }
 
-  literal({ start, end }: Span, special: RegExp): void {
-    let offset = start;
-    for (const { 0: match, index } of this.source.slice(start, end).matchAll(special)) {
-      const at = start + index;
-      this.same(offset, at);
-      offset = match === "\r\n" ? at + 1 : at + match.length;
-      if (match === "\r") this.add({ start: at, end: offset }, 1, false);
-      else if (match !== "\r\n") this.generated({ start: at, end: offset }, escapedLength(match));
+  literal(text: Span, hasEscapes: boolean): void {
+    for (const { span, length, isVerbatim } of textRunsOf(this.source, text, hasEscapes)) {
+      const written = this.source.slice(span.start, span.end).replaceAll("\r", "\n");
+      this.agrees &&= !isVerbatim || this.compiled.startsWith(written, this.length);
+      this.add(span, length, !isVerbatim);
     }
-    this.same(offset, end);
   }
 
   generated(source: Span, length: number): void {
@@ -95,12 +88,7 @@ class MapBuilder {
   }
 
   private part({ kind }: SqlxPart, start: number, end: number): void {
-    if (start < end) this.literal({ start, end }, kind === "text" ? LINE_BREAK : LINE_BREAK_OR_ESCAPE);
-  }
-
-  private same(start: number, end: number): void {
-    this.agrees &&= this.compiled.startsWith(this.source.slice(start, end), this.length);
-    this.add({ start, end }, end - start, false);
+    if (start < end) this.literal({ start, end }, kind !== "text");
   }
 
   private add(source: Span, length: number, generated: boolean): void {
@@ -115,9 +103,4 @@ class MapBuilder {
       };
     } else this.segments.push({ compiled, source, generated });
   }
-}
-
-function escapedLength(escape: string): number {
-  if (/^\\[\r\n\u2028\u2029]/.test(escape)) return 0;
-  return escape.startsWith("\\u{") && parseInt(escape.slice(3), 16) > 0xffff ? 2 : 1;
 }

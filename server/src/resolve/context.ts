@@ -6,7 +6,7 @@ import { column, NO_SYMBOLS, type Column, type Row } from "./model/row";
 import { isEmpty, passThrough, shapeOf, withoutLiteral, type Value } from "./model/value";
 import { CURSOR, type CursorPlace, type DefinedRoutine, type Pass } from "./pass";
 import type { Recorder } from "./report/recorder";
-import type { SqlGap, SqlProblem, SqlSpan, TableRead, TableWrite } from "./resolution";
+import type { SqlGap, SqlProblem, SqlSpan, SqlWarning, TableRead, TableWrite } from "./resolution";
 import type { Session } from "./script/session";
 import type { Meanings } from "./validity/meanings";
 
@@ -79,6 +79,10 @@ export class Context {
 
   problem(kind: SqlProblem["kind"], message: string, at: Span, more?: Partial<SqlProblem>): void {
     if (this.state.reportsProblems) this.pass.problems.push({ kind, message, at: this.locate(at), ...more });
+  }
+
+  warn(kind: SqlWarning["kind"], message: string, at: Span, more?: Partial<SqlWarning>): void {
+    if (this.state.source.exact) this.pass.warnings.push({ kind, message, at: this.locate(at), ...more });
   }
 
   gap(reason: SqlGap["reason"], message: string, at: Span): void {

@@ -7,11 +7,21 @@ const NO_FIELDS = "";
 
 export class Evidence {
   private readonly proved = new Set<string>();
+  /** Of those, the ones about a star of one table alone. */
+  private readonly provedAlone = new Set<string>();
   private readonly missed = new Set<string>();
 
   /** A qualified use, `b.y`, proves that the column exists. */
   prove(star: OpenStar, key: string): void {
     for (const origin of star.origins) this.proved.add(fact(origin, key));
+    if (star.origins.length === 1 && star.origins[0]) this.provedAlone.add(fact(star.origins[0], key));
+  }
+
+  /** Sure enough for an error. What looks like a struct's field could be a key of JSON, so only tables count. */
+  provesColumn({ origins }: OpenStar, key: string): boolean {
+    return (
+      origins.length > 0 && origins.every((origin) => origin.column === "" && this.provedAlone.has(fact(origin, key)))
+    );
   }
 
   proves(star: OpenStar, key: string): boolean {

@@ -10,7 +10,7 @@ import type { Row } from "./model/row";
 import type { Stored, Value } from "./model/value";
 import type { Scope } from "./query/scope";
 import type { Recorder } from "./report/recorder";
-import type { ColumnChange, SqlGap, SqlProblem, SqlSpan, TableRead, TableWrite } from "./resolution";
+import type { ColumnChange, SqlGap, SqlProblem, SqlSpan, SqlWarning, TableRead, TableWrite } from "./resolution";
 import { Meanings } from "./validity/meanings";
 
 /** What the statements so far have put into a table. */
@@ -53,6 +53,7 @@ export class Pass {
   readonly uses = new Set<ColumnRef>();
   readonly gaps: SqlGap[] = [];
   readonly problems: SqlProblem[] = [];
+  readonly warnings: SqlWarning[] = [];
   readonly calls = new Set<string>();
   readonly routines = new Map<string, Routine>();
   readonly budget = new Budget();

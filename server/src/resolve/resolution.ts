@@ -52,6 +52,8 @@ export interface Resolution extends WrittenTable {
   readonly gaps: readonly SqlGap[];
   /** What BigQuery would surely refuse. */
   readonly problems: readonly SqlProblem[];
+  /** What BigQuery may accept, though it is hardly what was meant. */
+  readonly warnings: readonly SqlWarning[];
 }
 
 /** A rename has both parts. A column that may be spared, as in a branch, is not `dropped`. */
@@ -113,6 +115,10 @@ export interface SqlProblem {
   /** It rests on which columns a table has. */
   readonly isAboutWidth?: true;
   readonly rewrite?: Rewrite | undefined;
+}
+
+export interface SqlWarning extends Pick<SqlProblem, "message" | "at" | "related" | "rewrite"> {
+  readonly kind: "missing-comma" | "misspelt-alias" | "union-order" | "null-comparison" | "left-join-filtered";
 }
 
 export interface FoundType {

@@ -11,21 +11,34 @@ import { hardcodedTable } from "./checks/hardcoded-table";
 import { hasOutputNotWritten } from "./checks/has-output-not-written";
 import { invalidCall } from "./checks/invalid-call";
 import { invalidQuery } from "./checks/invalid-query";
+import { leftJoinFiltered } from "./checks/left-join-filtered";
+import { leftoverPlaceholder } from "./checks/leftover-placeholder";
 import { lineageNeedsNewerCore } from "./checks/lineage-needs-newer-core";
 import { lineageNotEnabled } from "./checks/lineage-not-enabled";
 import { lineageOptedOut } from "./checks/lineage-opted-out";
 import { lineageQuota } from "./checks/lineage-quota";
 import { lineageSettingInvalid } from "./checks/lineage-setting-invalid";
+import { missingComma } from "./checks/missing-comma";
+import { missingDependency } from "./checks/missing-dependency";
 import { missingHasOutput } from "./checks/missing-has-output";
+import { missingPartitionFilter } from "./checks/missing-partition-filter";
+import { misspeltAlias } from "./checks/misspelt-alias";
+import { nullComparison } from "./checks/null-comparison";
 import { operationWithoutLineage } from "./checks/operation-without-lineage";
+import { paddedName } from "./checks/padded-name";
+import { partitionFilterIgnored } from "./checks/partition-filter-ignored";
 import { policyTagLost } from "./checks/policy-tag-lost";
 import { refWithoutOutput } from "./checks/ref-without-output";
+import { selfBeforeFirstRun } from "./checks/self-before-first-run";
 import { settingsInvalid } from "./checks/settings-invalid";
 import { sqlSyntax } from "./checks/sql-syntax";
+import { swallowedBackslash } from "./checks/swallowed-backslash";
 import { typeMismatch } from "./checks/type-mismatch";
 import { undeclaredSource } from "./checks/undeclared-source";
 import { ungroupedColumn } from "./checks/ungrouped-column";
+import { unionOrder } from "./checks/union-order";
 import { unionWidth } from "./checks/union-width";
+import { unitTestColumns } from "./checks/unit-test-columns";
 import { unknownColumn } from "./checks/unknown-column";
 import { unknownFunction } from "./checks/unknown-function";
 import { unknownRef } from "./checks/unknown-ref";
@@ -62,6 +75,19 @@ const PROJECT_RULES: readonly Rule<unknown>[] = [
   invalidQuery,
   configUnknownColumn,
   configType,
+  missingComma,
+  misspeltAlias,
+  unionOrder,
+  nullComparison,
+  leftJoinFiltered,
+  selfBeforeFirstRun,
+  partitionFilterIgnored,
+  missingPartitionFilter,
+  missingDependency,
+  swallowedBackslash,
+  leftoverPlaceholder,
+  paddedName,
+  unitTestColumns,
   policyTagLost,
   unusedColumn,
 ];

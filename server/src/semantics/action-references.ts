@@ -1,6 +1,5 @@
 // Every place that names an action or an outside table.
 import type { AnalyzedAction } from "../analysis/analyzed-action";
-import { locate, locateAction } from "./locate";
 import type { Snapshot } from "../analysis/snapshot";
 import type { ActionRef } from "../project/action";
 import type { ConfigSite } from "../project/config-sites";
@@ -8,6 +7,7 @@ import { likelyPlaceOfRef, nameLocation, refCallsIn, sitesOfRef, spellsRef, type
 import { sortedUniqueBy } from "../text/order";
 import { encloses, type Location } from "../text/span";
 import { configOf } from "./action-sites";
+import { locate, locateAction } from "./locate";
 import { actionsSpeltBy, testSitesOf } from "./ref-matches";
 
 export interface ActionReference extends Location {
@@ -104,8 +104,8 @@ function pathsInSql(action: AnalyzedAction, id: string, known: readonly ActionRe
   return [...resolution.reads, ...resolution.writes].flatMap(({ table, at, indirect }): ActionReference[] => {
     // A query writes its own table without naming it.
     if (table !== id || at.start === at.end) return [];
-    const { file, span, generated } = locate(action, at);
-    if (!generated) return [{ file, span, form: indirect ? "computed" : "sql" }];
+    const { file, span, generated, literal } = locate(action, at);
+    if (!generated || literal) return [{ file, span, form: indirect ? "computed" : "sql" }];
     const isListed = (): boolean => known.some((other) => other.file === file && encloses(span, other.span));
     return hasRef || action.id === id || isListed() ? [] : [{ file, span, form: "computed" }];
   });

@@ -1,25 +1,23 @@
 // The thing under a cursor in an action's SQL.
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import { isUnresolved } from "../analysis/job";
-import { sameName } from "../graph/column-path";
-import type { ColumnSymbol, NameUse } from "../resolve/detail";
+import type { ColumnSymbol } from "../resolve/detail";
 import type { SqlPosition, SqlSpan } from "../resolve/resolution";
-import { sqlxOf } from "../sqlx/blocks";
-import { scriptTokens } from "../sqlx/javascript/tokens";
 import { touches, type Span } from "../text/span";
-import type { Cursor, Mention, NameMention } from "./cursor";
-import { locate, sqlPositionsAt } from "./locate";
+import type { Cursor, Mention } from "./cursor";
+import type { MappedLocation } from "./locate";
+import { actionsUsingLiteral, locate, sqlPositionsAt } from "./locate";
 
 const NAME_CHARACTER = /[\p{L}\p{N}_]/u;
 
 export function sqlMentionAt({ snapshot, file, offset }: Cursor, action: AnalyzedAction): Mention | undefined {
-  const positions = sqlPositionsAt(action, offset);
+  const positions = sqlPositionsAt(action, offset, file.path);
   const [position] = positions;
   if (!position) return undefined;
   const isUnder = (at: SqlSpan): boolean =>
     positions.some(({ piece, offset }) => piece === at.piece && touches(at, offset)) &&
     at.start < at.end &&
-    !locate(action, at).generated;
+    isSpeltOut(locate(action, at));
   const spanOf = (at: SqlSpan): Span => locate(action, at).span;
   const detail = snapshot.detailOf(action);
 
@@ -44,22 +42,14 @@ function starAt(text: string, offset: number, action: AnalyzedAction, position: 
   return { kind: "star", span: { start: offset + shift, end: offset + shift + 1 }, action, at };
 }
 
-/** A word in a JavaScript string, where every name of that spelling in the SQL that this code made means one thing. */
-export function generatedNameAt(cursor: Cursor, action: AnalyzedAction): NameMention | undefined {
-  const { snapshot, file, offset } = cursor;
-  const span = wordAt(file.text, offset);
-  const code = action.file === file ? codeAround(cursor, action) : undefined;
-  if (!code || span.start === span.end || !isInString(file.text, code, offset)) return undefined;
-  const detail = snapshot.detailOf(action);
-  const word = file.text.slice(span.start, span.end);
-  const [use, ...others] = detail.names.filter(({ name, at }) => {
-    const place = sameName(name, word) ? locate(action, at) : undefined;
-    return (
-      place?.generated && place.span.start <= code.start && (action.compiled.definedAt ?? touches(place.span, offset))
-    );
-  });
-  const agrees = use && others.every((other) => meaningOf(other) === meaningOf(use));
-  return agrees ? { kind: "name", span, action, uses: [use], generated: true } : undefined;
+function isSpeltOut({ generated, literal }: MappedLocation): boolean {
+  return !generated || literal === true;
+}
+
+/** In a JavaScript literal, what the first action that uses it makes of the word. */
+export function literalMentionAt(cursor: Cursor): Mention | undefined {
+  const [action] = actionsUsingLiteral(cursor.snapshot, cursor.file.path, cursor.offset);
+  return action && sqlMentionAt(cursor, action);
 }
 
 /** Past the select items that only repeat a name: the alias or the table column that gives it. */
@@ -74,26 +64,4 @@ export function wordAt(text: string, offset: number): Span {
   while (NAME_CHARACTER.test(text.charAt(start - 1))) start--;
   while (NAME_CHARACTER.test(text.charAt(end))) end++;
   return { start, end };
-}
-
-function codeAround({ file, offset }: Cursor, { compiled }: AnalyzedAction): Span | undefined {
-  if (file.path.endsWith(".js"))
-    return compiled.definedAt && { start: compiled.definedAt.start, end: file.text.length };
-  const found = file.path.endsWith(".sqlx") && sqlxOf(file).placeholders.find((span) => touches(span, offset));
-  return found ? { start: found.start + 2, end: found.end } : undefined;
-}
-
-function isInString(text: string, code: Span, offset: number): boolean {
-  for (const token of scriptTokens(text, code)) {
-    if (token.start > offset) break;
-    if (touches(token, offset) && (token.kind === "string" || token.kind === "template")) return true;
-  }
-  return false;
-}
-
-/** Each run of an incremental table has symbols of its own, so they are compared by their offsets. */
-function meaningOf({ symbols }: NameUse): string {
-  const describe = (symbol: ColumnSymbol): string =>
-    symbol.kind === "table" ? `${symbol.table} ${symbol.column}` : String(symbol.item.start);
-  return symbols.map(describe).join("\n");
 }

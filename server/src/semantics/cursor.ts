@@ -10,7 +10,7 @@ import { sortedUnique } from "../text/order";
 import { touches, type Span } from "../text/span";
 import { actionSitesAt, ownNameOf, type ActionSite } from "./action-sites";
 import { columnSitesOf, type ColumnSite } from "./config-columns";
-import { generatedNameAt, sqlMentionAt } from "./cursor-in-sql";
+import { literalMentionAt, sqlMentionAt } from "./cursor-in-sql";
 import { includeAt } from "./includes";
 import { locateAction } from "./locate";
 import { actionsSpeltBy, testSitesOf } from "./ref-matches";
@@ -29,10 +29,8 @@ export interface NameMention {
   readonly kind: "name";
   readonly span: Span;
   readonly action: AnalyzedAction;
-  /** One for each run of an incremental table. */
+  /** One for each run of an incremental table, and for each use of a JavaScript literal. */
   readonly uses: readonly [NameUse, ...NameUse[]];
-  /** The word is in a JavaScript string, from which the SQL got it. */
-  readonly generated?: true;
 }
 
 /** A column of the action's own table, named in its config. */
@@ -87,7 +85,8 @@ export function mentionAt(cursor: Cursor): Mention | undefined {
     includeAt(cursor) ??
     refAt(cursor, configs) ??
     definitionAt(cursor, configs) ??
-    (only && (configColumnAt(cursor, only) ?? generatedNameAt(cursor, only.action)))
+    (only && configColumnAt(cursor, only)) ??
+    literalMentionAt(cursor)
   );
 }
 

@@ -63,6 +63,14 @@ export function nodeNamed(snapshot: Snapshot, written: string): Node {
   throw new UserError(`"${written}" names no action or table of the project.${suggestion}`);
 }
 
+export function actionNamed(snapshot: Snapshot, written: string): AnalyzedAction {
+  const { table, column } = nodeNamed(snapshot, written);
+  const action = column === undefined ? snapshot.action(table) : undefined;
+  if (!action)
+    throw new UserError(`"${written}" is ${column ? "a column" : "outside the project"}. Name an action, or trace it.`);
+  return action;
+}
+
 /** For a column that is written without its table. */
 function suggestTables({ actions }: Snapshot, column: string): string | undefined {
   const names = actions

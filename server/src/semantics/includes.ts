@@ -1,23 +1,19 @@
 // The project's JavaScript modules: the globals of includes/, and what `require` binds.
 import { posix } from "node:path";
 import type { ProjectFiles, SourceFile } from "../project/files";
-import { bindingsOf } from "../sqlx/javascript/bindings";
+import { bindingsOf, declarationOfName } from "../sqlx/javascript/bindings";
 import { tokensOf } from "../sqlx/javascript/code";
 import { type ScriptToken } from "../sqlx/javascript/tokens";
 import { spanOf } from "../sqlx/values";
 import { lastIndexAtOrBefore } from "../text/order";
-import { touches } from "../text/span";
+import { touches, type Location } from "../text/span";
 import type { Cursor, IncludeMention } from "./cursor";
 
 export type ModuleMember = Pick<IncludeMention, "module" | "members">;
 
 export function includeAt({ snapshot: { files }, file, offset }: Cursor): IncludeMention | undefined {
   const tokens = tokensOf(file);
-  const last = lastIndexAtOrBefore(tokens, offset, ({ start }) => start);
-  const index = [last, last - 1].find((at) => {
-    const token = tokens[at];
-    return token && touches(token, offset) && (token.kind === "name" || token.kind === "string");
-  });
+  const index = wordAt(tokens, offset);
   const token = tokens[index ?? -1];
   if (!token || index === undefined) return undefined;
   const isRequired =
@@ -25,6 +21,24 @@ export function includeAt({ snapshot: { files }, file, offset }: Cursor): Includ
   const module = isRequired ? requiredFile(files, file, token.value) : undefined;
   const found = module ? { module, members: [] } : memberAt(files, file, tokens, index);
   return found && { kind: "include", span: spanOf(token), ...found };
+}
+
+/** Where the file itself declares the JavaScript name under the cursor. */
+export function localDeclarationAt({ file, offset }: Cursor): Location | undefined {
+  const tokens = tokensOf(file);
+  const index = wordAt(tokens, offset) ?? -1;
+  const token = tokens[index];
+  if (token?.kind !== "name" || isDot(tokens[index - 1]) || isKey(tokens, index)) return undefined;
+  const span = declarationOfName(file, token.value, token);
+  return span && { file: file.path, span };
+}
+
+function wordAt(tokens: readonly ScriptToken[], offset: number): number | undefined {
+  const last = lastIndexAtOrBefore(tokens, offset, ({ start }) => start);
+  return [last, last - 1].find((at) => {
+    const token = tokens[at];
+    return token && touches(token, offset) && (token.kind === "name" || token.kind === "string");
+  });
 }
 
 /** As Dataform resolves it: from the file or, without a leading dot, from the project's root. */

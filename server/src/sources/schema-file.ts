@@ -3,9 +3,9 @@ import * as z from "zod";
 import type { SchemaColumn, TableSchema } from "../resolve/catalog";
 import { messageOf, UserError } from "../text/errors";
 import { isRecord } from "../text/json";
-import type { ColumnNote, KnownTable } from "./known-table";
 import { parseType } from "../types/spelling";
 import { arrayOf, structOf } from "../types/type";
+import type { ColumnNote, KnownTable } from "./known-table";
 
 export const SCHEMAS_FOLDER = ".sqlx-lineage/schemas/";
 

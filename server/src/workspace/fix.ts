@@ -9,6 +9,7 @@ import { faultsInSettings, safeFixFor } from "../rules/linter";
 import { UserError } from "../text/errors";
 import { getOrCreate } from "../text/maps";
 import type { Span } from "../text/span";
+import { narrowed, type LintScope } from "./lint-scope";
 import type { Analysis, Project } from "./project";
 
 /** One fix can make way for another: in a chain of operations, each round gives one more its `${self()}`. */
@@ -21,10 +22,11 @@ export interface Fixed extends Analysis {
   readonly refusals: readonly string[];
 }
 
-export async function fixProject(project: Project): Promise<Fixed> {
+export async function fixProject(project: Project, scope: LintScope = {}): Promise<Fixed> {
   const refusals = new Set<string>();
   const original = await project.analyze();
-  let analysis = await project.lint(original);
+  const lint = async (snapshot: Snapshot): Promise<Analysis> => narrowed(project, await project.lint(snapshot), scope);
+  let analysis = await lint(original);
   const mayApply = ({ edits }: Fix): boolean => {
     const reason = reasonNotToRewrite(project.root, analysis.snapshot.files, edits);
     if (reason) refusals.add(reason);
@@ -34,7 +36,7 @@ export async function fixProject(project: Project): Promise<Fixed> {
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const next = await applyHarmless(project, analysis.snapshot, compatibleFixes(analysis, mayApply));
     if (next.snapshot.files === analysis.snapshot.files) break;
-    analysis = await project.lint(next.snapshot);
+    analysis = await lint(next.snapshot);
     applied = applied.concat(next.applied);
   }
   const written = write(project.root, original.files, analysis.snapshot.files);

@@ -16,6 +16,8 @@ export interface ProjectOptions {
   readonly flags?: CompileOptions;
   /** Without trust no project code runs, so there are settings but no actions. */
   readonly trusted?: boolean;
+  /** Off for work that shows no place in a file. */
+  readonly sourceMaps?: boolean;
 }
 
 export interface Analysis {
@@ -49,9 +51,9 @@ export class Project {
 
   constructor(
     readonly root: string,
-    { flags, trusted = true }: ProjectOptions = {},
+    { flags, trusted = true, sourceMaps = true }: ProjectOptions = {},
   ) {
-    this.engine = new Engine(trusted ? createCompiler(root) : undefined, flags);
+    this.engine = new Engine(trusted ? createCompiler(root) : undefined, { ...flags, sourceMaps });
   }
 
   /** Calls take turns, since they share one compiler. */

@@ -1,4 +1,5 @@
 // Plans a rename and tries it, so that whatever it would break is refused or listed.
+import { isDeepStrictEqual } from "node:util";
 import { describePlace, notice, type RenamePlan } from "../features/rename/plan";
 import { planRename, type RenameOptions } from "../features/rename/rename";
 import { reasonNotToRewrite } from "../host/disk";
@@ -19,7 +20,14 @@ export async function checkedRename(
   const refusal = reasonNotToRewrite(project.root, snapshot.files, plan.edits);
   if (refusal) throw new UserError(refusal);
 
-  const { gained } = await project.tryChanges(snapshot, plan);
+  const { snapshot: outcome, gained } = await project.tryChanges(snapshot, plan);
+  const isAsExpected = [...(plan.expectedSql ?? [])].every(([id, texts]) =>
+    isDeepStrictEqual(
+      outcome.action(id)?.compiled.sql.map(({ text }) => text),
+      texts,
+    ),
+  );
+  if (!isAsExpected) return checkedRename(project, cursor, newName, { ...options, editsLiterals: false });
   const breaks = gained
     .filter(({ severity, missingNames }) => severity === "error" || missingNames)
     .map((finding) => notice("uncertain", placeBefore(plan, finding), finding.message));

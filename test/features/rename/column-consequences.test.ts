@@ -32,7 +32,7 @@ describe("config", () => {
       },
       "total",
     );
-    expect(left).toEqual(["generated docs.columns", "generated { nonNull: docs.keys }"]);
+    expect(left).toEqual(["generated docs.columns", "generated { nonNull: docs.keys }", "uncertain amount"]);
   });
 
   it("edits actions.yaml and a .sql file", async () => {
@@ -66,9 +66,9 @@ describe("incremental tables", () => {
 describe("what is left", () => {
   it.each([
     [
-      'SELECT ${"amount"} + amount AS n FROM {a}',
-      ['generated ${"amount"}'],
-      'SELECT ${"amount"} + total AS n FROM {a}',
+      'SELECT ${"am" + "ount"} + amount AS n FROM {a}',
+      ['generated "am" + "ount"'],
+      'SELECT ${"am" + "ount"} + total AS n FROM {a}',
     ],
     ['SELECT id FROM {a} ${when(false, "WHERE amount > 0")}', ["uncertain amount"], undefined],
     ["SELECT id FROM {a} WHERE ${missing()} AND amount > 0", ["uncertain amount"], undefined],
@@ -78,7 +78,7 @@ describe("what is left", () => {
     expect(sql("b.sqlx")).toBe(after ?? query);
   });
 
-  it("lists SQL in JavaScript files and in strings", async () => {
+  it("edits SQL in JavaScript files, and lists that in strings", async () => {
     const { plan } = await rename(
       {
         ...A,
@@ -87,15 +87,15 @@ describe("what is left", () => {
       },
       "total",
     );
-    expect(plan.edits.map(({ file }) => file)).toEqual(["definitions/a.sqlx"]);
-    expect(plan.notices.map(({ kind, file }) => `${kind} ${file}`)).toEqual([
-      "generated definitions/b.js",
-      "uncertain definitions/op.sqlx",
-    ]);
+    expect(plan.edits.map(({ file }) => file)).toEqual(["definitions/a.sqlx", "definitions/b.js"]);
+    expect(plan.notices.map(({ kind, file }) => `${kind} ${file}`)).toEqual(["uncertain definitions/op.sqlx"]);
   });
 
   it("refuses a name that JavaScript gives", async () => {
-    const files = { "a.sqlx": view('SELECT ${"1 AS amount"}'), "b.sqlx": view("SELECT $0amount + 1 AS n FROM {a}") };
+    const files = {
+      "a.sqlx": view('SELECT 1 AS ${"AMOUNT".toLowerCase()}'),
+      "b.sqlx": view("SELECT $0amount + 1 AS n FROM {a}"),
+    };
     expect(await refusal(files, "total")).toContain("gets its name from JavaScript at definitions/a.sqlx:2");
   });
 

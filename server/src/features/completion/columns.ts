@@ -10,10 +10,10 @@ import { tableName } from "../../semantics/display-names";
 import type { ColumnNote } from "../../sources/known-table";
 import { quoteIdentifier } from "../../sql/keywords";
 import { getOrCreate, groupBy } from "../../text/maps";
+import { shortTypeName } from "../../types/spelling";
 import { draftOf } from "./draft";
 import { InferredColumns } from "./inferred";
 import { detailOf, type Completion, type Completions } from "./model";
-import { shortTypeName } from "../../types/spelling";
 
 const KINDS: Record<VisibleName["kind"], Completion["kind"]> = {
   column: "column",

@@ -7,6 +7,7 @@ import { refCallsIn } from "../../project/ref-sites";
 import { sqlMapOf } from "../../project/sql-map";
 import type { SqlPosition } from "../../resolve/resolution";
 import type { Cursor } from "../../semantics/cursor";
+import { actionsUsingLiteral, sqlPositionsAt } from "../../semantics/locate";
 import { actionsSpeltBy } from "../../semantics/ref-matches";
 import { sqlxOf, type SqlxStatement } from "../../sqlx/blocks";
 import { touches, type Span } from "../../text/span";
@@ -18,8 +19,36 @@ export interface Draft {
   readonly position: SqlPosition | undefined;
 }
 
+export function draftOf(cursor: Cursor): Draft | undefined {
+  const draft = draftOfFile(cursor);
+  return draft?.position ? draft : (draftOfLiteral(cursor) ?? draft);
+}
+
+/** In a JavaScript literal: the SQL of an action that uses it, with what has been typed there since the compile. */
+function draftOfLiteral({ snapshot, file, offset }: Cursor): Draft | undefined {
+  const [old = "", now] = [snapshot.files.get(file.path)?.text, file.text];
+  let start = 0;
+  while (start < Math.min(offset, old.length) && old[start] === now[start]) start++;
+  const end = old.length - (now.length - offset);
+  if (end < start || old.slice(end) !== now.slice(offset)) return undefined;
+  const [action] = actionsUsingLiteral(snapshot, file.path, start);
+  const [position] = action ? sqlPositionsAt(action, start, file.path) : [];
+  if (!action || !position) return undefined;
+  const typed = now.slice(start, offset);
+  const sql = action.compiled.sql.map(({ role, run, text }, piece) => ({
+    role,
+    run,
+    text:
+      piece === position.piece
+        ? text.slice(0, position.offset) + typed + text.slice(position.offset + end - start)
+        : text,
+  }));
+  const compiled = { ...action.compiled, sql };
+  return { action: { ...action, compiled }, position: { ...position, offset: position.offset + typed.length } };
+}
+
 /** Nothing where the file has new JavaScript that a compile under way is about to run. */
-export function draftOf({ snapshot, file, offset }: Cursor): Draft | undefined {
+function draftOfFile({ snapshot, file, offset }: Cursor): Draft | undefined {
   const action = snapshot.actionsIn(file.path).find(({ compiled }) => compiled.parent === undefined);
   if (!action || !/\.sqlx?$/.test(file.path)) return undefined;
   const writer = new DraftWriter(snapshot, action, file, offset);

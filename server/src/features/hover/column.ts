@@ -8,11 +8,11 @@ import { copiedFrom, notesOf, schemaColumnOf, type ColumnNotes, type Noted } fro
 import type { NameMention } from "../../semantics/cursor";
 import { columnName, tableName } from "../../semantics/display-names";
 import { counted } from "../../text/plural";
+import { readableTypeName } from "../../types/spelling";
 import { expressionsOfColumn, expressionsOfSymbols, type Expressions } from "./expressions";
 import { code, codeBlock, paragraphs, someOf, text } from "./markdown";
 import { originsList, type Hop } from "./origins";
 import { usersOfColumn } from "./users";
-import { readableTypeName } from "../../types/spelling";
 
 const MOST_EXPRESSIONS = 3;
 const INFERRED = "*Inferred: the table's schema is not known, but SQL reads this column from it.*";

@@ -9,10 +9,10 @@ import { columnName, kindName, tableName } from "../../semantics/display-names";
 import { reportingOf } from "../../semantics/reporting";
 import { counted } from "../../text/plural";
 import { encloses } from "../../text/span";
-import { code, paragraphs, someOf, text } from "./markdown";
-import { jobNames, usersOfTable } from "./users";
 import { shortTypeName } from "../../types/spelling";
 import { UNKNOWN } from "../../types/type";
+import { code, paragraphs, someOf, text } from "./markdown";
+import { jobNames, usersOfTable } from "./users";
 
 const MOST = { columns: 30, tables: 5 };
 

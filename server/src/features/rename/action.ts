@@ -13,11 +13,12 @@ import { entryOf } from "../../sqlx/values";
 import { lineEndingOf, type TextEdit } from "../../text/edit";
 import { UserError } from "../../text/errors";
 import { encloses } from "../../text/span";
-import { notice, type Notice, type RenamePlan, type Renaming } from "./plan";
-import { inFile } from "./sql-text";
+import { placeEdits } from "./placement";
+import { isWithin, notice, type Notice, type RenamePlan, type Renaming } from "./plan";
 import { statedTableEdits } from "./stated-lineage";
 import { tablePathEdits } from "./table-paths";
-import { outsideReaders, unreadMentions } from "./unanalyzed-readers";
+import { outsideReaders, productionReaders, unreadMentions } from "./unanalyzed-readers";
+import { unrunActionNames } from "./unrun-code";
 
 const ACTION_NAME = /^(?!.*--)[\p{L}\p{N}\p{M}_-]{1,1024}$/u;
 
@@ -48,8 +49,7 @@ export function renameAction(snapshot: Snapshot, named: NamedAction, newName: st
   refuseName(renaming, action);
 
   const own = nameAction(renaming, named, mayMove);
-  const sqlEdits = tablePathEdits(renaming, action);
-  const inSql = sqlEdits.flatMap((edit) => inFile(edit) ?? []);
+  const { edits: inSql, left } = placeEdits(snapshot, tablePathEdits(renaming, action), true);
   const refs = [renameRefs(renaming, action.id, inSql), ...renameAssertionRefs(renaming, action)];
   const edits = [
     ...own.edits,
@@ -57,9 +57,12 @@ export function renameAction(snapshot: Snapshot, named: NamedAction, newName: st
     ...refs.flatMap((plan) => plan.edits),
     ...statedTableEdits(renaming, action.id),
   ];
-  const aliasesLeft = sqlEdits.filter((edit) => !inFile(edit)).map((edit) => locate(edit.action, edit.at));
+  const aliasesLeft = left.filter(({ text }) => text.includes(" AS ")).map((edit) => locate(edit.action, edit.at));
+  const unrun = unrunActionNames(renaming).filter((name) => !isWithin(name, edits));
   const notices = [
     ...refs.flatMap((plan) => plan.notices),
+    ...unrun.map((name) => notice("uncertain", name, `This may name ${renaming.oldName}.`)),
+    ...productionReaders(renaming, action.id),
     ...aliasesLeft.map((place) => notice("generated", place, `This table needs the alias ${renaming.oldName}.`)),
     ...unreadMentions(renaming, new Set([action.id]), edits),
     ...wildcardNotices(renaming, action),

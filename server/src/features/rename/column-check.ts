@@ -6,14 +6,15 @@ import type { ColumnRef } from "../../graph/model";
 import type { CompiledAction } from "../../project/action";
 import type { ColumnSymbol, NameUse } from "../../resolve/detail";
 import type { SqlSpan } from "../../resolve/resolution";
-import { locate, sqlPositionsAt } from "../../semantics/locate";
+import { locate } from "../../semantics/locate";
 import { applyEdits, type TextEdit } from "../../text/edit";
 import { UserError } from "../../text/errors";
 import { groupBy } from "../../text/maps";
 import { encloses } from "../../text/span";
 import type { ColumnRenaming } from "./column-edits";
-import { describePlace, distinctEdits } from "./plan";
-import { inFile, type SqlEdit } from "./sql-text";
+import { byPiece } from "./placement";
+import { describePlace } from "./plan";
+import { type SqlEdit } from "./sql-text";
 
 /** One action before and after, with the edits to each of its pieces. */
 interface EditedAction {
@@ -43,25 +44,6 @@ export async function checkColumnRename(renaming: ColumnRenaming, sqlEdits: read
       changedColumns(renaming, change, renamed);
     if (fault) throw new UserError(fault);
   }
-}
-
-/** Written text is in both runs of an incremental table, so an edit that is meant for one reaches the other too. */
-function byPiece(action: AnalyzedAction, edits: readonly SqlEdit[]): TextEdit[][] {
-  const { sql } = action.compiled;
-  const all = edits.flatMap((edit): SqlEdit[] => {
-    const { span } = inFile(edit) ?? {};
-    if (!span) {
-      const original = sql[edit.at.piece]?.text;
-      return sql.flatMap(({ text }, piece) => (text === original ? { ...edit, at: { ...edit.at, piece } } : []));
-    }
-    const length = edit.at.end - edit.at.start;
-    return sqlPositionsAt(action, span.start).map(({ piece, offset }) => {
-      return { ...edit, at: { piece, start: offset, end: offset + length } };
-    });
-  });
-  return sql.map((_, piece) =>
-    distinctEdits(all.filter(({ at }) => at.piece === piece).map(({ at, text }) => ({ file: "", span: at, text }))),
-  );
 }
 
 function edited(action: CompiledAction, edits: EditedAction["edits"] | undefined): CompiledAction {

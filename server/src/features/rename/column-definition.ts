@@ -49,7 +49,6 @@ function withNamesakes(symbols: readonly ColumnSymbol[]): Set<LocalSymbol> {
 /** A select item without an alias both uses a column and defines one. The search starts at the one that it defines. */
 function startsInSql(snapshot: Snapshot, mention: NameMention): NamedColumn[] {
   const { action, uses } = mention;
-  if (mention.generated) throw new UserError("This name is part of JavaScript. Rename it from a place in plain SQL.");
   const items = [...localSymbolsOf(snapshot.detailOf(action))].filter(
     ({ item, alias }) => !alias && uses.some(({ at }) => at.piece === item.piece && at.end === item.end),
   );

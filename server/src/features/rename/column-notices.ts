@@ -2,44 +2,42 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import { columnNamed, sameName } from "../../graph/column-path";
 import type { ColumnRef } from "../../graph/model";
-import { refCallsIn } from "../../project/ref-sites";
 import { wildcardReads } from "../../semantics/action-references";
 import type { SqlPlace } from "../../semantics/column-references";
 import type { ConfigPlace } from "../../semantics/config-references";
-import { locate, locateAction } from "../../semantics/locate";
-import { sqlxOf } from "../../sqlx/blocks";
-import { scriptTokens } from "../../sqlx/javascript/tokens";
+import { locate, locateAction, locateInOwnFile } from "../../semantics/locate";
 import type { TextEdit } from "../../text/edit";
 import { groupBy } from "../../text/maps";
-import { encloses, type Location } from "../../text/span";
+import { type Location } from "../../text/span";
 import type { ColumnRenaming } from "./column-edits";
 import { rowsAsJson } from "./json-keys";
-import { notice, type Notice } from "./plan";
-import { inFile, nodesIn, wordsIn, type SqlEdit } from "./sql-text";
-import { outsideReaders, unreadMentions } from "./unanalyzed-readers";
+import { isWithin, notice, type Notice } from "./plan";
+import { nodesIn, wordsIn, type SqlEdit } from "./sql-text";
+import { outsideReaders, productionReaders, unreadMentions } from "./unanalyzed-readers";
+import { unrunColumnNames } from "./unrun-code";
 
 export interface ColumnChanges {
   readonly sqlPlaces: readonly SqlPlace[];
   readonly configPlaces: readonly ConfigPlace[];
-  readonly sqlEdits: readonly SqlEdit[];
+  readonly left: readonly SqlEdit[];
   readonly edits: readonly TextEdit[];
 }
 
 export function columnNotices(renaming: ColumnRenaming, changes: ColumnChanges): Notice[] {
   const { snapshot, search, oldName, newName } = renaming;
-  const { sqlPlaces, configPlaces, sqlEdits, edits } = changes;
+  const { sqlPlaces, configPlaces, left, edits } = changes;
   // BigQuery ignores letter case, so whatever is left still works.
   if (sameName(oldName, newName)) return [];
   const { columns } = search;
   const tables = new Set(columns.map(({ table }) => table));
   const generated = [
-    ...sqlEdits.filter((edit) => !inFile(edit)).map(({ action, at }) => locate(action, at)),
+    ...left.map(({ action, at }) => locate(action, at)),
     ...configPlaces.filter((place) => place.generated && !place.uncertain),
   ];
   const uncertain = [
     ...sqlPlaces.filter((place) => place.uncertain),
     ...configPlaces.filter((place) => place.uncertain),
-    ...[...search.actions.keys()].flatMap((action) => inCodeNotRun(renaming, action)),
+    ...unrunColumnNames(renaming, search.actions.keys()).filter((word) => !isWithin(word, [...generated, ...edits])),
     ...columns.flatMap((column) => inStrings(renaming, column)),
   ];
   const byAction = groupBy(sqlPlaces, ({ action }) => action);
@@ -47,6 +45,7 @@ export function columnNotices(renaming: ColumnRenaming, changes: ColumnChanges):
     ...generated.map((place) => notice("generated", place, `JavaScript writes ${oldName} here.`)),
     ...uncertain.map((place) => notice("uncertain", place, `This may mean ${oldName}.`)),
     ...unreadMentions(renaming, tables, edits),
+    ...[...tables].flatMap((table) => productionReaders(renaming, table)),
     ...[...byAction].flatMap(([action, places]) => rivalInOpenTable(renaming, action, places, tables)),
     ...[...search.actions.keys()].flatMap((action) => models(renaming, action)),
     ...sqlPlaces.flatMap((place) => unpivotLabel(renaming, place)),
@@ -57,20 +56,6 @@ export function columnNotices(renaming: ColumnRenaming, changes: ColumnChanges):
   ];
 }
 
-/** Strings in a `${...}` that gave no such name this time, as under a variable that is set otherwise. */
-function inCodeNotRun({ snapshot, oldName }: ColumnRenaming, action: AnalyzedAction): Location[] {
-  const { file, compiled } = action;
-  if (!file.path.endsWith(".sqlx") || compiled.parent !== undefined) return [];
-  const named = snapshot.detailOf(action).names.filter(({ name }) => sameName(name, oldName));
-  const given = named.map(({ at }) => locate(action, at).span);
-  return sqlxOf(file)
-    .placeholders.filter((placeholder) => !given.some((span) => encloses(span, placeholder)))
-    .flatMap(({ start, end }) => [...scriptTokens(file.text, { start: start + 2, end })])
-    .filter(({ kind }) => kind === "string" || kind === "template")
-    .filter((string) => !refCallsIn(file).some(({ span }) => encloses(span, string)))
-    .flatMap((string) => wordsIn(file, oldName, string));
-}
-
 /** As in EXECUTE IMMEDIATE, or in the body of a routine that is called. */
 function inStrings({ snapshot, oldName }: ColumnRenaming, column: ColumnRef): Location[] {
   return snapshot.graph.jobsNaming(column).flatMap(({ id }) => {
@@ -78,7 +63,7 @@ function inStrings({ snapshot, oldName }: ColumnRenaming, column: ColumnRef): Lo
     if (!action) return [];
     return [...action.resolution.reads, ...action.resolution.writes]
       .filter(({ table, indirect }) => indirect && table === column.table)
-      .map(({ at }) => locate(action, at))
+      .map(({ at }) => locateInOwnFile(action, at))
       .map((holder) => wordsIn(action.file, oldName, holder.span)[0] ?? holder);
   });
 }

@@ -4,15 +4,16 @@ import type { Snapshot } from "../../analysis/snapshot";
 import { columnNamed, findColumn, lastPart, sameName } from "../../graph/column-path";
 import type { ColumnSymbol, Detail } from "../../resolve/detail";
 import { NameSearch } from "../../semantics/column-references";
-import { locateAction } from "../../semantics/locate";
+import { locate, locateAction } from "../../semantics/locate";
 import { symbolKey } from "../../semantics/name-origins";
 import { UserError } from "../../text/errors";
 import { checkColumnRename } from "./column-check";
 import type { Definition } from "./column-definition";
 import { configEdit, sqlEditsOf, type ColumnRenaming } from "./column-edits";
 import { columnNotices } from "./column-notices";
+import type { Placement } from "./placement";
+import { expectedSqlOf, placeEdits } from "./placement";
 import { describePlace, type RenamePlan } from "./plan";
-import { inFile } from "./sql-text";
 import { statedColumnEdits } from "./stated-lineage";
 import { renameInUnitTests } from "./unit-tests";
 
@@ -24,6 +25,7 @@ export async function renameColumn(
   snapshot: Snapshot,
   definitions: readonly Definition[],
   typedName: string,
+  editsLiterals: boolean,
 ): Promise<RenamePlan> {
   const search = new NameSearch(snapshot);
   const renaming = { snapshot, search, oldName: definitions[0]?.symbol.name ?? "", newName: validName(typedName) };
@@ -35,18 +37,31 @@ export async function renameColumn(
   const sqlPlaces = search.sqlPlaces();
   const configPlaces = search.configPlaces();
   const sqlEdits = sqlEditsOf(renaming, sqlPlaces);
+  const placement = placeEdits(snapshot, sqlEdits, editsLiterals);
+  refuseUneditedDefinition(renaming, definitions, placement);
   await checkColumnRename(renaming, sqlEdits);
 
   const tests = renameInUnitTests(renaming);
   const inConfig = configPlaces.filter(({ generated }) => !generated).map((place) => configEdit(renaming, place));
-  const edits = [
-    ...sqlEdits.flatMap((edit) => inFile(edit) ?? []),
-    ...inConfig,
-    ...tests.edits,
-    ...statedColumnEdits(renaming, search.columns),
-  ];
-  const notices = columnNotices(renaming, { sqlPlaces, configPlaces, sqlEdits, edits });
-  return { edits, notices: [...notices, ...tests.notices] };
+  const edits = [...placement.edits, ...inConfig, ...tests.edits, ...statedColumnEdits(renaming, search.columns)];
+  const notices = columnNotices(renaming, { sqlPlaces, configPlaces, left: placement.left, edits });
+  return { edits, notices: [...notices, ...tests.notices], expectedSql: expectedSqlOf(snapshot, sqlEdits, placement) };
+}
+
+function refuseUneditedDefinition(
+  { snapshot, oldName }: ColumnRenaming,
+  definitions: readonly Definition[],
+  { left }: Placement,
+): void {
+  for (const { action, symbol } of definitions) {
+    const { piece, end } = symbol.alias ?? symbol.item;
+    const edit = left.find(({ at, ...each }) => each.action === action && at.piece === piece && at.end === end);
+    if (!edit) continue;
+    const place = describePlace(snapshot, locate(action, symbol.alias ?? symbol.item));
+    throw new UserError(
+      `${oldName} gets its name from JavaScript at ${place}, which has other uses that would keep it.`,
+    );
+  }
 }
 
 function validName(typed: string): string {

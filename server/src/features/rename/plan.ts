@@ -4,11 +4,13 @@ import type { FileChanges } from "../../project/files";
 import { placeKey } from "../../semantics/action-references";
 import type { TextEdit } from "../../text/edit";
 import { sortedUniqueBy } from "../../text/order";
-import type { Location } from "../../text/span";
+import { encloses, type Location } from "../../text/span";
 
 export interface RenamePlan extends FileChanges {
   /** What the user must see before anything is applied. */
   readonly notices: readonly Notice[];
+  /** Where a JavaScript literal is edited: the SQL that each action must then have. It may be used as more than SQL. */
+  readonly expectedSql?: ReadonlyMap<string, readonly string[]>;
 }
 
 export interface Notice extends Location {
@@ -35,4 +37,8 @@ export function describePlace({ files }: Snapshot, { file, span }: Location): st
 /** In the order of the text. Both runs of an incremental table ask for the same edits. */
 export function distinctEdits(edits: readonly TextEdit[]): TextEdit[] {
   return sortedUniqueBy(edits, placeKey);
+}
+
+export function isWithin({ file, span }: Location, places: readonly Location[]): boolean {
+  return places.some((place) => place.file === file && encloses(place.span, span));
 }

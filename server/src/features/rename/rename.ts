@@ -7,7 +7,7 @@ import type { Span } from "../../text/span";
 import { renamableAction, renameAction } from "./action";
 import { renameColumn } from "./column";
 import { definitionsOf, type Reach } from "./column-definition";
-import { distinctEdits, type RenamePlan } from "./plan";
+import { distinctEdits, isWithin, type RenamePlan } from "./plan";
 
 export interface Renamable {
   readonly kind: "column" | "action";
@@ -21,6 +21,8 @@ export interface RenameOptions {
   readonly reach?: Reach | undefined;
   /** The editor can rename files. */
   readonly mayMove?: boolean | undefined;
+  /** False lists the names in JavaScript literals in place of editing them. */
+  readonly editsLiterals?: boolean;
 }
 
 /** Nothing where the cursor is on no column or action. Throws where it is on one that cannot be renamed. */
@@ -40,13 +42,13 @@ export function renamableAt(cursor: Cursor): Renamable | undefined {
 }
 
 export async function planRename(cursor: Cursor, newName: string, options: RenameOptions = {}): Promise<RenamePlan> {
-  const { edits, move, notices } = await planFor(cursor, newName, options);
+  const { edits, notices, ...rest } = await planFor(cursor, newName, options);
   // A place that is surely left behind needs no second notice that it may be.
-  const left = new Set(notices.filter(({ kind }) => kind === "generated").map(placeKey));
-  const needed = notices.filter((each) => each.kind !== "uncertain" || !left.has(placeKey(each)));
+  const left = notices.filter(({ kind }) => kind === "generated");
+  const needed = notices.filter((each) => each.kind !== "uncertain" || !isWithin(each, left));
   return {
+    ...rest,
     edits: distinctEdits(edits),
-    move,
     notices: sortedUniqueBy(
       needed,
       (each) => each.kind + placeKey(each) + (each.kind === "warning" ? each.message : ""),
@@ -56,14 +58,14 @@ export async function planRename(cursor: Cursor, newName: string, options: Renam
 
 async function planFor(cursor: Cursor, newName: string, options: RenameOptions): Promise<RenamePlan> {
   const { snapshot } = cursor;
-  const { reach = "nearest", mayMove = false } = options;
+  const { reach = "nearest", mayMove = false, editsLiterals = true } = options;
   const mention = mentionAt(cursor);
   switch (mention?.kind) {
     case "table":
       return renameAction(snapshot, renamableAction(snapshot, mention.ids), newName, mayMove);
     case "name":
     case "config_column":
-      return renameColumn(snapshot, definitionsOf(snapshot, mention, reach), newName);
+      return renameColumn(snapshot, definitionsOf(snapshot, mention, reach), newName, editsLiterals);
     default:
       throw new UserError(
         "There is no column or action here to rename. Aliases of tables are not renamed: to name a whole row in a select list, add AS.",

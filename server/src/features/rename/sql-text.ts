@@ -2,7 +2,7 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { SourceFile } from "../../project/files";
 import type { SqlSpan } from "../../resolve/resolution";
-import { locate } from "../../semantics/locate";
+import { locate, locateInOwnFile } from "../../semantics/locate";
 import { statementsIn } from "../../semantics/syntax";
 import type * as Tree from "../../sql/tree";
 import { findAll } from "../../sql/visit";
@@ -19,14 +19,30 @@ export function insertion(action: AnalyzedAction, piece: number, offset: number,
   return { action, at: { piece, start: offset, end: offset }, text };
 }
 
-/** Nothing where JavaScript wrote the text. An insertion needs written text on one side only. */
-export function inFile({ action, at, text }: SqlEdit): TextEdit | undefined {
+/** What needs no escape in a string or a template. */
+const PLAIN_SQL = /^[\p{L}\p{N}_ .,=*()-]*$/u;
+
+/** Nothing where the text is not written out, in SQL or in a JavaScript literal. */
+export function inFile(edit: SqlEdit): TextEdit | undefined {
+  return inOwnSql(edit) ?? inLiteral(edit);
+}
+
+export function inLiteral(edit: SqlEdit): TextEdit | undefined {
+  const { action, at, text } = edit;
+  const isInsertion = at.start === at.end;
+  const { file, span, literal } = locate(action, isInsertion ? { ...at, start: at.start - 1 } : at);
+  if (!literal || !PLAIN_SQL.test(text) || inOwnSql(edit)) return undefined;
+  return { file, span: isInsertion ? { start: span.end, end: span.end } : span, text };
+}
+
+/** An insertion needs written text on one side only. */
+export function inOwnSql({ action, at, text }: SqlEdit): TextEdit | undefined {
   if (at.start < at.end) {
-    const { file, span, generated } = locate(action, at);
+    const { file, span, generated } = locateInOwnFile(action, at);
     return generated ? undefined : { file, span, text };
   }
-  const before = locate(action, { ...at, start: at.start - 1 });
-  const after = locate(action, { ...at, end: at.end + 1 });
+  const before = locateInOwnFile(action, { ...at, start: at.start - 1 });
+  const after = locateInOwnFile(action, { ...at, end: at.end + 1 });
   const isPlaceholder = action.file.text.startsWith("${", before.span.start);
   const followsPlaceholder = isPlaceholder && at.end === action.compiled.sql[at.piece]?.text.length;
   if (before.generated && after.generated && !followsPlaceholder) return undefined;

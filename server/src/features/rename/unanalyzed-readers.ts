@@ -1,10 +1,12 @@
-// Readers that a rename cannot look into: actions with gaps, and jobs outside the project.
+// Readers that a rename cannot look into: actions with gaps, files that fail, production tables, and jobs outside the project.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
 import { lastPart } from "../../graph/column-path";
 import type { Job } from "../../graph/model";
-import { locateAction } from "../../semantics/locate";
+import { targetId } from "../../project/action";
+import { locate, locateAction } from "../../semantics/locate";
 import type { TextEdit } from "../../text/edit";
+import { START_OF_FILE } from "../../text/span";
 import { notice, type Notice, type Renaming } from "./plan";
 import { wordsIn } from "./sql-text";
 
@@ -16,12 +18,41 @@ export function unreadMentions(renaming: Renaming, tables: ReadonlySet<string>, 
   const mayRead = ({ job, file }: AnalyzedAction): boolean =>
     [job.id, ...job.reads, ...job.writes, ...job.dependencies].some((table) => tables.has(table)) ||
     names.some((name) => wordsIn(file, name).length > 0);
-  return snapshot.actions.flatMap((action) => {
+  const inActions = snapshot.actions.flatMap((action) => {
     const [gap] = action.job.gaps;
     if (!gap || action.compiled.parent !== undefined || !mayRead(action)) return [];
     const left = wordsIn(action.file, oldName).find(({ file, span }) => !edited.has(`${file} ${span.start}`));
     const message = `Part of ${action.id} could not be analysed, and may use ${oldName}. ${gap.message}`;
     return [notice("uncertain", left ?? locateAction(action), message)];
+  });
+  const failing = new Set(snapshot.compiled.problems.map(({ file }) => file));
+  const inFailing = [...failing].flatMap((path) => {
+    const file = snapshot.files.get(path);
+    const left = file && wordsIn(file, oldName).find(({ span }) => !edited.has(`${path} ${span.start}`));
+    const isListed = inActions.some((each) => each.file === path);
+    // An action that compiled in spite of the fault has been searched.
+    const isSearched = path.endsWith(".sqlx") && snapshot.actionsIn(path).length > 0;
+    return left && !isListed && !isSearched ? notice("uncertain", left, `This file does not compile.`) : [];
+  });
+  const unreadable = [...snapshot.files.unreadable]
+    .filter(([file]) => /^(definitions|includes)\//.test(file))
+    .map(([file, cause]) =>
+      notice("uncertain", { file, span: START_OF_FILE }, `This file may use ${oldName}, and cannot be read: ${cause}.`),
+    );
+  return [...inActions, ...inFailing, ...unreadable];
+}
+
+/** Under a suffix or a prefix, SQL that spells the table's plain name reads another table than the action's. */
+export function productionReaders({ snapshot, oldName }: Renaming, id: string): Notice[] {
+  const target = snapshot.definerOf(id)?.compiled.refTarget;
+  const table = target && targetId(target);
+  if (table === undefined || table === id) return [];
+  const message = `This is ${table} without the suffix or prefix of the settings, and so uses ${oldName} in production.`;
+  return snapshot.graph.jobs.touching(table).flatMap((job) => {
+    const action = snapshot.action(job.id);
+    if (!action) return [];
+    const mentions = [...action.resolution.reads, ...action.resolution.writes].filter((each) => each.table === table);
+    return mentions.map(({ at }) => notice("uncertain", locate(action, at), message));
   });
 }
 

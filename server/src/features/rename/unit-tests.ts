@@ -1,11 +1,8 @@
 // The rows that unit tests give as inputs and expect as output name columns too. They are not resolved, so only plain
 // aliases are edited, and any other mention is listed.
 import { sameName } from "../../graph/column-path";
-import type { ConfigSite } from "../../project/config-sites";
 import type { SourceFile } from "../../project/files";
-import type { RefSite } from "../../project/ref-sites";
-import { configOf } from "../../semantics/action-sites";
-import { actionsSpeltBy, testSitesOf } from "../../semantics/ref-matches";
+import { unitTestsOf } from "../../semantics/unit-tests";
 import { quoteIdentifier } from "../../sql/keywords";
 import { tokenize } from "../../sql/lexer";
 import { sqlxOf } from "../../sqlx/blocks";
@@ -18,14 +15,13 @@ export function renameInUnitTests({ snapshot, search, oldName, newName }: Column
   const { columns } = search;
   const aliases: Location[] = [];
   const others: Location[] = [];
-  for (const action of snapshot.actions.filter(({ compiled }) => compiled.type === "test")) {
-    const config = configOf(snapshot, action);
-    for (const site of testSitesOf({ action, config })) {
-      const ids = actionsSpeltBy(snapshot, site).map(({ id }) => id);
+  for (const { config, rows } of unitTestsOf(snapshot)) {
+    for (const { actions, spans } of rows) {
+      const ids = actions.map(({ id }) => id);
       const paths = columns.filter(({ table }) => ids.includes(table)).map(({ column }) => column);
       if (paths.length === 0) continue;
       const isPlain = config.form === "sqlx" && paths.every((path) => sameName(path, oldName));
-      for (const span of rowsOf(config, site)) {
+      for (const span of spans) {
         const found = isPlain ? outerAliases(config.file, span, oldName) : [];
         aliases.push(...found);
         const isEdited = (word: Location): boolean => found.some((alias) => encloses(alias.span, word.span));
@@ -37,16 +33,6 @@ export function renameInUnitTests({ snapshot, search, oldName, newName }: Column
     edits: aliases.map((alias) => ({ ...alias, text: quoteIdentifier(newName) })),
     notices: others.map((place) => notice("uncertain", place, `This unit test may mean ${oldName}.`)),
   };
-}
-
-/** The text of the input block that the site opens, or else of the expected rows. */
-function rowsOf({ form, file, extent }: ConfigSite, site: RefSite): Span[] {
-  if (form !== "sqlx") return [extent];
-  const { blocks } = sqlxOf(file);
-  const input = blocks.find(({ kind, span }) => kind === "input" && encloses(span, site.span));
-  if (input) return [input.body];
-  const starts = [0, ...blocks.map(({ span }) => span.end)];
-  return starts.map((start, index) => ({ start, end: blocks[index]?.span.start ?? file.text.length }));
 }
 
 function outerAliases(file: SourceFile, span: Span, name: string): Location[] {

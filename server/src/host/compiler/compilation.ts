@@ -3,6 +3,7 @@ import type { CompiledAction } from "../../project/action";
 import { WORKFLOW_SETTINGS } from "../../project/settings";
 import { getOrCreate, groupBy } from "../../text/maps";
 import type { Evaluation, Extension, Fault, Nested, Setup, Started } from "./guest/api";
+import { Instrumenter } from "./instrument";
 import { Loader, REPLACES_FILES } from "./loader";
 import { Problems } from "./problems";
 import type { Sandbox } from "./sandbox";
@@ -32,6 +33,7 @@ export class Compilation {
     setup: Setup,
     private readonly extension?: Extension,
   ) {
+    if (setup.sourceMaps) sandbox.instrumenter = new Instrumenter();
     this.started = sandbox.call("start", setup);
     this.problems = new Problems(sources, sandbox, setup.pinned);
     this.loader = new Loader(sources, sandbox, this.problems, this.started.defaults);
@@ -183,7 +185,10 @@ export class Compilation {
   }
 
   /** Adds what only the process knows of an action: its place, and what YAML says of it. */
-  private located({ source, frame }: Pending, { action, dataPreparationYaml }: Evaluation): CompiledAction {
+  private located(
+    { source, frame }: Pending,
+    { action, dataPreparationYaml, stringOrigins }: Evaluation,
+  ): CompiledAction {
     const { unit, span, graph } = source;
     const hasOwnFile = (unit.kind === "list" || action.type === "notebook") && this.sources.texts.has(action.file);
     const file = hasOwnFile ? action.file : (frame?.path ?? unit.path);
@@ -196,7 +201,11 @@ export class Compilation {
       definedAt: hasOwnFile ? undefined : (span ?? (frame && this.problems.callAt(frame))),
       sql: source.type
         ? (graph?.sqlOf(action) ?? [])
-        : action.sql.map((sql) => (sql.text === sqlFile ? { ...sql, origin: { query: "sql_file" } } : sql)),
+        : action.sql.map((sql, piece) =>
+            sql.text === sqlFile
+              ? { ...sql, origin: { query: "sql_file" } }
+              : { ...sql, scriptMap: this.sandbox.instrumenter?.mapOf(stringOrigins?.[piece] ?? []) },
+          ),
       statedTables: stated,
       failure: (action.parent === undefined ? source.failure : undefined) ?? action.failure,
     };

@@ -74,12 +74,13 @@ function moduleScript(code: string, filename: string): Script {
   return new Script(`(function (exports, require, module) {"use strict";${code}\n})`, { filename });
 }
 
-export function setupFor(core: CoreChoice, settings: Settings, options: CompileOptions): Setup {
+export function setupFor(core: CoreChoice, settings: Settings, { sourceMaps, ...options }: CompileOptions): Setup {
   return {
     request: coreRequest([]),
     settingsFile: settings.file?.path ?? WORKFLOW_SETTINGS,
     settings: usableSettings(settings),
     overrides: Object.fromEntries(Object.entries(options).filter(([, value]) => value)),
+    sourceMaps,
     pinned: comparePin(settings.core, core.version),
   };
 }

@@ -63,7 +63,7 @@ export class Problems {
     const text = this.sources.texts.get(file);
     if (text === undefined) return { file, span: START_OF_FILE };
     if (DATA_FILE.test(file)) return dataPlace(file, text, message);
-    let chunks: Chunk[];
+    let chunks: readonly Chunk[];
     try {
       chunks = this.sandbox.chunksOf(file);
     } catch (error) {

@@ -1,11 +1,15 @@
 // One `node:vm` context, with core and the guest in it, and the process's side of the bridge to it.
 import { posix } from "node:path";
 import { compileFunction, constants, createContext, type Context } from "node:vm";
+import type { TextFile } from "../../sqlx/javascript/code";
+import { codeOf } from "../../sqlx/javascript/code";
 import { getOrCreate } from "../../text/maps";
+import type { Span } from "../../text/span";
 import { assetScript, type CoreChoice } from "./core-choice";
-import { MODULE_PARAMETERS, VIRTUAL_ROOT } from "./guest/api";
 import type { Bridge, Fault, Guest, GuestCall, GuestEntry, ModuleFunction } from "./guest/api";
-import type { Sources } from "./sources";
+import { MODULE_PARAMETERS, VIRTUAL_ROOT } from "./guest/api";
+import type { Instrumenter } from "./instrument";
+import { isInPackage, type Sources } from "./sources";
 import { sqlxToChunks, type Chunk } from "./sqlx-code";
 
 /** Dataform runs each file in strict mode and inside a block, where it may declare a `module` of its own. */
@@ -13,6 +17,7 @@ const PROLOGUE: Chunk = { text: '"use strict";{' };
 const EPILOGUE: Chunk = { text: "\n}" };
 const TRANSLATED_BY_CORE = /\.(sql|ya?ml|ipynb|md)$/;
 const PLAIN_NAME = /\/([\w -]+)\.sqlx$/;
+const PLAIN_REF = /^\s*(ref|self|resolve)\([^()]*\)\s*$/;
 const NAME_MARKER = "\x01";
 
 export class Sandbox {
@@ -22,6 +27,9 @@ export class Sandbox {
   /** SQLX text to load in place of a file, while its stand-in is being defined. */
   private standIn: { path: string; text: string } | undefined;
   private defining: string | undefined;
+  /** Set before any file loads, where source maps are wanted. */
+  instrumenter: Instrumenter | undefined;
+  private readonly instrumented = new Map<string, { text: string; chunks: readonly Chunk[] }>();
 
   constructor(
     private readonly sources: Sources,
@@ -64,8 +72,18 @@ export class Sandbox {
   }
 
   /** The JavaScript that a file runs as. */
-  chunksOf(path: string): Chunk[] {
+  chunksOf(path: string): readonly Chunk[] {
     const text = this.standIn?.path === path ? this.standIn.text : this.sources.read(path);
+    const regions = this.instrumenter && !isInPackage(path) ? codeThatMayWriteSql({ path, text }) : [];
+    if (!this.instrumenter || regions.length === 0) return this.plainChunksOf(path, text);
+    const known = this.instrumented.get(path);
+    if (known?.text === text) return known.chunks;
+    const chunks = this.instrumenter.instrument(path, text, this.plainChunksOf(path, text), regions);
+    this.instrumented.set(path, { text, chunks });
+    return chunks;
+  }
+
+  private plainChunksOf(path: string, text: string): Chunk[] {
     if (path.endsWith(".sqlx"))
       return [PROLOGUE, ...sqlxToChunks(text, (outline) => this.translateOutline(outline, path)), EPILOGUE];
     if (path.endsWith(".json"))
@@ -114,4 +132,11 @@ export class Sandbox {
       return JSON.stringify(fault);
     }
   }
+}
+
+/** Most SQLX files have only refs, and need not be parsed. */
+function codeThatMayWriteSql(file: TextFile): Span[] {
+  return codeOf(file).filter(
+    ({ kind, start, end }) => kind !== "config" && !PLAIN_REF.test(file.text.slice(start, end)),
+  );
 }

@@ -4,6 +4,8 @@ import { joinPath, topLevelName } from "../../graph/column-path";
 import type { ActionType, CompiledAction } from "../../project/action";
 import type { SchemaColumn } from "../../resolve/catalog";
 import { getOrCreate } from "../../text/maps";
+import { shortTypeName } from "../../types/spelling";
+import { fieldsIn } from "../../types/type";
 import { facet, type Dataset, type Facet, type Facets, type SchemaField } from "../spec";
 import { flattenFields, PARTIAL_SCHEMA } from "./catalog-form";
 import type { ColumnNames } from "./column-names";
@@ -11,8 +13,6 @@ import { datasetName } from "./dataset-name";
 import type { EventContext } from "./options";
 import { tagsOf } from "./tags";
 import type { VariableMask } from "./variable-mask";
-import { shortTypeName } from "../../types/spelling";
-import { fieldsIn } from "../../types/type";
 
 /** What an operation creates, or what a declaration stands for, is not known. */
 const DATASET_TYPES: Partial<Record<ActionType, object>> = {

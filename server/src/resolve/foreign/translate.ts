@@ -1,6 +1,6 @@
 // Rewrites a query of another database as GoogleSQL that has the same lineage, though not the same result.
-import { isNode, nameIn, nodesIn, type ForeignNode } from "./parser";
 import { functionNamed } from "../../types/functions";
+import { isNode, nameIn, nodesIn, type ForeignNode } from "./parser";
 
 function isKept(name: string): boolean {
   const definition = functionNamed(name);

@@ -1,5 +1,6 @@
 // Finds a name among given columns: those of a range variable, a struct, one side of a join, or a statement's target.
 import type { Identifier } from "../../sql/tree";
+import { listed } from "../../text/wording";
 import { arrayOf, elementOf, fieldsIn, isFlat, JSON_TYPE, UNKNOWN } from "../../types/type";
 import type { Context } from "../context";
 import { memberOf, rowOf } from "../model/fields";
@@ -93,6 +94,21 @@ export function knownColumn(
   const message = `The column name ${identifier.name} is ambiguous.`;
   if (known.every((each) => !each.uncertain)) context.problem("ambiguous-column", message, identifier);
   return eitherOf(identifier.name, known, message);
+}
+
+/** Reports a bare name that, with `known` other columns, is ambiguous by what qualified uses prove of open tables. */
+export function checkRivals(context: Context, stars: readonly OpenStar[], identifier: Identifier, known: number): void {
+  const { evidence } = context.pass;
+  const key = keyOf(identifier.name);
+  const proved = stars.filter((star) => evidence.provesColumn(star, key));
+  if (known + proved.length < 2)
+    return evidence.miss(
+      stars.filter((star) => !evidence.proves(star, key)),
+      key,
+    );
+  const tables = listed([...new Set(proved.flatMap(({ origins }) => origins.map(({ table }) => table)))]);
+  const message = `The column name ${identifier.name} is ambiguous: a qualified use in this action shows that ${tables} has it too.`;
+  context.problem("ambiguous-column", message, identifier);
 }
 
 export function starsFor(rows: readonly Row[], key: string): readonly OpenStar[] {

@@ -5,7 +5,17 @@ import { DATE, fieldsIn, isFlat, STRING, TIMESTAMP, UNKNOWN } from "../../types/
 import { column, keyOf, type Column, type OpenStar, type Row } from "../model/row";
 import { computed, unknown, withShape, type Stored } from "../model/value";
 import type { NameMeaning } from "../validity/meanings";
-import { fieldOf, knownColumn, memberColumn, memberOfAny, missingColumn, provedStars, starsFor } from "./columns";
+import {
+  checkRivals,
+  fieldOf,
+  knownColumn,
+  memberColumn,
+  memberOfAny,
+  missingColumn,
+  provedStars,
+  starsFor,
+} from "./columns";
+import { checkAlias } from "./likely-mistakes";
 import type { RangeVariable, Scope } from "./scope";
 
 const PSEUDO_COLUMNS = new Map([
@@ -73,6 +83,7 @@ function lookUp(scope: Scope, identifier: Identifier, next: Identifier | undefin
     if (found || stars.length > 0) owner = innermost ? undefined : level;
     if (stars.length === 0) continue;
     const proved = provedStars(context, stars, key);
+    if (proved.length > 0 && stars.length > 1) checkRivals(context, stars, identifier, 0);
     if (proved.length > 0) found = memberOfAny(proved, identifier.name);
     else passedOver = [...passedOver, ...stars];
     innermost ??= stars;
@@ -83,6 +94,11 @@ function lookUp(scope: Scope, identifier: Identifier, next: Identifier | undefin
   const outside = found ? undefined : (context.state.session.variables.get(key) ?? functionWithoutBrackets(key));
   found ??= outside;
   if (passedOver.length > (found ? 0 : 1)) context.pass.evidence.miss(passedOver, key);
+  const doubt = !found && innermost && next && checkAlias(scope, identifier, next);
+  if (doubt) {
+    context.pass.evidence.miss(passedOver, key);
+    return column(identifier.name, unknown(doubt));
+  }
   if (innermost && key !== "") found ??= memberOfAny(innermost, identifier.name);
   if (found) {
     context.meanings?.names.set(identifier, meaningOf(found, key, outside ? undefined : owner));
@@ -112,8 +128,9 @@ function knownAt(
   const local = scope.locals?.get(key) ?? scope.aliases?.find(key)[0];
   if (local && !(range && next)) return local;
   if (range && (!range.weak || (next && !hasStruct(scope.rows, key)))) return range;
-  const known = knownColumn(scope.context, scope.rows, identifier, key) ?? pseudoColumn(scope.tables, key);
-  return known ?? (range?.row.open ? undefined : range);
+  const known = knownColumn(scope.context, scope.rows, identifier, key);
+  if (known && !known.uncertain) checkRivals(scope.context, starsFor(scope.rows, key), identifier, 1);
+  return known ?? pseudoColumn(scope.tables, key) ?? (range?.row.open ? undefined : range);
 }
 
 function hasStruct(rows: readonly Row[], key: string): boolean {

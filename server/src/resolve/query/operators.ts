@@ -8,6 +8,7 @@ import { checkOperator, type TypedArgument } from "../typing/check-call";
 import { expectType } from "../typing/expect";
 import type { Typed } from "../typing/report";
 import { resolveFlattened, resolveTyped } from "./expression";
+import { checkNullComparison } from "./likely-mistakes";
 import type { Scope } from "./scope";
 
 const TAKING_STRUCTS = /^(!?=|IS.*|IN.*|\|\|)$/;
@@ -15,6 +16,7 @@ const EXTRACTED_TYPES = ["DATE", "TIME", "DATETIME"];
 
 export function operatorValue(scope: Scope, node: Tree.OperatorExpression): Value {
   const { context } = scope;
+  if (node.kind === "comparison") checkNullComparison(context, node);
   const isUnnest = node.kind === "in" && node.form === "unnest";
   const operands = operandsOf(node).map((at, index) =>
     isUnnest && index > 0 ? { at, value: resolveFlattened(scope, at) } : resolveTyped(scope, at),

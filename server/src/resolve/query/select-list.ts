@@ -11,6 +11,7 @@ import { expectAbility } from "../typing/expect";
 import { reportMismatch } from "../typing/report";
 import { nameColumn } from "./columns";
 import { resolveAliased, resolveExpression, SYNTAX_ERROR_HERE } from "./expression";
+import { checkMissingComma } from "./likely-mistakes";
 import type { Scope } from "./scope";
 
 export interface SelectList {
@@ -80,6 +81,7 @@ export function resolveReplacements(
 }
 
 function itemColumn(scope: Scope, item: Tree.ExpressionItem): Column {
+  checkMissingComma(scope, item);
   const resolved = resolveAliased(scope, item);
   return item.damaged
     ? { ...resolved, value: oneOf([unknown(SYNTAX_ERROR_HERE), resolved.value]), uncertain: true }

@@ -12,6 +12,7 @@ import { declareWindows, finishWindows } from "./call";
 import { builtStruct } from "./constructors";
 import { onlyColumn, resolveCondition, resolveExpression, SYNTAX_ERROR_HERE } from "./expression";
 import { resolveFrom } from "./from";
+import { checkLeftJoins } from "./likely-mistakes";
 import type { Scope } from "./scope";
 import { resolveItems, resolveKeys } from "./select-list";
 
@@ -19,6 +20,7 @@ export function resolveSelect(outer: Scope, select: Tree.Select, orderBy: Tree.O
   const scope = outer.child();
   const from = select.from ? resolveFrom(scope, select.from) : NOTHING;
   if (select.damaged && !select.from) scope.rows.push(unknownRelation(SYNTAX_ERROR_HERE).row);
+  checkLeftJoins(scope.context, select);
   const relation = selectFrom(scope, select, from);
   if (!orderBy) return relation;
   const order = indirect("SORT", resolveKeys(scope, orderBy.items, scope.aliases));

@@ -12,6 +12,7 @@ import { typedColumn } from "../typing/assignment";
 import { expectSupertype } from "../typing/expect";
 import { nameColumn } from "./columns";
 import { SYNTAX_ERROR_HERE } from "./expression";
+import { checkColumnOrder } from "./likely-mistakes";
 import { distinctOn, valueTable } from "./select";
 
 export interface Operand {
@@ -52,6 +53,8 @@ export function combine(
   const influences = operands.map(({ relation }) => relation.influence);
   context.pass.budget.spend(rows.length * first.relation.row.entries.length * 4);
   if (!operator.byName || (operator.byName === "STRICT" && !operator.columns)) checkWidths(context, operands, operator);
+  for (const { relation, node } of operator.byName ? [] : others)
+    checkColumnOrder(context, operator, first.relation.row, relation.row, node);
   const unites = operator.name === "UNION";
   checkTypes(context, operands, operator);
   const paired = operator.byName ? byName(context, rows, operator) : unites ? byPosition(rows) : first.relation.row;

@@ -42,6 +42,7 @@ export function summarize(pass: Pass): Resolution {
     calls: [...pass.calls].sort(),
     gaps: inTextOrder([...pass.gaps, ...limits], ({ message }) => message),
     problems: inTextOrder(problems, ({ message }) => message),
+    warnings: pass.damaged ? [] : inTextOrder(pass.warnings, ({ message }) => message),
   };
   return candidates ? { ...resolution, candidates } : resolution;
 }
@@ -61,6 +62,7 @@ export function unresolved(message: string): Resolution {
     calls: [],
     gaps,
     problems: [],
+    warnings: [],
   };
 }
 

@@ -7,6 +7,7 @@ import { parseExpression } from "../../sql/parse";
 import { spanOf } from "../../sqlx/values";
 import { canBe } from "../../types/coercion";
 import { shortTypeName } from "../../types/spelling";
+import type { Type } from "../../types/type";
 import {
   BIGNUMERIC,
   BOOL,
@@ -19,7 +20,6 @@ import {
   TIMESTAMP,
   UNKNOWN,
 } from "../../types/type";
-import type { Type } from "../../types/type";
 import type { Fix } from "../diagnostic";
 import type { Ask, Finding, Rule } from "../rule";
 import { askConfig, placeOfAction } from "../support/places";

@@ -11,12 +11,12 @@ import { spanOf } from "../../sqlx/values";
 import { groupBy } from "../../text/maps";
 import { didYouMean, MAX_SUGGESTIONS, nearest } from "../../text/spelling";
 import { listed } from "../../text/wording";
+import { fieldsIn } from "../../types/type";
 import type { Fix } from "../diagnostic";
 import type { Ask, Finding, Rule } from "../rule";
 import { askConfig, placeOfAction } from "../support/places";
 import { mayBeReshaped } from "../support/reshaped-tables";
 import { problemsOf } from "../support/sql-problems";
-import { fieldsIn } from "../../types/type";
 
 interface Missing {
   readonly key: ColumnKey;

@@ -1,16 +1,16 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import { replace } from "../../project/object-edits";
 import type { SqlProblem } from "../../resolve/resolution";
+import { tableName } from "../../semantics/display-names";
 import { locate, sqlTextAt } from "../../semantics/locate";
 import { quoteIdentifier } from "../../sql/keywords";
 import { didYouMean, MAX_SUGGESTIONS, nearest } from "../../text/spelling";
+import { listed } from "../../text/wording";
 import type { Fix } from "../diagnostic";
 import type { Ask, Finding, Rule } from "../rule";
 import { definitionOf } from "../support/places";
 import { mayBeReshaped } from "../support/reshaped-tables";
 import { findingOf, problemsOf, readsReshapedTable } from "../support/sql-problems";
-import { tableName } from "../../semantics/display-names";
-import { listed } from "../../text/wording";
 
 export const unknownColumn: Rule<Fix> = {
   code: "unknown-column",
@@ -43,7 +43,10 @@ export const unknownColumn: Rule<Fix> = {
           ...finding,
           message: finding.message + searched(tables, ask) + didYouMean(match),
           missingNames: [name],
-          related: tables.filter((table) => table !== action.id).flatMap((table) => ask(definitionOf, table)),
+          related: [
+            ...tables.filter((table) => table !== action.id).flatMap((table) => ask(definitionOf, table)),
+            ...(finding.related ?? []),
+          ],
           subject: match === undefined ? undefined : respelling(action, problem, match),
         },
       ];
@@ -57,8 +60,10 @@ function searched(tables: readonly string[], ask: Ask): string {
   return tables.length > 0 ? ` Searched: ${listed(tables.map((table) => ask(tableName, table)))}.` : "";
 }
 
+/** A literal may serve other actions, for which the name is right, so only one in a SQLX file is edited. */
 function respelling(action: AnalyzedAction, { at }: SqlProblem, name: string): Fix | undefined {
-  const { span, generated } = locate(action, at);
-  const edits = [replace(action.file, span, quoteIdentifier(name))];
-  return generated ? undefined : { title: `Change to "${name}"`, safe: false, edits };
+  const { file, span, generated, literal } = locate(action, at);
+  const isOwnLiteral = literal && file === action.file.path && file.endsWith(".sqlx") && quoteIdentifier(name) === name;
+  if (generated && !(isOwnLiteral && !sqlTextAt(action, at).includes("`"))) return undefined;
+  return { title: `Change to "${name}"`, safe: false, edits: [replace(action.file, span, quoteIdentifier(name))] };
 }

@@ -11,6 +11,8 @@ import type { Location, Span } from "../../text/span";
 import type { Related } from "../diagnostic";
 import type { Ask } from "../rule";
 
+const MAX_CALLS = 5;
+
 /** For fixes and project checks, which see the whole snapshot. */
 export function askOf(snapshot: Snapshot): Ask {
   return (question, ...keys) => question(snapshot, ...keys);
@@ -35,10 +37,10 @@ export function placeOfAction(action: AnalyzedAction): Location {
   return { file, span: { start: span.start, end: span.end > span.start ? Math.min(span.end, lineEnd) : lineEnd } };
 }
 
-/** Where some compiled SQL came from. In JavaScript that is the same words, if the definition has them just once. */
+/** Where some compiled SQL is written. Where that is lost, the same words in the definition, if it has them just once. */
 export function placeOfSql(action: AnalyzedAction, at: SqlSpan): Location {
-  const { file, span, generated } = locate(action, at);
-  if (!generated || action.compiled.sql[at.piece]?.origin) return { file, span };
+  const { file, span, generated, calls } = locate(action, at);
+  if (!generated || calls || action.compiled.sql[at.piece]?.origin) return { file, span };
   const words = sqlTextAt(action, at).replace(/^`|`$/g, "");
   const { form, extent } = configSiteOf(action.compiled, action.file);
   const found = form === "yaml" ? undefined : onlyOccurrence(action.file.text, extent, words);
@@ -73,4 +75,11 @@ function onlyOccurrence(text: string, within: Span, words: string): Span | undef
 export function definitionOf(snapshot: Snapshot, id: string): Related[] {
   const action = snapshot.action(id);
   return action ? [{ ...placeOfAction(action), message: `${id} is defined here.` }] : [];
+}
+
+/** For a finding in SQL that JavaScript wrote: how the action came to have it. */
+export function callsLeadingTo(action: AnalyzedAction, at: SqlSpan): Related[] {
+  const { calls = [] } = locate(action, at);
+  const shown = calls.length > MAX_CALLS ? [...calls.slice(0, MAX_CALLS - 1), ...calls.slice(-1)] : calls;
+  return shown.map((call) => ({ ...call, message: "The SQL comes through this call." }));
 }

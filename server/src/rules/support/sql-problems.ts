@@ -7,7 +7,7 @@ import { spanOf } from "../../sqlx/values";
 import type { Location } from "../../text/span";
 import { sentence } from "../../text/wording";
 import type { Ask, Finding } from "../rule";
-import { askConfig, placeOfAction, placeOfSql } from "./places";
+import { askConfig, callsLeadingTo, placeOfAction, placeOfSql } from "./places";
 import { mayBeReshaped } from "./reshaped-tables";
 
 const MAX_QUOTED = 40;
@@ -39,7 +39,10 @@ export function findingOf(action: AnalyzedAction, problem: SqlProblem, ask: Ask,
   return {
     ...place,
     message: sentence(problem.message) + whereGenerated(action, problem, place),
-    related: problem.related && [{ ...placeOfSql(action, problem.related), message: relatedMessage }],
+    related: [
+      ...(problem.related ? [{ ...placeOfSql(action, problem.related), message: relatedMessage }] : []),
+      ...callsLeadingTo(action, problem.at),
+    ],
     // Dataform never sends it to BigQuery.
     atMost: compiled.config.disabled ? "warning" : undefined,
   };
@@ -48,7 +51,8 @@ export function findingOf(action: AnalyzedAction, problem: SqlProblem, ask: Ask,
 /** The place does not show generated text, and one call may define many actions. */
 function whereGenerated(action: AnalyzedAction, { kind, at }: SqlProblem, { span }: Location): string {
   const text = sqlTextAt(action, at);
-  if (!locate(action, at).generated || action.file.text.slice(span.start, span.end) === text) return "";
+  const { generated, literal } = locate(action, at);
+  if (!generated || literal || action.file.text.slice(span.start, span.end) === text) return "";
   // An unclosed string can start in plain SQL and run over a `${...}`.
   if (!locate(action, { ...at, end: at.start + 1 }).generated) return "";
   const owner = action.compiled.definedAt ? ` of ${action.compiled.refTarget.name}` : "";
@@ -61,7 +65,7 @@ function whereGenerated(action: AnalyzedAction, { kind, at }: SqlProblem, { span
 }
 
 /** Where the config asks for a built-in assertion. */
-function placeOfAssertions(assertion: AnalyzedAction, ask: Ask): Location {
+export function placeOfAssertions(assertion: AnalyzedAction, ask: Ask): Location {
   const config = askConfig(assertion, ask);
   const entry = configEntry(config, "assertions");
   return entry ? { file: config.file.path, span: spanOf(entry.key) } : placeOfAction(assertion);

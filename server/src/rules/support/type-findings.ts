@@ -10,7 +10,7 @@ import { SCHEMAS_FOLDER } from "../../sources/schema-file";
 import type { Location } from "../../text/span";
 import type { Fix, Related } from "../diagnostic";
 import type { Ask, Finding } from "../rule";
-import { placeOfSql } from "./places";
+import { callsLeadingTo, placeOfSql } from "./places";
 import { findingOf } from "./sql-problems";
 
 /** Past this many mismatches in one action, following each upstream would be slow. */
@@ -39,7 +39,7 @@ export function typeFindings(action: AnalyzedAction, problems: readonly SqlProbl
     const mayVary = problem.isAboutValue === true && hasGeneratedText(action, problem);
     return {
       ...finding,
-      related: related.length > 0 ? related : undefined,
+      related: [...related, ...callsLeadingTo(action, problem.at)],
       subject: fixOf(action, problem),
       atMost: mayVary ? "warning" : finding.atMost,
     };
@@ -72,7 +72,7 @@ function wordsFor(sql: string, { file }: Location, line: number | undefined): st
   return `${CAST.test(sql) ? "cast" : "set"} in ${name}${line === undefined ? "" : `:${line + 1}`}`;
 }
 
-function fixOf(action: AnalyzedAction, { rewrite }: SqlProblem): Fix | undefined {
+export function fixOf(action: AnalyzedAction, { rewrite }: Pick<SqlProblem, "rewrite">): Fix | undefined {
   if (!rewrite || action.compiled.parent !== undefined) return undefined;
   const { at, title, safe, before, after = "", replaces } = rewrite;
   const { file, span, generated } = locate(action, at);

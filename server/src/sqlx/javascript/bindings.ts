@@ -1,9 +1,9 @@
 // The names that a file's JavaScript declares. Any of them hides the include of that name.
-import { type AnyNode, type Pattern } from "acorn";
-import { full } from "acorn-walk";
+import type { AnyNode, Identifier, Pattern } from "acorn";
+import { fullAncestor } from "acorn-walk";
 import { memoize } from "../../text/memoize";
-import type { TextFile } from "./code";
-import { treesOf } from "./code";
+import { encloses, type Span } from "../../text/span";
+import { treesOf, type TextFile } from "./code";
 
 /** `const { a } = require("x").b` binds `a` to the members [b, a] of x. */
 export interface RequiredMember {
@@ -11,14 +11,48 @@ export interface RequiredMember {
   readonly members: readonly string[];
 }
 
-/** Scopes are not told apart: a name that is declared in two ways counts as local. */
-type Bindings = Map<string, RequiredMember | "local">;
+interface Declaration {
+  readonly name: string;
+  readonly span: Span;
+  /** The block or function that can see it. For the top of a js block, all of the file. */
+  readonly scope: Span;
+  readonly required?: RequiredMember | undefined;
+}
 
+const SCOPES = /^(Block|For|ForIn|ForOf)Statement$|Function/;
+
+const declarationsIn = memoize((file: TextFile): Declaration[] => {
+  const declarations: Declaration[] = [];
+  for (const { region, program } of treesOf(file)) {
+    const inFile = ({ start, end }: Span): Span => ({ start: region.start + start, end: region.start + end });
+    fullAncestor(program, (node, _, ancestors) => {
+      const add = (pattern: Pattern, holder: AnyNode | undefined, value?: RequiredMember): void => {
+        const scope = holder ? inFile(holder) : { start: 0, end: file.text.length };
+        for (const [identifier, required] of namesIn(pattern, value))
+          declarations.push({ name: identifier.name, span: inFile(identifier), scope, required });
+      };
+      const outer = (): AnyNode | undefined => ancestors.findLast((each) => each !== node && SCOPES.test(each.type));
+      if (node.type === "VariableDeclarator") add(node.id, outer(), requiredBy(node.init));
+      if ((node.type === "FunctionDeclaration" || node.type === "ClassDeclaration") && node.id) add(node.id, outer());
+      if ("params" in node) for (const parameter of node.params) add(parameter, node);
+    });
+  }
+  return declarations;
+});
+
+/** Scopes are not told apart: a name that is declared in two ways counts as local. */
 export const bindingsOf = memoize((file: TextFile): ReadonlyMap<string, RequiredMember | "local"> => {
-  const bindings: Bindings = new Map();
-  for (const { program } of treesOf(file)) full(program, (node) => declare(bindings, node));
+  const bindings = new Map<string, RequiredMember | "local">();
+  for (const { name, required } of declarationsIn(file))
+    bindings.set(name, required && !bindings.has(name) ? required : "local");
   return bindings;
 });
+
+/** Where the variable, parameter or function that a name means at some place is declared. */
+export function declarationOfName(file: TextFile, name: string, at: Span): Span | undefined {
+  const visible = declarationsIn(file).filter((each) => each.name === name && encloses(each.scope, at));
+  return visible.sort((a, b) => b.scope.start - a.scope.start)[0]?.span;
+}
 
 export function requiredBy(node: AnyNode | null | undefined): RequiredMember | undefined {
   if (node?.type === "MemberExpression") return memberOf(requiredBy(node.object), keyOf(node.property, node.computed));
@@ -36,29 +70,23 @@ function memberOf(holder: RequiredMember | undefined, key: string | undefined): 
   return holder && key !== undefined ? { ...holder, members: [...holder.members, key] } : undefined;
 }
 
-function declare(bindings: Bindings, node: AnyNode): void {
-  if (node.type === "VariableDeclarator") bind(bindings, node.id, requiredBy(node.init));
-  if ((node.type === "FunctionDeclaration" || node.type === "ClassDeclaration") && node.id) bind(bindings, node.id);
-  if ("params" in node) for (const parameter of node.params) bind(bindings, parameter);
-}
-
-function bind(bindings: Bindings, pattern: Pattern, value?: RequiredMember): void {
+function namesIn(pattern: Pattern, value?: RequiredMember): [Identifier, RequiredMember | undefined][] {
   switch (pattern.type) {
     case "Identifier":
-      return void bindings.set(pattern.name, value && !bindings.has(pattern.name) ? value : "local");
+      return [[pattern, value]];
     case "ObjectPattern":
-      for (const part of pattern.properties) {
-        if (part.type === "RestElement") bind(bindings, part.argument);
-        else bind(bindings, part.value, memberOf(value, keyOf(part.key, part.computed)));
-      }
-      return;
+      return pattern.properties.flatMap((part) =>
+        part.type === "RestElement"
+          ? namesIn(part.argument)
+          : namesIn(part.value, memberOf(value, keyOf(part.key, part.computed))),
+      );
     case "ArrayPattern":
-      return pattern.elements.forEach((element) => element && bind(bindings, element));
+      return pattern.elements.flatMap((element) => (element ? namesIn(element) : []));
     case "AssignmentPattern":
-      return bind(bindings, pattern.left, value);
+      return namesIn(pattern.left, value);
     case "RestElement":
-      return bind(bindings, pattern.argument);
+      return namesIn(pattern.argument);
     case "MemberExpression":
-      return;
+      return [];
   }
 }

@@ -55,6 +55,7 @@ export interface Setup {
   readonly overrides: Readonly<Record<string, unknown>>;
   /** The project pins another core than this one, so a config that is refused may yet be right. */
   readonly pinned?: "older" | "newer";
+  readonly sourceMaps?: boolean;
 }
 
 export interface Started {
@@ -98,9 +99,21 @@ export interface Evaluation {
   readonly lookups: readonly string[];
   readonly links?: Links;
   readonly dataPreparationYaml?: string;
+  /** For each piece of its SQL, with `sourceMaps`. */
+  readonly stringOrigins?: readonly (readonly StringOrigin[])[];
   /** The actions that its code defined. They are to be compiled, and then unregistered. */
   readonly nested?: readonly Nested[];
 }
+
+/**
+ * Where one part of a string site, or with `WHOLE_SITE` all of it, stands in the SQL. `offset` is where it would
+ * begin, and `start` and `end` bound what is left of it.
+ */
+export type StringOrigin = readonly [site: number, part: number, offset: number, start: number, end: number];
+export const WHOLE_SITE = -1;
+
+/** The comments round code that is put in a script. The second ends in the text that it replaces. */
+export const INSERTION = { opener: " /*\u2063*/", closer: "/*\u2064" } as const;
 
 /** Dependencies that can be settled only when all actions are compiled. */
 export interface Links {

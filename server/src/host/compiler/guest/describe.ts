@@ -7,9 +7,11 @@ import {
   type SqlxRendering,
 } from "../../../project/action";
 import { groupBy } from "../../../text/maps";
+import type { StringOrigin } from "./api";
 import type { Proto } from "./core";
 import { otherSettingsOf } from "./other-settings";
 import type { Rendered } from "./renderings";
+import { sqlTag } from "./renderings";
 
 const ON_SCHEMA_CHANGE = ["IGNORE", "FAIL", "EXTEND", "SYNCHRONIZE"] as const;
 
@@ -52,8 +54,11 @@ export function actionConfigOf(proto: Proto, type: ActionType): ActionConfig {
   };
 }
 
-export function sqlOf(proto: Proto, type: ActionType, renderings: readonly Rendered[]): CompiledSql[] {
-  const pieces = new Pieces(renderings);
+export type Piece = CompiledSql & { readonly origins?: readonly StringOrigin[] };
+
+/** `since` is the string recorder's clock when the action began to compile. */
+export function sqlOf(proto: Proto, type: ActionType, renderings: readonly Rendered[], since: number): Piece[] {
+  const pieces = new Pieces(renderings, since);
   if (type === "operations") return pieces.of(proto.queries, "script", "full", "body");
   // Core trims this query, which would shift it against its template.
   const query = type === "data_preparation" ? (renderings[0]?.text ?? proto.query) : proto.query;
@@ -83,28 +88,36 @@ export function sqlLength({ query, queries, incrementalQuery, preOps, postOps }:
 class Pieces {
   private readonly unused: Map<string, Rendered[]>;
 
-  constructor(renderings: readonly Rendered[]) {
+  constructor(
+    renderings: readonly Rendered[],
+    private readonly since: number,
+  ) {
     this.unused = groupBy(renderings, ({ block, text }) => block + text);
   }
 
   /** Blank SQL is left out, as Dataform runs nothing for it. */
-  of(sql: unknown, role: CompiledSql["role"], run: CompiledSql["run"], block: SqlxRendering["block"]): CompiledSql[] {
+  of(sql: unknown, role: CompiledSql["role"], run: CompiledSql["run"], block: SqlxRendering["block"]): Piece[] {
     return textsOf(sql)
       .filter((text) => /\S/.test(text))
       .map((text) => {
         // Statements of the same text are taken in turn, so that each maps to its own place.
         const found = this.unused.get(block + text)?.shift();
+        const origins = found ? found.origins : sqlTag.strings?.originsOf(text, this.since, 0);
         const origin = found && { query: { block, statement: found.statement, valueLengths: found.valueLengths } };
-        return { role, run, text, origin };
+        return { role, run, text, origin, origins };
       });
   }
 }
 
-function filtered(query: CompiledSql, filter: CompiledSql): CompiledSql {
+function filtered(query: Piece, filter: Piece): Piece {
+  const { before, between } = FILTERED_QUERY;
+  const shifted = ({ origins = [] }: Piece, by: number): StringOrigin[] =>
+    origins.map(([site, part, offset, start, end]) => [site, part, offset + by, start + by, end + by]);
   const clause = filter.origin?.query;
   return {
     ...query,
-    text: FILTERED_QUERY.before + query.text + FILTERED_QUERY.between + filter.text,
+    text: before + query.text + between + filter.text,
+    origins: [...shifted(query, before.length), ...shifted(filter, (before + query.text + between).length)],
     origin: query.origin && { ...query.origin, filtered: true, filter: clause === "sql_file" ? undefined : clause },
   };
 }

@@ -7,7 +7,7 @@ import { configOf, isInline, plainTarget, type CoreAction, type CoreTarget, type
 import { actionConfigOf, sqlLength, sqlOf } from "./describe";
 import { faultOf, limitError } from "./faults";
 import { rewind, type Entry, type Registry } from "./registry";
-import { takeRenderings } from "./renderings";
+import { sqlTag, takeRenderings } from "./renderings";
 
 const MOST_SQL_MEGABYTES = 32;
 const JIT_MESSAGE = "Its SQL is compiled just in time, when the action runs.";
@@ -67,7 +67,11 @@ export class Evaluator {
   compile(entry: Entry, runsCode: boolean): Evaluation {
     const { action, id, type, target, refTarget, nested } = entry;
     const { proto } = action;
+    sqlTag.strings?.startAction();
+    const since = sqlTag.strings?.now ?? 0;
     const trace = this.run(entry, runsCode);
+    const pieces =
+      runsCode && this.faults.every(({ survived }) => survived) ? sqlOf(proto, type, takeRenderings(), since) : [];
     const tested = type === "test" ? trace.lookups[0]?.matches[0]?.id : undefined;
     const { ids, assertionsOf } = this.dependenciesOf(trace);
     const links: Links = {
@@ -84,12 +88,13 @@ export class Evaluator {
         nested,
         dependencies: sortedUnique(ids),
         refs: [...trace.refs.values()],
-        sql: runsCode && this.faults.every(({ survived }) => survived) ? sqlOf(proto, type, takeRenderings()) : [],
+        sql: pieces.map(({ role, run, text, origin }) => ({ role, run, text, origin })),
         config: actionConfigOf(proto, type),
         parent: proto.parentAction ? targetId(this.registry.finalTarget(plainTarget(proto.parentAction))) : undefined,
         failure: proto.jitCode ? { reason: "dynamic_sql", message: JIT_MESSAGE } : undefined,
       },
       faults: this.faults,
+      stringOrigins: sqlTag.strings && pieces.map(({ origins = [] }) => origins),
       lookups: [...new Set(trace.lookups.map(({ written }) => written.name))],
       links: links.assertionsOf || links.tested ? links : undefined,
       dataPreparationYaml: proto.dataPreparationYaml || undefined,

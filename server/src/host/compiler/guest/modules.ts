@@ -83,7 +83,11 @@ export class Modules {
       }
       const file = `${VIRTUAL_ROOT}/${path}`;
       const require = (specifier: unknown): unknown => this.require(String(specifier), path);
-      run.call(module.exports, module.exports, require, module, file, file.slice(0, file.lastIndexOf("/")), sqlTag);
+      const load = (): void =>
+        run.call(module.exports, module.exports, require, module, file, file.slice(0, file.lastIndexOf("/")), sqlTag);
+      // A SQLX file is loaded again after each edit, and its earlier strings must not linger.
+      if (sqlTag.strings && !path.endsWith(".sqlx")) sqlTag.strings.whileLoading(load);
+      else load();
     } catch (thrown) {
       module.failure = thrown instanceof FaultError ? thrown : new FaultError(faultOf(thrown, path));
     }

@@ -1,7 +1,7 @@
 // Drives core's session a file at a time and an action at a time, where core's `main` does all in one go.
 import { targetKey } from "../target-index";
-import { VIRTUAL_ROOT } from "./api";
 import type { Definition, Evaluation, Fault, Frame, Guest, Nested, Registered, Setup, Started } from "./api";
+import { VIRTUAL_ROOT } from "./api";
 import { chainedTable } from "./chained-table";
 import { configOf, DEFINERS, isInline, type CoreAction, type Definer, type Session } from "./core";
 import { turnOf, typeOf } from "./describe";
@@ -11,6 +11,8 @@ import { globals } from "./globals";
 import type { Modules } from "./modules";
 import { PinnedCore } from "./pinned-core";
 import { Registry, type Entry } from "./registry";
+import { sqlTag } from "./renderings";
+import { StringRecorder } from "./strings";
 
 const SETTINGS_FILES = ["workflow_settings.yaml", "dataform.json"];
 
@@ -61,6 +63,7 @@ export class GuestProject implements Guest {
     const { session } = this;
     const init = session.init.bind(session);
     this.setup = setup;
+    if (setup.sourceMaps) sqlTag.strings = new StringRecorder();
     this.pinnedCore = new PinnedCore(session, this.faults, setup.pinned);
     // Core 2 chains as older cores do.
     if (setup.pinned === "older" && !session.config) this.chainTables();

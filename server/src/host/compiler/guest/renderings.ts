@@ -1,27 +1,38 @@
 // Notes how the SQL templates of a SQLX file were filled in, which is what maps compiled SQL back to the file.
 import type { SqlxRendering } from "../../../project/action";
+import type { StringOrigin } from "./api";
+import type { StringRecorder } from "./strings";
 
 export interface Rendered extends SqlxRendering {
   readonly text: string;
+  /** Of the values that were put in. */
+  readonly origins: readonly StringOrigin[];
 }
 
 type Tag = (strings: TemplateStringsArray, ...values: unknown[]) => string;
 
 const rendered: Rendered[] = [];
 
-/** Gives what the untagged template would. */
-export function sqlTag(block: SqlxRendering["block"], statement: number): Tag {
-  return (strings, ...values) => {
-    let text = strings[0] ?? "";
-    const valueLengths = values.map((value, index) => {
-      const filled = `${value as string}`;
-      text += filled + (strings[index + 1] ?? "");
-      return filled.length;
-    });
-    rendered.push({ block, statement, valueLengths, text });
-    return text;
-  };
-}
+/** Gives what the untagged template would. Instrumented code finds the recorder under `strings`. */
+export const sqlTag = Object.assign(
+  (block: SqlxRendering["block"], statement: number): Tag => {
+    const recorder = sqlTag.strings;
+    const from = recorder?.now ?? 0;
+    return (strings, ...values) => {
+      let text = strings[0] ?? "";
+      const origins: StringOrigin[][] = [];
+      const valueLengths = values.map((value, index) => {
+        const filled = `${value as string}`;
+        if (recorder) origins.push(recorder.originsOf(filled, from, text.length));
+        text += filled + (strings[index + 1] ?? "");
+        return filled.length;
+      });
+      rendered.push({ block, statement, valueLengths, text, origins: origins.flat() });
+      return text;
+    };
+  },
+  { strings: undefined as StringRecorder | undefined },
+);
 
 /** Those since the last call. */
 export function takeRenderings(): Rendered[] {

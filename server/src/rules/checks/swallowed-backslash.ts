@@ -1,0 +1,94 @@
+import type { Snapshot } from "../../analysis/snapshot";
+import type { SourceFile } from "../../project/files";
+import { insert } from "../../project/object-edits";
+import { actionsUsingLiteral, sqlPositionsAt, sqlTextAt } from "../../semantics/locate";
+import { nodesAround } from "../../semantics/syntax";
+import { treesOf } from "../../sqlx/javascript/code";
+import { stringSitesOf } from "../../sqlx/javascript/string-sites";
+import { textRunsOf } from "../../sqlx/javascript/text-runs";
+import { groupBy } from "../../text/maps";
+import { memoize } from "../../text/memoize";
+import type { Span } from "../../text/span";
+import type { Fix } from "../diagnostic";
+import type { Finding, Rule } from "../rule";
+
+/** The escapes of a regular expression that JavaScript turns into something else. */
+const SWALLOWED = /\\[dDwWsSbBpPAz.()[\]?+*|^$]/;
+const TAKES_A_PATTERN = /^REGEXP_/i;
+
+/** A string of the compiled SQL, and the escapes that it lost. */
+interface Pattern {
+  readonly key: string;
+  readonly action: string;
+  readonly isRaw: boolean;
+  readonly escape: Span;
+}
+
+export const swallowedBackslash: Rule<Fix> = {
+  code: "swallowed-backslash",
+  severity: "warning",
+  hasNoSafeFix: true,
+  docs: {
+    what: "A regular expression stands in a JavaScript string or template, which takes its backslashes for escapes of its own.",
+    why: "BigQuery gets `d+` for `\\d+`. The query runs, and matches something else.",
+    example: {
+      "definitions/ids.js": "publish(\"ids\").query(`SELECT REGEXP_EXTRACT('a1', r'\\d+') AS id`);",
+    },
+    fix: "The quick fix doubles the backslashes. `String.raw` before the template keeps them too.",
+  },
+
+  checkProject: (snapshot) =>
+    snapshot.files.all().flatMap((file) => {
+      const escapes = escapesIn(file);
+      if (escapes.length === 0) return [];
+      const patterns = escapes.flatMap((escape) => patternAt(snapshot, file, escape) ?? []);
+      return [...groupBy(patterns, ({ key }) => key).values()].flatMap((lost) => findingOf(file, lost));
+    }),
+
+  fixes: (fix) => [fix],
+};
+
+const escapesIn = memoize((file: SourceFile): Span[] =>
+  (SWALLOWED.test(file.text) ? treesOf(file) : []).flatMap(({ region, program }) =>
+    stringSitesOf(program, file.text.slice(region.start, region.end))
+      .filter(({ kind }) => kind === "literal" || kind === "template")
+      .flatMap(({ parts }) => parts.filter(({ kind }) => kind === "text"))
+      .flatMap(({ start, end }) =>
+        textRunsOf(file.text, { start: region.start + start, end: region.start + end }, true),
+      )
+      .flatMap(({ span, isVerbatim }) => (isVerbatim ? [] : span))
+      .filter(({ start, end }) => SWALLOWED.test(file.text.slice(start, end)) && !file.text.startsWith("\\${", start))
+      .sort((a, b) => a.start - b.start),
+  ),
+);
+
+function patternAt(snapshot: Snapshot, file: SourceFile, escape: Span): Pattern | undefined {
+  for (const offset of [escape.start, escape.end]) {
+    const [action] = actionsUsingLiteral(snapshot, file.path, offset);
+    const [position] = action ? sqlPositionsAt(action, offset, file.path) : [];
+    if (!action || !position) continue;
+    const { piece } = position;
+    const start = position.offset - Number(offset === escape.end);
+    const around = nodesAround(action, { piece, start, end: start + 1 });
+    const string = around.at(-1);
+    if (string?.kind !== "string") return undefined;
+    const isRaw = /^\(*r/i.test(sqlTextAt(action, { ...string, piece }));
+    const call = around.findLast((node) => node.kind === "call");
+    const isPattern = isRaw || TAKES_A_PATTERN.test(call?.name.parts.at(-1)?.name ?? "");
+    return isPattern ? { key: `${action.id} ${piece} ${string.start}`, action: action.id, isRaw, escape } : undefined;
+  }
+  return undefined;
+}
+
+function findingOf(file: SourceFile, lost: readonly Pattern[]): Finding<Fix>[] {
+  const [first] = lost;
+  if (!first) return [];
+  // A SQL string that is not raw needs two backslashes of its own.
+  const more = "\\".repeat(first.isRaw ? 1 : 3);
+  const written = file.text.slice(first.escape.start, first.escape.end);
+  const received = written === "\\b" ? "a backspace" : written.slice(1);
+  const message = `JavaScript swallows this backslash, so BigQuery gets ${received} in place of ${written}. Write ${more}${written}.`;
+  const edits = lost.map(({ escape }) => insert(file, escape.start, more));
+  const subject = { title: "Escape the backslashes", safe: false, edits };
+  return [{ file: file.path, span: first.escape, action: first.action, message, subject }];
+}
