@@ -233,3 +233,9 @@ test.each([
 ])("left-join-filtered: %s", (where) =>
   check("left-join-filtered", { "a.sqlx": table(`SELECT x.a FROM raw.x LEFT JOIN raw.y USING (id) WHERE ${where}`) }),
 );
+
+test("a config that an include writes is blamed in there, and not edited", () =>
+  adviceOf("config-unknown-column", {
+    "includes/make.js": 'module.exports = (name) =>\n  publish(name, { columns: { [|idd|]: "The id." } }).query("SELECT 1 AS id");',
+    "definitions/all.js": '["a"].forEach((name) => make(name));',
+  }));

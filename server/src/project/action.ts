@@ -1,5 +1,5 @@
 // What Dataform's compiler makes of a project, as plain data that can cross a process boundary.
-import type { Span } from "../text/span";
+import type { Location, Span } from "../text/span";
 import type { ScriptMap } from "./script-map";
 
 export type ActionType =
@@ -29,6 +29,8 @@ export interface CompiledAction {
   readonly file: string;
   /** Where a call or a YAML entry defines the action. Absent when the whole file does. */
   readonly definedAt?: Span;
+  /** Where that call leads into an include: the `publish()` or the like in there. */
+  readonly innerCall?: Location;
   readonly target: Target;
   /** The target before suffixes and prefixes, which is what `ref()` matches. */
   readonly refTarget: Target;

@@ -44,7 +44,7 @@ export function actionListOf(action: CompiledAction, files: ProjectFiles): Sourc
     .findLast((list) => list && listedEntry(action, list));
 }
 
-function callSite(file: SourceFile, definedAt: Span): ConfigSite {
+export function callSite(file: SourceFile, definedAt: Span): ConfigSite {
   const { calls } = scriptOf(file);
   const found = calls[lastIndexAtOrBefore(calls, definedAt.start, ({ start }) => start)];
   const call = found?.end === definedAt.end ? found : undefined;

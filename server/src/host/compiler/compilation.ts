@@ -194,8 +194,10 @@ export class Compilation {
     const file = hasOwnFile ? action.file : (frame?.path ?? unit.path);
     const sqlFile = hasOwnFile && file.endsWith(".sql") ? this.sources.read(file).replace(/\r\n?/g, "\n") : undefined;
     const stated = dataPreparationYaml === undefined ? undefined : dataPreparationTables(dataPreparationYaml);
+    const innerCall = frame?.inner && this.problems.callAt(frame.inner);
     return {
       ...action,
+      ...(frame?.inner && innerCall && { innerCall: { file: frame.inner.path, span: innerCall } }),
       type: source.type ?? action.type,
       file,
       definedAt: hasOwnFile ? undefined : (span ?? (frame && this.problems.callAt(frame))),

@@ -22,7 +22,7 @@ import {
 } from "../../types/type";
 import type { Fix } from "../diagnostic";
 import type { Ask, Finding, Rule } from "../rule";
-import { askConfig, placeOfAction } from "../support/places";
+import { askConfigWith, placeOfConfigKey } from "../support/places";
 import { sureSchema } from "../support/stale-types";
 import { originOfColumn } from "../support/type-findings";
 
@@ -107,13 +107,12 @@ function partitionDemand(sql: string): Demand[] {
 }
 
 function findingFor(action: AnalyzedAction, { key, column, need }: Demand, type: Type, ask: Ask): Finding<Fix> {
-  const config = askConfig(action, ask);
+  const config = askConfigWith(action, key, ask);
   const site = columnSitesOf(config).find((each) => each.key === key && sameName(each.path.join("."), column));
-  const entry = configEntry(config, key);
-  const { file, span } = site ?? (entry ? { file: config.file.path, span: spanOf(entry.key) } : placeOfAction(action));
+  const { file, span } = site ?? placeOfConfigKey(action, key, ask);
   const origin = ask(originOfColumn, action.id, column);
   const name = shortTypeName(type);
-  const isWrappable = need === BARE_PARTITION && (type === TIMESTAMP || type === DATETIME) && site && !site.inexact;
+  const isWrappable = need === BARE_PARTITION && (type === TIMESTAMP || type === DATETIME) && site && !site.inexact && file !== action.compiled.innerCall?.file;
   const wrapped = `DATE(${column})`;
   return {
     file,

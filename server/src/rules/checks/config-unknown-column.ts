@@ -14,7 +14,7 @@ import { listed } from "../../text/wording";
 import { fieldsIn } from "../../types/type";
 import type { Fix } from "../diagnostic";
 import type { Ask, Finding, Rule } from "../rule";
-import { askConfig, placeOfAction } from "../support/places";
+import { askConfigWith, placeOfConfigKey } from "../support/places";
 import { mayBeReshaped } from "../support/reshaped-tables";
 import { problemsOf } from "../support/sql-problems";
 
@@ -45,7 +45,7 @@ export const configUnknownColumn: Rule<Fix> = {
     const missing =
       compiled.parent === undefined ? missingFromConfig(action) : missingFromAssertion(action, compiled.parent, ask);
     const isSure = missing.length > 0 && (compiled.config.disabled || !ask(mayBeReshaped, compiled.parent ?? id));
-    return isSure ? findingsFor(action, missing, ask) : [];
+    return [...groupBy(isSure ? missing : [], ({ key }) => key)].flatMap(([key, all]) => findingsFor(action, key, all, ask));
   },
 
   fixes: (fix) => [fix],
@@ -60,7 +60,7 @@ function missingFromAssertion(assertion: AnalyzedAction, parent: string, ask: As
   const problems = problemsOf(assertion, "unknown-column");
   if (problems.length === 0) return [];
   const schema = ask(schemaOf, parent);
-  const written = columnSitesOf(askConfig(assertion, ask)).filter(({ key }) => key === "assertions");
+  const written = columnSitesOf(askConfigWith(assertion, "assertions", ask)).filter(({ key }) => key === "assertions");
   const missing = written.flatMap(({ path }) => missingStep("assertions", path, schema));
   return problems.flatMap(({ at, known = [] }): Missing[] => {
     const name = sqlTextAt(assertion, at).replaceAll("`", "");
@@ -88,17 +88,17 @@ function missingStep(key: ColumnKey, path: readonly string[], table: TableSchema
   return [];
 }
 
-function findingsFor(action: AnalyzedAction, all: readonly Missing[], ask: Ask): Finding<Fix>[] {
-  const config = askConfig(action, ask);
+function findingsFor(action: AnalyzedAction, key: ColumnKey, all: readonly Missing[], ask: Ask): Finding<Fix>[] {
+  const config = askConfigWith(action, key, ask);
   const { name: table } = targetOfTable(action.compiled.parent ?? action.id);
   const sites = groupBy(columnSitesOf(config), siteKey);
   const written = all.flatMap((missing, index) =>
     (sites.get(siteKey(missing)) ?? []).map(({ file, span, inexact }) => {
-      const { key, path, known } = missing;
+      const { path, known } = missing;
       const match = nearest(path.at(-1) ?? "", index < MAX_SUGGESTIONS ? known.map(({ name }) => name) : []);
       // A second description of one column would replace the first.
       const isTaken = key === "columns" && sites.has(siteKey({ key, path: [...path.slice(0, -1), match ?? ""] }));
-      const canRespell = match !== undefined && /^\w+$/.test(match) && !inexact && !isTaken;
+      const canRespell = match !== undefined && /^\w+$/.test(match) && !inexact && !isTaken && file !== action.compiled.innerCall?.file;
       const subject = canRespell
         ? { title: `Change to "${match}"`, safe: false, edits: [replace(config.file, span, match)] }
         : undefined;
@@ -112,20 +112,10 @@ function findingsFor(action: AnalyzedAction, all: readonly Missing[], ask: Ask):
     }),
   );
   // A shared dictionary can name thousands, and they have only the key for a place.
-  const computed = groupBy(
-    all.filter((missing) => !sites.has(siteKey(missing))),
-    ({ key }) => key,
-  );
-  const atKeys = [...computed].map(([key, missing]) => {
-    const entry = configEntry(config, key);
-    const place = entry ? { file: config.file.path, span: spanOf(entry.key) } : placeOfAction(action);
-    return {
-      ...place,
-      message: messageFor(key, missing, table),
-      missingNames: missing.flatMap(({ path }) => path.slice(-1)),
-    };
-  });
-  return [...written, ...atKeys];
+  const computed = all.filter((missing) => !sites.has(siteKey(missing)));
+  if (computed.length === 0) return written;
+  const missingNames = computed.flatMap(({ path }) => path.slice(-1));
+  return [...written, { ...placeOfConfigKey(action, key, ask), message: messageFor(key, computed, table), missingNames }];
 }
 
 function siteKey({ key, path }: Pick<Missing, "key" | "path">): string {

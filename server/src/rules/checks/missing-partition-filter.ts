@@ -8,7 +8,7 @@ import { aboutOutline } from "../../semantics/outline-cache";
 import { nodesAround, statementsIn } from "../../semantics/syntax";
 import { findAll, type Subtree } from "../../sql/visit";
 import type { Rule } from "../rule";
-import { definitionOf } from "../support/places";
+import { definitionOf, placeOfConfigKey } from "../support/places";
 import { findingAt } from "../support/sql-findings";
 import { placeOfAssertions } from "../support/sql-problems";
 
@@ -43,7 +43,7 @@ export const missingPartitionFilter: Rule = {
       const problem = `${partitioned.name} requires a filter on ${partitioned.columns[0]}`;
       if (compiled.parent !== undefined) {
         const message = `${problem}, and built-in assertions have none, so they fail. Write an assertion that has one.`;
-        return { ...placeOfAssertions(action, ask), message };
+        return { ...placeOfConfigKey(action, "assertions", ask), message };
       }
       const finding = findingAt<never>(action, at, `${problem}, and this query has none.`);
       return { ...finding, related: [...ask(definitionOf, table), ...(finding.related ?? [])] };

@@ -1,7 +1,7 @@
 import { configEntry } from "../../semantics/config-columns";
 import { spanOf } from "../../sqlx/values";
 import type { Rule } from "../rule";
-import { askConfig, placeOfAction } from "../support/places";
+import { placeOfConfigKey } from "../support/places";
 
 /** This strategy, by its number in the core, uses the filter too. */
 const INSERT_OVERWRITE = 2;
@@ -24,10 +24,8 @@ export const partitionFilterIgnored: Rule = {
     const isIgnored =
       config.updatePartitionFilter && !config.uniqueKey && config.other?.incrementalStrategy !== INSERT_OVERWRITE;
     if (type !== "incremental" || !isIgnored) return [];
-    const site = askConfig(action, ask);
-    const entry = configEntry(site, "updatePartitionFilter");
     const message =
       "updatePartitionFilter does nothing without uniqueKey: rows are appended, not merged. Add a uniqueKey, or remove the filter.";
-    return [{ ...(entry ? { file: site.file.path, span: spanOf(entry.key) } : placeOfAction(action)), message }];
+    return [{ ...placeOfConfigKey(action, "updatePartitionFilter", ask), message }];
   },
 };

@@ -1,8 +1,11 @@
 // The places that findings point at.
+import { configEntry, type ColumnKey } from "../../semantics/config-columns";
+import { aboutOutline } from "../../semantics/outline-cache";
+import { spanOf } from "../../sqlx/values";
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { ActionRef } from "../../project/action";
-import { actionListOf, configSiteOf, type ConfigSite } from "../../project/config-sites";
+import { actionListOf, callSite, configSiteOf, type ConfigSite } from "../../project/config-sites";
 import type { SourceFile } from "../../project/files";
 import { likelyPlaceOfRef, nameLocation, sitesOfRef } from "../../project/ref-sites";
 import type { SqlSpan } from "../../resolve/resolution";
@@ -23,6 +26,26 @@ export function askConfig({ id, compiled, file }: AnalyzedAction, ask: Ask): Con
   const isListed = !/\.(sqlx|js|yaml)$/.test(file.path);
   return configSiteOf(compiled, (isListed ? ask(listOf, id) : undefined) ?? file);
 }
+
+/** The action's config and then, where an include defines the action, the config that it has in there. */
+function askConfigs(action: AnalyzedAction, ask: Ask): ConfigSite[] {
+  const { innerCall } = action.compiled;
+  const include = innerCall && ask(fileAt, innerCall.file);
+  return [askConfig(action, ask), ...(include ? [callSite(include, innerCall.span)] : [])];
+}
+
+/** Whichever of those has the key written in it. */
+export function askConfigWith(action: AnalyzedAction, key: ColumnKey, ask: Ask): ConfigSite {
+  return askConfigs(action, ask).find((config) => configEntry(config, key)) ?? askConfig(action, ask);
+}
+
+export function placeOfConfigKey(action: AnalyzedAction, key: ColumnKey, ask: Ask): Location {
+  const config = askConfigWith(action, key, ask);
+  const entry = configEntry(config, key);
+  return entry ? { file: config.file.path, span: spanOf(entry.key) } : placeOfAction(action);
+}
+
+const fileAt = aboutOutline((snapshot: Snapshot, path: string) => snapshot.files.get(path));
 
 function listOf(snapshot: Snapshot, id: string): SourceFile | undefined {
   const action = snapshot.action(id);
@@ -49,11 +72,12 @@ export function placeOfSql(action: AnalyzedAction, at: SqlSpan): Location {
 
 /** The name at each site that spells the ref, or else the one place most likely to have computed it. */
 export function placesOfRef(action: AnalyzedAction, ref: ActionRef, ask: Ask): Location[] {
-  const config = askConfig(action, ask);
-  const sites = sitesOfRef(ref, config);
-  if (sites.length > 0) return sites.map(nameLocation);
-  const span = likelyPlaceOfRef(ref, config);
-  if (span) return [{ file: config.file.path, span }];
+  for (const config of askConfigs(action, ask)) {
+    const sites = sitesOfRef(ref, config);
+    if (sites.length > 0) return sites.map(nameLocation);
+    const span = likelyPlaceOfRef(ref, config);
+    if (span) return [{ file: config.file.path, span }];
+  }
   const [match] = ref.matches;
   const { reads, writes } = action.resolution;
   const mention = [...reads, ...writes].find(({ table }) => table === match || table.endsWith(`.${ref.written.name}`));

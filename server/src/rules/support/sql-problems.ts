@@ -7,7 +7,7 @@ import { spanOf } from "../../sqlx/values";
 import type { Location } from "../../text/span";
 import { sentence } from "../../text/wording";
 import type { Ask, Finding } from "../rule";
-import { askConfig, callsLeadingTo, placeOfAction, placeOfSql } from "./places";
+import { placeOfConfigKey, callsLeadingTo, placeOfAction, placeOfSql } from "./places";
 import { mayBeReshaped } from "./reshaped-tables";
 
 const MAX_QUOTED = 40;
@@ -35,7 +35,7 @@ export function sureProblemsOf(action: AnalyzedAction, kind: SqlProblem["kind"],
 
 export function findingOf(action: AnalyzedAction, problem: SqlProblem, ask: Ask, relatedMessage = ""): Finding {
   const { compiled } = action;
-  const place = compiled.parent === undefined ? placeOfSql(action, problem.at) : placeOfAssertions(action, ask);
+  const place = compiled.parent === undefined ? placeOfSql(action, problem.at) : placeOfConfigKey(action, "assertions", ask);
   return {
     ...place,
     message: sentence(problem.message) + whereGenerated(action, problem, place),
@@ -62,11 +62,4 @@ function whereGenerated(action: AnalyzedAction, { kind, at }: SqlProblem, { span
     ?.trim();
   const quote = kind === "syntax" && line ? `, at: ${line}` : ".";
   return owner || kind === "syntax" ? ` It is in the generated SQL${owner}${quote}` : "";
-}
-
-/** Where the config asks for a built-in assertion. */
-export function placeOfAssertions(assertion: AnalyzedAction, ask: Ask): Location {
-  const config = askConfig(assertion, ask);
-  const entry = configEntry(config, "assertions");
-  return entry ? { file: config.file.path, span: spanOf(entry.key) } : placeOfAction(assertion);
 }

@@ -127,6 +127,8 @@ export interface Links {
 export interface Frame {
   readonly path: string;
   readonly offset?: number;
+  /** For the call that defines an action: the innermost one, if that is in another file. */
+  readonly inner?: Frame;
   /** The file never ran, because of a fault in its text. */
   readonly unparsed?: true;
 }

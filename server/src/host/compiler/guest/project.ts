@@ -220,7 +220,9 @@ export class GuestProject implements Guest {
     const definition = this.running?.definition;
     if (!this.running || (definition && !isScript(definition))) return;
     const frames = currentFrames().filter(({ path }) => !path.startsWith("node_modules/"));
-    const frame = frames.find(({ path }) => path.startsWith("definitions/")) ?? (definition?.extension && frames[0]);
+    const [inner] = frames;
+    const outer = frames.find(({ path }) => path.startsWith("definitions/")) ?? (definition?.extension && inner);
+    const frame = outer && outer !== inner ? { ...outer, inner } : outer;
     this.calls.set(action, frame).set(action.proto.target?.name, frame);
     this.lastDefinedAt = Date.now();
     if (this.definedCount() > MOST_ACTIONS) throw limitError("This file passed the limit of 50,000 actions.");
