@@ -236,6 +236,7 @@ test.each([
 
 test("a config that an include writes is blamed in there, and not edited", () =>
   adviceOf("config-unknown-column", {
-    "includes/make.js": 'module.exports = (name) =>\n  publish(name, { columns: { [|idd|]: "The id." } }).query("SELECT 1 AS id");',
+    "includes/make.js":
+      'module.exports = (name) =>\n  publish(name, { columns: { [|idd|]: "The id." } }).query("SELECT 1 AS id");',
     "definitions/all.js": '["a"].forEach((name) => make(name));',
   }));

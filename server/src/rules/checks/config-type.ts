@@ -2,9 +2,8 @@ import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import { schemaColumnAt } from "../../analysis/schema-columns";
 import { sameName } from "../../graph/column-path";
 import { replace } from "../../project/object-edits";
-import { columnSitesOf, configEntry, type ColumnKey } from "../../semantics/config-columns";
+import { columnSitesOf, type ColumnKey } from "../../semantics/config-columns";
 import { parseExpression } from "../../sql/parse";
-import { spanOf } from "../../sqlx/values";
 import { canBe } from "../../types/coercion";
 import { shortTypeName } from "../../types/spelling";
 import type { Type } from "../../types/type";
@@ -112,7 +111,12 @@ function findingFor(action: AnalyzedAction, { key, column, need }: Demand, type:
   const { file, span } = site ?? placeOfConfigKey(action, key, ask);
   const origin = ask(originOfColumn, action.id, column);
   const name = shortTypeName(type);
-  const isWrappable = need === BARE_PARTITION && (type === TIMESTAMP || type === DATETIME) && site && !site.inexact && file !== action.compiled.innerCall?.file;
+  const isWrappable =
+    need === BARE_PARTITION &&
+    (type === TIMESTAMP || type === DATETIME) &&
+    site &&
+    !site.inexact &&
+    file !== action.compiled.innerCall?.file;
   const wrapped = `DATE(${column})`;
   return {
     file,

@@ -5,9 +5,8 @@ import { sameName } from "../../graph/column-path";
 import { targetOfTable } from "../../project/action";
 import { replace } from "../../project/object-edits";
 import type { TableSchema } from "../../resolve/catalog";
-import { columnSitesOf, configEntry, configuredColumns, type ColumnKey } from "../../semantics/config-columns";
+import { columnSitesOf, configuredColumns, type ColumnKey } from "../../semantics/config-columns";
 import { sqlTextAt } from "../../semantics/locate";
-import { spanOf } from "../../sqlx/values";
 import { groupBy } from "../../text/maps";
 import { didYouMean, MAX_SUGGESTIONS, nearest } from "../../text/spelling";
 import { listed } from "../../text/wording";
@@ -45,7 +44,9 @@ export const configUnknownColumn: Rule<Fix> = {
     const missing =
       compiled.parent === undefined ? missingFromConfig(action) : missingFromAssertion(action, compiled.parent, ask);
     const isSure = missing.length > 0 && (compiled.config.disabled || !ask(mayBeReshaped, compiled.parent ?? id));
-    return [...groupBy(isSure ? missing : [], ({ key }) => key)].flatMap(([key, all]) => findingsFor(action, key, all, ask));
+    return [...groupBy(isSure ? missing : [], ({ key }) => key)].flatMap(([key, all]) =>
+      findingsFor(action, key, all, ask),
+    );
   },
 
   fixes: (fix) => [fix],
@@ -98,7 +99,8 @@ function findingsFor(action: AnalyzedAction, key: ColumnKey, all: readonly Missi
       const match = nearest(path.at(-1) ?? "", index < MAX_SUGGESTIONS ? known.map(({ name }) => name) : []);
       // A second description of one column would replace the first.
       const isTaken = key === "columns" && sites.has(siteKey({ key, path: [...path.slice(0, -1), match ?? ""] }));
-      const canRespell = match !== undefined && /^\w+$/.test(match) && !inexact && !isTaken && file !== action.compiled.innerCall?.file;
+      const canRespell =
+        match !== undefined && /^\w+$/.test(match) && !inexact && !isTaken && file !== action.compiled.innerCall?.file;
       const subject = canRespell
         ? { title: `Change to "${match}"`, safe: false, edits: [replace(config.file, span, match)] }
         : undefined;
@@ -115,7 +117,10 @@ function findingsFor(action: AnalyzedAction, key: ColumnKey, all: readonly Missi
   const computed = all.filter((missing) => !sites.has(siteKey(missing)));
   if (computed.length === 0) return written;
   const missingNames = computed.flatMap(({ path }) => path.slice(-1));
-  return [...written, { ...placeOfConfigKey(action, key, ask), message: messageFor(key, computed, table), missingNames }];
+  return [
+    ...written,
+    { ...placeOfConfigKey(action, key, ask), message: messageFor(key, computed, table), missingNames },
+  ];
 }
 
 function siteKey({ key, path }: Pick<Missing, "key" | "path">): string {

@@ -10,7 +10,6 @@ import { findAll, type Subtree } from "../../sql/visit";
 import type { Rule } from "../rule";
 import { definitionOf, placeOfConfigKey } from "../support/places";
 import { findingAt } from "../support/sql-findings";
-import { placeOfAssertions } from "../support/sql-problems";
 
 interface Partitioned {
   readonly name: string;

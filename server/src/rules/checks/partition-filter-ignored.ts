@@ -1,5 +1,3 @@
-import { configEntry } from "../../semantics/config-columns";
-import { spanOf } from "../../sqlx/values";
 import type { Rule } from "../rule";
 import { placeOfConfigKey } from "../support/places";
 

@@ -1,7 +1,4 @@
 // The places that findings point at.
-import { configEntry, type ColumnKey } from "../../semantics/config-columns";
-import { aboutOutline } from "../../semantics/outline-cache";
-import { spanOf } from "../../sqlx/values";
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { ActionRef } from "../../project/action";
@@ -9,7 +6,10 @@ import { actionListOf, callSite, configSiteOf, type ConfigSite } from "../../pro
 import type { SourceFile } from "../../project/files";
 import { likelyPlaceOfRef, nameLocation, sitesOfRef } from "../../project/ref-sites";
 import type { SqlSpan } from "../../resolve/resolution";
+import { configEntry, type ColumnKey } from "../../semantics/config-columns";
 import { locate, locateAction, sqlTextAt } from "../../semantics/locate";
+import { aboutOutline } from "../../semantics/outline-cache";
+import { spanOf } from "../../sqlx/values";
 import type { Location, Span } from "../../text/span";
 import type { Related } from "../diagnostic";
 import type { Ask } from "../rule";

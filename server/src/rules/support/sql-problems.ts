@@ -1,13 +1,11 @@
 // The resolver's problems as findings.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { SqlProblem } from "../../resolve/resolution";
-import { configEntry } from "../../semantics/config-columns";
 import { locate, sqlTextAt } from "../../semantics/locate";
-import { spanOf } from "../../sqlx/values";
 import type { Location } from "../../text/span";
 import { sentence } from "../../text/wording";
 import type { Ask, Finding } from "../rule";
-import { placeOfConfigKey, callsLeadingTo, placeOfAction, placeOfSql } from "./places";
+import { callsLeadingTo, placeOfConfigKey, placeOfSql } from "./places";
 import { mayBeReshaped } from "./reshaped-tables";
 
 const MAX_QUOTED = 40;
@@ -35,7 +33,8 @@ export function sureProblemsOf(action: AnalyzedAction, kind: SqlProblem["kind"],
 
 export function findingOf(action: AnalyzedAction, problem: SqlProblem, ask: Ask, relatedMessage = ""): Finding {
   const { compiled } = action;
-  const place = compiled.parent === undefined ? placeOfSql(action, problem.at) : placeOfConfigKey(action, "assertions", ask);
+  const place =
+    compiled.parent === undefined ? placeOfSql(action, problem.at) : placeOfConfigKey(action, "assertions", ask);
   return {
     ...place,
     message: sentence(problem.message) + whereGenerated(action, problem, place),
