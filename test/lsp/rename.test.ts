@@ -1,5 +1,5 @@
-import { TextDocument } from "vscode-languageserver-textdocument";
 import { expect, it } from "vitest";
+import { TextDocument } from "vscode-languageserver-textdocument";
 import { startServer } from "../support/language-server";
 import { view, writeProject } from "../support/projects";
 
