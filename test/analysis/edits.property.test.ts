@@ -78,7 +78,7 @@ test("after any series of edits, the graph and the diagnostics are those of a fr
       let incremental;
       for (const change of edits) incremental = await outcome(engine, linter, (files = files.with([change])));
 
-      const fresh = new Engine(createCompiler(temporaryFolder()));
+      const fresh = new Engine(createCompiler(temporaryFolder()), { sourceMaps: true });
       const copy = ProjectFiles.of(files.all().map(({ path, text }) => [path, text]));
       expect(incremental).toEqual(await outcome(fresh, new Linter(), copy).finally(() => fresh.dispose()));
     }),

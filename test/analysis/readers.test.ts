@@ -52,11 +52,12 @@ describe("an action that a table's code defines", () => {
     expect(changes.map(({ kind }) => kind)).toEqual(["unknown", "unknown"]);
   });
 
-  it("follows a rename, or is listed", async () => {
+  it("follows a rename", async () => {
     const renamed = await rename({ "a.sqlx": atConfig(files["a.sqlx"]) }, "b");
     expect(renamed.text("a.sqlx")).toContain('c.ref("b")');
-    const { left } = await rename({ "a.sqlx": files["a.sqlx"].replace("AS n", "AS $0n") }, "m");
-    expect(left).toEqual(['generated assert("a_check")']);
+    const { left, text } = await rename({ "a.sqlx": files["a.sqlx"].replace("AS n", "AS $0n") }, "m");
+    expect(left).toEqual([]);
+    expect(text("a.sqlx")).toContain("SELECT m FROM");
   });
 });
 

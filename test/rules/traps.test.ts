@@ -59,7 +59,10 @@ describe("missing-partition-filter", () => {
 
   test("a built-in assertion has no filter", () =>
     adviceOf(RULE, {
-      "a.sqlx": table("SELECT CURRENT_TIMESTAMP() AS ts", `${partitioned}, [|assertions|]: { nonNull: ["ts"] }`),
+      "a.sqlx": table(
+        "SELECT CURRENT_TIMESTAMP() AS ts, 1 AS id",
+        `${partitioned}, [|assertions|]: { nonNull: ["id"] }`,
+      ),
     }));
 });
 
