@@ -1,8 +1,7 @@
 import * as vscode from "vscode";
-import { BRANCHES_REQUEST, CHANGES_REQUEST, type ChangesParams } from "../../server/src/protocol/changes";
-import type { ChangeOverlay } from "../../server/src/protocol/view";
+import { BASE_COMMIT_REQUEST, BRANCHES_REQUEST, type ChangesParams } from "../../server/src/protocol/changes";
 import type { Extension } from "./context";
-import { showOverlay } from "./view/overlay";
+import { changesRequests } from "./view/live-changes";
 
 const UNCOMMITTED = { label: "HEAD", description: "only what is not committed yet" };
 
@@ -14,7 +13,9 @@ export function registerChanges({ context, client, projects }: Extension): void 
     const base = given?.base ?? (await pickBase(await client.sendRequest<string[]>(BRANCHES_REQUEST, { uri })));
     if (base === undefined) return;
     const params: ChangesParams = { uri, base };
-    showOverlay({ project: uri, load: () => client.sendRequest<ChangeOverlay>(CHANGES_REQUEST, params) });
+    // A mistyped ref fails here, and leaves the changes that are on show as they are.
+    await client.sendRequest(BASE_COMMIT_REQUEST, params);
+    changesRequests.fire(params);
   };
   context.subscriptions.push(
     vscode.commands.registerCommand("sqlxLineage.showChanges", (given?: { base?: string }) =>

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { view } from "../support/projects";
+import { sqlx, view } from "../support/projects";
 import { openPanel, PROJECT } from "./graph-page";
 import { id, SHOP } from "./shop";
 
@@ -108,6 +108,17 @@ describe("columns", () => {
     await graph.row("report", "doubled").and(graph.page.locator(".selected")).waitFor();
   });
 
+  it("finds an assertion that is folded into its table, and counts the matches that it leaves out", async () => {
+    const wide = view(`SELECT ${Array.from({ length: 206 }, (_, at) => `1 AS metric_${at}`).join(", ")}`);
+    const graph = await openPanel({ ...SHOP, "wide.sqlx": wide, "sane.sqlx": sqlx("assertion", "SELECT 1 AS n FROM {board}") });
+    const input = graph.page.locator(".search input");
+    await input.fill("metric");
+    await expect.poll(() => graph.page.locator(".hits .remainder").allInnerTexts()).toEqual([expect.stringContaining("50 of 206 matches")]);
+    await input.fill("sane");
+    await graph.press("Enter");
+    await graph.card("sane").and(graph.page.locator(".current")).waitFor();
+  });
+
   it("draws changes over the graph, with ghosts of what is gone", async () => {
     const graph = await openPanel(SHOP, { action: "poster" });
     const changes = [
@@ -116,7 +127,7 @@ describe("columns", () => {
       { node: id("legacy"), kind: "removed" },
     ];
     const links = [{ from: { table: id("clean"), column: "discount" }, to: { table: id("totals"), column: "total" } }];
-    const overlay = { title: "Changes since main", changes, links };
+    const overlay = { title: "Changes since main", base: "main", changes, links };
     await graph.post({ type: "overlay", project: PROJECT, overlay, asked: true });
     expect(await graph.names()).toEqual(["clean", "legacy", "totals"]);
     expect(await graph.names(".card.change-removed")).toEqual(["legacy"]);

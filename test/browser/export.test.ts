@@ -9,10 +9,10 @@ import { id, SHOP } from "./shop";
 
 const MARKUP = `</script><!--<img src=x onerror="document.title='run'">`;
 
-async function openExport(files, hash = "") {
+async function openExport(files, hash = "", ...flags) {
   const root = writeProject(files);
   const file = join(root, "lineage.html");
-  expect((await runCli(["graph", root, "--format", "html", "--output", file])).code).toBe(0);
+  expect((await runCli(["graph", root, "--format", "html", "--output", file, ...flags])).code).toBe(0);
   const page = await newPage();
   const requests = [];
   page.on("request", (request) => /^(file|data):/.test(request.url()) || requests.push(request.url()));
@@ -39,6 +39,20 @@ describe("the HTML export", () => {
     await graph.page.reload();
     expect(await graph.row("totals", "total").getAttribute("aria-pressed")).toBe("true");
     expect(graph.requests).toEqual([]);
+  });
+
+  it("of part of a project says so, keeps true counts, and never says that nothing reads a column", async () => {
+    const graph = await openExport(SHOP, `action=${id("clean")}`, "--select", "clean");
+    const details = () => graph.page.locator(".details .body").innerText();
+    expect(await graph.page.locator(".partial").innerText()).toBe("This page is partial: it holds 1 of the project's 10 cards.");
+    await graph.click(graph.row("clean", "amount"));
+    expect(await details()).toMatch(/2 sources are not on this page[^]*1 use is not on this page/);
+    expect(await details()).not.toContain("Nothing");
+    expect(await graph.page.locator(".aside-note").innerText()).toBe("The path goes on beyond this page.");
+    await graph.click(graph.row("clean", "id"));
+    expect(await details()).toContain("Nothing in the project reads it.");
+    await graph.click(graph.card("clean").locator(".handle.absent.downstream"));
+    expect(await details()).toContain("1 reader is not on this page.");
   });
 
   it("keeps names, descriptions and SQL as text, in the page and in its SVG", async () => {

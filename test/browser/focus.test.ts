@@ -100,6 +100,14 @@ describe("the focused view", () => {
     expect(await places(graph)).toEqual(before);
   });
 
+  it("catches up with the editor when it is unpinned", async () => {
+    const graph = await openPanel(SHOP, { action: "totals" });
+    await graph.click('[data-tool="pin"]');
+    await graph.moveTo("board");
+    await graph.click('[data-tool="pin"]');
+    expect(await graph.names(".card.current")).toEqual(["board"]);
+  });
+
   it("makes room when an edit lengthens a card", async () => {
     const graph = await openPanel(SHOP, { action: "totals" });
     const longer = (from) => view(`SELECT total, 1 a, 2 b, 3 c, 4 d, 5 e, 6 f FROM ${from}`);

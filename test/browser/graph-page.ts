@@ -60,6 +60,16 @@ export function handsOn(page) {
     click: thenSettle((target) => (typeof target === "string" ? page.locator(target) : target).click()),
     fill: thenSettle((target, text) => target.fill(text)),
     press: thenSettle((key) => page.keyboard.press(key)),
+    /** The names of those that lie wholly on screen. */
+    wholeCards: () =>
+      page.locator(".card").evaluateAll((cards) => {
+        const scene = document.querySelector(".scene").getBoundingClientRect();
+        return cards.flatMap((card) => {
+          const { left, right, top, bottom } = card.querySelector(".frame").getBoundingClientRect();
+          const isWhole = left >= scene.left && right <= scene.right && top >= scene.top && bottom <= scene.bottom;
+          return isWhole ? card.dataset.id.split(".").at(-1) : [];
+        });
+      }),
     zoom: () => page.locator(".world").getAttribute("transform"),
     expectTidy: async () => expect(await page.evaluate(untidiness)).toEqual([]),
   };

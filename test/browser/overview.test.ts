@@ -75,7 +75,7 @@ describe("the overview", () => {
       () => page.mouse.move(450, 110).then(() => page.mouse.wheel(0, -240)),
       () => page.mouse.wheel(30, 10),
       () => page.dragAndDrop(".scene", ".scene", { sourcePosition: { x: 5, y: 5 }, targetPosition: { x: 90, y: 60 } }),
-      () => minimap.click({ position: { x: 130, y: 40 } }),
+      () => minimap.click({ position: { x: 8, y: 8 } }),
     ];
     for (const move of moves) {
       await move();

@@ -1,5 +1,10 @@
 import { readFileSync } from "node:fs";
 
+export const pageAssets = () => ({
+  script: readFileSync("dist/webview.js", "utf8"),
+  style: readFileSync("dist/webview.css", "utf8"),
+});
+
 /**
  * Loads the built page as the editor would. `ask` answers its queries, and `window.deliver` posts it a message.
  * Gives the list that its other messages go into.
@@ -24,7 +29,7 @@ export async function loadPanel(page, ask, state) {
       setState: (next) => (window.saved = JSON.parse(JSON.stringify(next))),
     });
   }, state);
-  await page.addStyleTag({ content: readFileSync("dist/webview.css", "utf8") });
-  await page.addScriptTag({ content: readFileSync("dist/webview.js", "utf8") });
+  await page.addStyleTag({ content: pageAssets().style });
+  await page.addScriptTag({ content: pageAssets().script });
   return sent;
 }

@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { diffOverlay } from "../../server/src/formats/diff-overlay";
 import { SETTINGS, sqlx, view } from "../support/projects";
-import { BASE, diff, short } from "./support";
+import { BASE, diff, overlay, short } from "./support";
 
 const place = ({ action, column }) => [short(action), column].filter(Boolean).join(".");
 
@@ -315,11 +314,11 @@ describe("downstream", () => {
   });
 
   test("the graph draws the links of a renamed column from its new name", async () => {
-    const found = await diff(
+    const found = await overlay(
       { "q.sqlx": view("SELECT a AS x FROM {t}") },
       { "t.sqlx": view("SELECT 1 AS z, 2 AS b, 3 AS c") },
     );
-    expect(diffOverlay(found, "main").links).toEqual([
+    expect(found.links).toEqual([
       { from: { table: "demo.shop.t", column: "z" }, to: { table: "demo.shop.q", column: "x" } },
     ]);
   });

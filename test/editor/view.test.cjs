@@ -2,7 +2,7 @@ const assert = require("node:assert/strict");
 const { execFileSync } = require("node:child_process");
 const { rmSync } = require("node:fs");
 const vscode = require("vscode");
-const { inWebview, inWindow, open, rangeOf, screenshot, until, uriOf } = require("./harness/editor.cjs");
+const { inWebview, inWindow, notification, open, press, rangeOf, screenshot, until, uriOf } = require("./harness/editor.cjs");
 
 const ORDERS = "definitions/marts/fct_orders.sqlx";
 const card = (name) => `.card[data-id$=".${name}"]`;
@@ -50,6 +50,17 @@ describe("the graph", () => {
     assert.match(document.lineAt(selection.active.line).text, /status/);
   });
 
+  it("keeps the keyboard's place while Enter opens the source", async () => {
+    await showOrders();
+    await inWebview(`${card("dim_customers")} .row[data-column=email]`).press("Enter");
+    await untilActive("definitions/marts/dim_customers.sqlx");
+    await inWebview(".row.selected[data-column=email]").waitFor();
+    await run("workbench.action.focusSecondEditorGroup");
+    await inWebview(".row[data-column=email]:focus").waitFor();
+    await press("ArrowUp");
+    await inWebview(`${card("dim_customers")} .row[data-column=customer_id]:focus`).waitFor();
+  });
+
   it("follows unsaved edits, a new name and the active editor", async () => {
     const editor = await showOrders();
     const insert = (before, text) => editor.edit((edit) => edit.insert(rangeOf(editor.document, before).start, text));
@@ -65,6 +76,7 @@ describe("the graph", () => {
     const cwd = uriOf("").fsPath;
     const git = (...args) =>
       execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...args], { cwd });
+    const original = await vscode.workspace.fs.readFile(uriOf(ORDERS));
     git("init", "--quiet", "--initial-branch=main");
     try {
       git("add", ".");
@@ -76,9 +88,26 @@ describe("the graph", () => {
       await inWebview(`${card("fct_orders")} .row.change-removed.breaking[data-column=ship_to_country]`).waitFor();
       await inWebview(`${card("daily_revenue")}.breaking`).waitFor();
       await screenshot("changes");
+      await inWebview(".row.change-removed").click();
+      await inWebview('.broken .place:has-text("daily_revenue.sqlx")').waitFor();
+
+      await run("sqlxLineage.showChanges", { base: "mian" });
+      await notification("no branch, tag or commit");
       await remove("goods.items,");
       await inWebview(`${card("fct_orders")} .row.change-removed[data-column=items]`).waitFor();
+
+      await inWebview(".banner .opener").click();
+      await inWebview(".copy").click();
+      await inWindow('.statusbar-item:has-text("The command is copied")').waitFor();
+
+      await editor.document.save();
+      git("commit", "--all", "-m", "Remove");
+      await inWebview('.notice:has-text("Nothing has changed")').waitFor();
     } finally {
+      await vscode.workspace.fs.writeFile(uriOf(ORDERS), original);
+      const { document } = await open(ORDERS);
+      await run("workbench.action.files.revert");
+      await until("the file to be as it was", () => document.getText().includes("goods.items,"));
       rmSync(uriOf(".git").fsPath, { recursive: true, force: true });
     }
   });

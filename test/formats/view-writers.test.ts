@@ -5,6 +5,7 @@ import { graphHtml } from "../../server/src/formats/graph-html";
 import { graphMermaid } from "../../server/src/formats/graph-mermaid";
 import { mermaidChart } from "../../server/src/formats/mermaid";
 import { SnapshotModel } from "../../server/src/formats/view/snapshot-model";
+import { BASE, overlay } from "../diff/support";
 import { analyze, view } from "../support/projects";
 
 async function write(writer, files, ...rest) {
@@ -62,6 +63,14 @@ demo.shop.a,,demo.shop.b,,TABLE,REPORTED,,,
 demo.shop.a,y,demo.shop.b,,INDIRECT,FILTER,demo.shop.b,,
 demo.shop.a,x,demo.shop.b,n,DIRECT,AGGREGATION,demo.shop.b,,
 `);
+  });
+
+  it("of changes has a line for each, and the edges that are gone", async () => {
+    const [files, edits] = [{ "q.sqlx": view("SELECT b FROM {t}") }, { "t.sqlx": view("SELECT 1 AS a, 3 AS c") }];
+    const csv = await write(graphCsv, { ...BASE, ...files, ...edits }, { overlay: await overlay(files, edits) });
+    expect(csv).toMatch(/^source_table,.*,target_type,source_change,target_change,note\n/);
+    expect(csv).toContain(',,demo.shop.t,b,CHANGE,,,,,,"removed, breaking",Column b is removed.\n');
+    expect(csv).toContain('demo.shop.t,b,demo.shop.q,b,FORMER,,,,,"removed, breaking",affected,\n');
   });
 
   it("keeps a spreadsheet from running a name as a formula", async () => {

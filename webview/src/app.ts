@@ -5,6 +5,7 @@ import { Screen } from "./controls/screen";
 import { Search } from "./controls/search";
 import { imageOf } from "./draw/image";
 import type { Host, HostEvent } from "./host";
+import { DENSITIES, ROOMY } from "./picture/density";
 import { Overlay } from "./picture/overlay";
 import { groupIdOf } from "./picture/overview";
 import { Presenter, type Cause } from "./presenter";
@@ -32,13 +33,15 @@ export class App {
   /** The last answer, until the project changes. */
   private known: { question: string; answer: Promise<Focus | Overview> } | undefined;
   private due: Cause | undefined;
+  private density = ROOMY;
+  /** Where the editor was last said to be, also while that was not followed. */
+  private editorFocus: CursorFocus | undefined;
   private drawing = false;
   private pause: number | undefined;
 
   constructor(private readonly host: Host) {
     const saved = { ...INITIAL_STATE, ...host.loadState() };
-    // An overlay does not outlast a reload.
-    this.state = saved.mode === "changes" ? { ...saved, mode: "focus" } : saved;
+    this.state = saved.mode === "changes" && saved.base === undefined ? { ...saved, mode: "focus" } : saved;
     const search = new Search(
       (text) => host.ask(this.project, { kind: "search", text }),
       (hit) => this.showHit(hit),
@@ -50,7 +53,11 @@ export class App {
   start(): void {
     this.screen.showNotice(LOADING);
     this.screen.showControls(this.state, undefined);
+    const { project, base } = this.state;
     this.host.listen((event) => this.receive(event));
+    if (project !== undefined && base !== undefined) this.host.send({ type: "resumeChanges", project, base });
+    // Until the user moves the camera, the subject stays framed as the panel changes size.
+    window.addEventListener("resize", () => this.presenter.isFramed && this.redraw({ kind: "subject" }));
     this.redraw({ kind: "subject" });
   }
 
@@ -61,16 +68,18 @@ export class App {
   private receive(event: HostEvent): void {
     if (event.type === "show") return this.show(event.target, event.asked);
     if (event.type === "overlay") {
+      const isFirst = !this.overlay?.shown.length;
       this.overlay = new Overlay(event.overlay);
       const fresh = {
         project: event.project,
+        base: event.overlay.base,
         mode: "changes",
         selected: undefined,
         expansions: [],
         cards: {},
       } as const;
       if (event.asked) this.apply({ type: "set", values: fresh });
-      return this.redraw({ kind: event.asked ? "subject" : "steady" });
+      return this.redraw({ kind: event.asked || (isFirst && this.state.mode === "changes") ? "subject" : "steady" });
     }
     if (event.project !== this.state.project) return;
     this.known = undefined;
@@ -79,12 +88,14 @@ export class App {
     else this.pause = setTimeout(() => this.redraw({ kind: "steady" }), OVERVIEW_PAUSE_MS);
   }
 
-  private show({ project, action, column }: CursorFocus, asked: boolean): void {
+  private show(target: CursorFocus, asked: boolean): void {
+    const { project, action, column } = (this.editorFocus = target);
     const { mode, pinned, center } = this.state;
     const isOther = project !== this.state.project;
     if (!asked && (pinned || mode === "changes" || (action === undefined && !isOther))) return;
     if (isOther) {
       this.screen.showNotice(LOADING);
+      if (this.overlay) this.closeOverlay();
       this.apply({ type: "set", values: { project, center: undefined, selected: undefined, filters: NO_FILTERS } });
     }
     if (action === undefined) this.apply({ type: "set", values: { mode: "overview" } });
@@ -94,7 +105,7 @@ export class App {
 
   private showHit({ node, column }: SearchHit): void {
     const { state } = this;
-    if (state.mode === "overview" && column === undefined) {
+    if (state.mode === "overview" && column === undefined && node.foldedInto === undefined) {
       const filters = this.presenter.ids.includes(node.id) ? state.filters : NO_FILTERS;
       this.state = { ...state, filters, groups: { ...state.groups, [groupIdOf(node, state)]: true } };
       const selected = { table: node.id };
@@ -121,17 +132,30 @@ export class App {
       case "emit":
         return host.send({ type: "emit", project, action: state.mode === "focus" ? state.center : undefined });
       case "run":
+      case "copy":
         return host.send(intent);
       case "retry":
         this.known = undefined;
         return this.redraw({ kind: "subject" });
       case "closeOverlay":
-        this.overlay = undefined;
-        host.send({ type: "overlayClosed" });
-        return this.apply({ type: "set", values: { mode: "focus", selected: undefined, expansions: [], cards: {} } });
+        this.closeOverlay();
+        return this.catchUp();
       default:
-        return this.apply(intent);
+        this.apply(intent);
+        if (state.pinned && !this.state.pinned) this.catchUp();
     }
+  }
+
+  private closeOverlay(): void {
+    this.overlay = undefined;
+    this.host.send({ type: "overlayClosed" });
+    const values = { base: undefined, listsChanges: false, selected: undefined, expansions: [], cards: {} };
+    this.apply({ type: "set", values: { ...values, mode: "focus" } });
+  }
+
+  private catchUp(): void {
+    if (this.editorFocus) this.show(this.editorFocus, false);
+    this.host.send({ type: "follow" });
   }
 
   private apply(choice: Choice, cause?: Cause): void {
@@ -156,13 +180,17 @@ export class App {
         const { state } = this;
         const overlay = state.mode === "changes" ? this.overlay : undefined;
         this.due = undefined;
-        const answer = await this.answerFor(state, overlay);
+        // After a reload the changes come later than the page.
+        if (state.mode === "changes" && !overlay) continue;
+        const details = this.screen.details.update(state, overlay);
+        const answer = await (cause.kind === "subject"
+          ? this.fittingAnswer(state, overlay)
+          : this.answerFor(state, overlay));
         if (state !== this.state) {
           this.due = strongerOf(cause, this.due ?? cause);
           continue;
         }
-        const details = this.screen.details.update(state, overlay);
-        if ("edges" in answer) this.presenter.showFocus(answer, state, overlay, cause);
+        if ("edges" in answer) this.presenter.showFocus(answer, state, overlay, this.density, cause);
         else this.presenter.showOverview(answer, state, cause);
         await details;
       }
@@ -172,8 +200,18 @@ export class App {
     }
   }
 
+  /** Chooses the density for a new subject. */
+  private async fittingAnswer(state: ViewState, overlay: Overlay | undefined): Promise<Focus | Overview> {
+    for (this.density of DENSITIES) {
+      const answer = await this.answerFor(state, overlay);
+      if (!("edges" in answer) || this.presenter.fits(answer, state, overlay, this.density)) break;
+    }
+    return this.answerFor(state, overlay);
+  }
+
   private answerFor(state: ViewState, overlay: Overlay | undefined): Promise<Focus | Overview> {
-    const query = state.mode === "overview" ? ({ kind: "overview" } as const) : focusQueryOf(state, overlay);
+    const query =
+      state.mode === "overview" ? ({ kind: "overview" } as const) : focusQueryOf(state, overlay, this.density);
     const question = JSON.stringify([state.project, query]);
     if (this.known?.question !== question) this.known = { question, answer: this.host.ask(this.project, query) };
     return this.known.answer;
@@ -207,6 +245,7 @@ export class App {
       format,
       ids: this.presenter.ids,
       start: { action, column: selectedColumn(this.state) },
+      overlay: mode === "changes" ? this.overlay?.source : undefined,
     });
   }
 }

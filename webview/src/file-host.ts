@@ -31,7 +31,10 @@ export class FileHost implements Host {
       listener({ type: "show", target: { project: this.data.project.name, ...start }, asked: true });
     };
     window.addEventListener("hashchange", show);
+    const { overlay, project } = this.data;
+    const isLinked = location.hash.length > 1;
     show();
+    if (overlay) listener({ type: "overlay", project: project.name, overlay, asked: !isLinked });
   }
 
   loadState(): undefined {

@@ -1,12 +1,5 @@
 // The page's names for things.
-import {
-  ROWS,
-  STAR,
-  type ChangeKind,
-  type LinkKind,
-  type NodeKind,
-  type ViewNode,
-} from "../../server/src/protocol/view";
+import { ROWS, STAR, type LinkKind, type NodeKind, type ViewNode } from "../../server/src/protocol/view";
 
 export const KIND_NAMES: Record<NodeKind, string> = {
   table: "table",
@@ -30,16 +23,6 @@ export const LINK_NAMES: Record<LinkKind, string> = {
   sqlOnly: "Only in the SQL",
   unread: "Declared, never read",
   imported: "Imported or stated",
-};
-
-export const CHANGE_NAMES: Record<ChangeKind, string> = {
-  added: "added",
-  removed: "removed",
-  renamed: "renamed",
-  modified: "modified",
-  rows: "rows changed",
-  affected: "affected",
-  possiblyAffected: "possibly affected",
 };
 
 const ORIGIN_NAMES = { openlineage: "OpenLineage", cdap: "CDAP", stated: "stated by hand" };

@@ -1,12 +1,11 @@
 // What to ask for a state, and what a change of state may move.
 import type { FocusQuery } from "../../server/src/protocol/view";
+import type { Density } from "./picture/density";
 import type { Overlay } from "./picture/overlay";
 import type { Cause } from "./presenter";
 import { selectedColumn, type Choice, type ViewState } from "./state";
 
-const HOPS = 2;
-
-export function focusQueryOf(state: ViewState, overlay: Overlay | undefined): FocusQuery {
+export function focusQueryOf(state: ViewState, overlay: Overlay | undefined, density: Density): FocusQuery {
   const { center, expansions, indirect } = state;
   const chosen = Object.entries(state.cards).flatMap(([id, { open }]) =>
     open === undefined ? [] : [[id, open] as const],
@@ -16,8 +15,8 @@ export function focusQueryOf(state: ViewState, overlay: Overlay | undefined): Fo
     return {
       ...shared,
       centers: center === undefined ? [] : [center],
-      hops: HOPS,
-      columns: state.columns,
+      hops: density.hops,
+      columns: state.columns === "near" ? density.columns : state.columns,
       opened: chosen,
     };
   const changed = overlay.shown.filter((id) => overlay.columnsOf(id).length > 0).map((id) => [id, true] as const);
@@ -31,12 +30,14 @@ export function causeOf(choice: Choice, before: ViewState, after: ViewState): Ca
     return { kind: "subject" };
   if (differs("groupBy", "filters", "groupsOpen") || (choice.type === "set" && choice.values.groupsOpen !== undefined))
     return { kind: "subject" };
+  // The list takes its room from the graph.
+  if (differs("listsChanges")) return { kind: "subject" };
   if (differs("selected")) {
     const { selected } = after;
     const hasPath = selected?.column !== undefined || before.selected?.column !== undefined;
     if (!selected)
       return hasPath ? { kind: "reshape", anchor: before.selected, seek: "selection" } : { kind: "steady" };
-    return hasPath || after.mode === "overview"
+    return hasPath || after.mode !== "focus"
       ? { kind: "reshape", anchor: selected, seek: "selection" }
       : { kind: "steady" };
   }

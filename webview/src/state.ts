@@ -30,6 +30,10 @@ export interface Filters {
 export interface ViewState {
   readonly project?: string;
   readonly mode: "focus" | "overview" | "changes";
+  /** The git ref whose changes are on show, for after a reload. */
+  readonly base?: string;
+  /** The details list all changes while nothing is selected. */
+  readonly listsChanges?: boolean;
   readonly center?: string;
   readonly selected?: Selected;
   readonly pinned: boolean;
@@ -78,6 +82,7 @@ export type Intent =
   | { readonly type: "open"; readonly place: Place }
   | { readonly type: "export"; readonly format: ExportFormat }
   | { readonly type: "run"; readonly command: "manageTrust" | "showLog" }
+  | { readonly type: "copy"; readonly text: string }
   | { readonly type: "emit" | "retry" | "closeOverlay" };
 
 export type Dispatch = (intent: Intent) => void;

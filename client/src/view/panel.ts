@@ -1,13 +1,15 @@
 import * as vscode from "vscode";
+import type { ChangesParams } from "../../../server/src/protocol/changes";
 import { VIEW_EXPORT, VIEW_QUERY, type FromPage, type ToPage } from "../../../server/src/protocol/view";
 import type { Extension } from "../context";
 import type { EditorFollower } from "./editor-follower";
-import { overlayRequests, type OverlaySource } from "./overlay";
+import { changesRequests, LiveChanges } from "./live-changes";
 import { pageHtml } from "./page";
 import { saveExport } from "./save";
 
 export const PANEL_TYPE = "sqlxLineage.graph";
 
+const COPIED_MS = 3000;
 const COMMANDS = { manageTrust: "workbench.trust.manage", showLog: "sqlxLineage.showLog" };
 
 /** The one graph panel. It carries the page's questions to the server, and the editor's moves to the page. */
@@ -15,9 +17,7 @@ export class GraphPanel implements vscode.WebviewPanelSerializer, vscode.Disposa
   private panel: vscode.WebviewPanel | undefined;
   /** Messages for a page that has not yet loaded. */
   private waiting: ToPage[] | undefined;
-  private overlay: OverlaySource | undefined;
-  private overlayLoads: Promise<void> = Promise.resolve();
-  private overlayQueued = false;
+  private changes: LiveChanges | undefined;
   private readonly subscriptions: vscode.Disposable[];
 
   constructor(
@@ -27,10 +27,9 @@ export class GraphPanel implements vscode.WebviewPanelSerializer, vscode.Disposa
     this.subscriptions = [
       follower.onDidMove(() => void this.follow()),
       follower.onDidAnalyze((project) => this.refresh(project)),
-      overlayRequests.event((source) => {
+      changesRequests.event((params) => {
         this.reveal();
-        this.overlay = source;
-        this.overlayLoads = this.loadOverlay(source, true);
+        this.showChanges(params, true);
       }),
     ];
   }
@@ -54,6 +53,7 @@ export class GraphPanel implements vscode.WebviewPanelSerializer, vscode.Disposa
   }
 
   dispose(): void {
+    this.closeChanges();
     for (const subscription of this.subscriptions) subscription.dispose();
   }
 
@@ -70,7 +70,10 @@ export class GraphPanel implements vscode.WebviewPanelSerializer, vscode.Disposa
       if (panel.visible && !wasVisible) for (const { rootUri } of this.extension.projects.all) this.refresh(rootUri);
       wasVisible = panel.visible;
     });
-    panel.onDidDispose(() => (this.panel = this.waiting = this.overlay = undefined));
+    panel.onDidDispose(() => {
+      this.panel = this.waiting = undefined;
+      this.closeChanges();
+    });
   }
 
   private async follow(): Promise<void> {
@@ -88,29 +91,29 @@ export class GraphPanel implements vscode.WebviewPanelSerializer, vscode.Disposa
     if (!this.panel?.visible) return;
     this.post({ type: "changed", project });
     void this.followRename();
-    if (this.overlay?.project === project) this.reloadOverlay();
+    if (this.changes?.params.uri === project) this.changes.reload();
   }
 
-  /** One load at a time, however fast the user types. */
-  private reloadOverlay(): void {
-    if (this.overlayQueued) return;
-    this.overlayQueued = true;
-    this.overlayLoads = this.overlayLoads.then(() => {
-      this.overlayQueued = false;
-      return this.overlay && this.loadOverlay(this.overlay, false);
+  private showChanges(params: ChangesParams, isAsked: boolean): void {
+    let asked = isAsked;
+    this.closeChanges();
+    this.changes = new LiveChanges(this.extension.client, params, {
+      isVisible: () => this.panel?.visible === true,
+      show: (overlay) => {
+        this.post({ type: "overlay", project: params.uri, overlay, asked });
+        asked = false;
+      },
     });
   }
 
-  private async loadOverlay(source: OverlaySource, asked: boolean): Promise<void> {
-    try {
-      const overlay = await source.load();
-      if (this.overlay === source) this.post({ type: "overlay", project: source.project, overlay, asked });
-    } catch (error) {
-      if (!asked) return this.extension.log.warn(messageOf(error));
-      this.overlay = undefined;
-      showFailure(error);
-      this.post({ type: "show", target: { project: source.project }, asked });
-    }
+  private closeChanges(): void {
+    this.changes?.dispose();
+    this.changes = undefined;
+  }
+
+  private async copy(text: string): Promise<void> {
+    await vscode.env.clipboard.writeText(text);
+    vscode.window.setStatusBarMessage("The command is copied.", COPIED_MS);
   }
 
   private async receive(message: FromPage): Promise<unknown> {
@@ -133,7 +136,16 @@ export class GraphPanel implements vscode.WebviewPanelSerializer, vscode.Disposa
       case "saveImage":
         return saveExport(message.uri, message.name, () => Promise.resolve(Buffer.from(message.base64, "base64")));
       case "overlayClosed":
-        return (this.overlay = undefined);
+        return this.closeChanges();
+      case "resumeChanges":
+        // Those that were asked for while the page loaded come first.
+        return this.changes
+          ? this.changes.reload()
+          : this.showChanges({ uri: message.project, base: message.base }, false);
+      case "follow":
+        return this.follow();
+      case "copy":
+        return this.copy(message.text);
       case "run":
         return vscode.commands.executeCommand(COMMANDS[message.command]);
     }

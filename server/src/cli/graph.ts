@@ -4,6 +4,7 @@ import { Pacer } from "../analysis/pacer";
 import { coverageText } from "../formats/coverage-text";
 import { graphJson } from "../formats/graph-json";
 import { graphText } from "../formats/graph-text";
+import { whyTooLarge } from "../formats/mermaid";
 import { SnapshotModel } from "../formats/view/snapshot-model";
 import type { CompileOptions } from "../project/compiler";
 import type { TextFormat } from "../protocol/view";
@@ -34,7 +35,10 @@ export function addGraphCommand(program: Command): void {
     const project = await openProject(dir, { ...options, sourceMaps: options.format === "html" });
     const { snapshot } = project;
     const selected = options.select && select(snapshot, options.select);
-    writeResult(await write(project, options.format, selected), options.output);
+    const result = await write(project, options.format, selected);
+    writeResult(result, options.output);
+    const excess = options.format === "mermaid" && whyTooLarge(result);
+    if (excess) console.error(`${excess} Choose a part with --select, or use --format dot or html.`);
     const ending = extname(options.output ?? "")
       .slice(1)
       .toLowerCase();

@@ -1,7 +1,8 @@
 // One file that holds the graph page and all its data, and may load nothing else.
 import { createHash } from "node:crypto";
-import { EMBEDDED_ID, type Embedded } from "../protocol/view-model/embedded";
+import { EMBEDDED_ID } from "../protocol/view-model/embedded";
 import type { ViewModel } from "../protocol/view-model/model";
+import type { ExportOptions } from "./view/diagram";
 import { embed } from "./view/embed";
 
 export interface PageAssets {
@@ -13,7 +14,7 @@ export function graphHtml(
   model: ViewModel,
   ids: readonly string[],
   { script, style }: PageAssets,
-  start?: Embedded["start"],
+  options?: ExportOptions,
 ): string {
   const policy = [
     "default-src 'none'",
@@ -23,7 +24,7 @@ export function graphHtml(
     "base-uri 'none'",
     "form-action 'none'",
   ];
-  const data = JSON.stringify(embed(model, ids, start)).replaceAll("<", "\\u003c");
+  const data = JSON.stringify(embed(model, ids, options)).replaceAll("<", "\\u003c");
   const title = model.project.name.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
   return `<!DOCTYPE html>
 <html lang="en" class="standalone">

@@ -1,4 +1,9 @@
 // Mermaid flowcharts whose labels stay text, whatever they hold.
+import { counted } from "../text/plural";
+
+/** Mermaid's defaults, which a host such as GitHub does not let a chart raise. */
+const MAX_EDGES = 500;
+const MAX_TEXT_SIZE = 50_000;
 
 export interface MermaidNode {
   /** Any text. It is not written out. */
@@ -36,6 +41,16 @@ export function mermaidChart(
     ...Object.entries(classes).map(([name, style]) => `classDef ${name} ${style}`),
   ];
   return `flowchart LR\n${statements.map((statement) => `  ${statement}\n`).join("")}`;
+}
+
+/** Why Mermaid will refuse to draw a chart of `mermaidChart`. */
+export function whyTooLarge(chart: string): string | undefined {
+  const edges = chart.match(/^ {2}n\d+ -/gm)?.length ?? 0;
+  if (edges > MAX_EDGES)
+    return `Mermaid draws at most ${counted(MAX_EDGES, "edge")}, and this chart has ${counted(edges, "edge")}.`;
+  return chart.length > MAX_TEXT_SIZE
+    ? `Mermaid reads at most ${counted(MAX_TEXT_SIZE, "character")}, and this chart has ${counted(chart.length, "character")}.`
+    : undefined;
 }
 
 /** Labels are read as HTML and as Markdown, where an underscore inside a word is the only harmless one. */

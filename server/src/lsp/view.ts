@@ -1,3 +1,4 @@
+import { whyTooLarge } from "../formats/mermaid";
 import { focusAt } from "../formats/view/focus";
 import { SnapshotModel } from "../formats/view/snapshot-model";
 import {
@@ -40,9 +41,13 @@ export const registerView: Registration = ({ connection, workspace, extended }) 
 
   connection.onRequest(
     VIEW_EXPORT,
-    withUserErrors(async ({ uri, format, ids, start }: ViewExportParams) =>
-      VIEW_WRITERS[format](await modelFor(uri), ids.toSorted(), start),
-    ),
+    withUserErrors(async ({ uri, format, ids, start, overlay }: ViewExportParams) => {
+      const text = VIEW_WRITERS[format](await modelFor(uri), ids.toSorted(), { start, overlay });
+      const excess = format === "mermaid" && whyTooLarge(text);
+      const remedy = "Filter the overview, export a Focus view or DOT, or use `sqlx-lineage graph --select`.";
+      if (excess) connection.window.showWarningMessage(`${excess} ${remedy}`);
+      return text;
+    }),
   );
 
   connection.onRequest(VIEW_FOCUS, async ({ uri, position }: CursorFocusParams): Promise<CursorFocus | null> => {

@@ -1,4 +1,5 @@
 // What the graph page, the extension and the server say to each other. The page asks only for what it shows.
+import type { ChangeOverlay } from "./changes";
 
 export const VIEW_QUERY = "sqlxLineage/view/query";
 export const VIEW_FOCUS = "sqlxLineage/view/target";
@@ -126,6 +127,8 @@ export interface ProjectFacts {
   readonly optedOut: boolean;
   /** The first fault that kept a file from compiling. */
   readonly failure?: ViewProblem;
+  /** Set for an export of part of the project: how many of its cards that holds, and how many there are. */
+  readonly partial?: { readonly held: number; readonly all: number };
 }
 
 export interface Expansion {
@@ -141,15 +144,20 @@ export interface FocusQuery {
   readonly hops: number;
   readonly expansions: readonly Expansion[];
   /** Which cards list their columns, where `opened` does not say. */
-  readonly columns: "near" | "all" | "none";
+  readonly columns: "center" | "near" | "all" | "none";
   readonly opened: readonly (readonly [id: string, open: boolean])[];
   readonly column?: ViewColumnRef;
   readonly indirect: boolean;
 }
 
+/** How many neighbours, sources or uses a partial export lacks. */
+export type Absent = Readonly<Record<Direction, number>>;
+
 export interface FocusNode extends ViewNode {
   /** Neighbours that are not shown. */
   readonly hidden: Readonly<Record<Direction, number>>;
+  /** Neighbours that a partial export lacks. */
+  readonly absent?: Absent;
   readonly hasColumns: boolean;
   /** Present when the card is open. Parents stand before their fields. */
   readonly columns?: readonly ViewColumn[];
@@ -160,6 +168,8 @@ export interface ColumnPath {
   readonly edges: readonly ViewEdge[];
   /** Tables on the path that there was no room for. What lies beyond them is not counted. */
   readonly omitted: number;
+  /** It goes on beyond what a partial export holds. */
+  readonly leavesPage?: boolean;
 }
 
 export interface Focus {
@@ -187,6 +197,7 @@ export interface Neighbour {
 
 export interface NodeDetails extends NodeFacts, Readonly<Record<Direction, readonly Neighbour[]>> {
   readonly node: ViewNode;
+  readonly absent?: Absent;
 }
 
 /** What one job does to make one column. */
@@ -203,11 +214,20 @@ export interface ColumnDetails {
   readonly outgoing: readonly ViewDerivation[];
   /** How many outgoing operations there are in all. */
   readonly uses: number;
+  /** `uses` counts these too. */
+  readonly absent?: Absent;
 }
 
 export interface SearchHit {
   readonly node: ViewNode;
   readonly column?: string;
+}
+
+export interface SearchResult {
+  readonly hits: readonly SearchHit[];
+  /** With the matches that there was no room for. */
+  readonly total: number;
+  readonly isPartial: boolean;
 }
 
 export type ViewQuery =
@@ -222,35 +242,10 @@ export interface ViewAnswers {
   readonly overview: Overview;
   readonly node: NodeDetails | null;
   readonly column: ColumnDetails | null;
-  readonly search: readonly SearchHit[];
+  readonly search: SearchResult;
 }
 
 export type AnswerTo<Query extends ViewQuery> = ViewAnswers[Query["kind"]];
-
-export type ChangeKind = "added" | "removed" | "renamed" | "modified" | "rows" | "affected" | "possiblyAffected";
-
-export interface ViewChange {
-  /** The node's id. One that no longer exists is drawn as a ghost, and so is a removed column. */
-  readonly node: string;
-  /** Absent where the whole node is meant. A rename has the new name here. */
-  readonly column?: string;
-  readonly kind: ChangeKind;
-  readonly breaking?: boolean;
-  /** A sentence for the tooltip and the details pane, such as "Renamed from total." */
-  readonly note?: string;
-}
-
-/** Changes to draw over the graph. */
-export interface ChangeOverlay {
-  /** Such as "Changes since main". */
-  readonly title: string;
-  readonly changes: readonly ViewChange[];
-  /** How a change reaches what it affects, where today's graph may no longer have the link. */
-  readonly links?: readonly {
-    readonly from: { readonly table: string; readonly column?: string };
-    readonly to: { readonly table: string; readonly column?: string };
-  }[];
-}
 
 export interface CursorFocus {
   /** The URI of the project's folder. */
@@ -278,6 +273,8 @@ export interface ViewExportParams {
   readonly ids: readonly string[];
   /** Where an HTML export opens. */
   readonly start?: Omit<CursorFocus, "project">;
+  /** The changes on show, which the export marks too. */
+  readonly overlay?: ChangeOverlay;
 }
 
 export type ToPage =
@@ -295,5 +292,10 @@ export type FromPage =
   | { readonly type: "emit"; readonly project: string; readonly action?: string }
   | ({ readonly type: "export"; readonly name: string } & ViewExportParams)
   | { readonly type: "saveImage"; readonly uri: string; readonly name: string; readonly base64: string }
+  /** After a reload, for the changes that were on show. */
+  | { readonly type: "resumeChanges"; readonly project: string; readonly base: string }
   | { readonly type: "overlayClosed" }
+  /** Asks where the editor is. */
+  | { readonly type: "follow" }
+  | { readonly type: "copy"; readonly text: string }
   | { readonly type: "run"; readonly command: "manageTrust" | "showLog" };

@@ -25,8 +25,9 @@ export async function startDriver(screenshots) {
   };
 }
 
-async function perform(page, { screenshot, press, inWebview, selector, method, args }, screenshots) {
+async function perform(page, { screenshot, viewport, press, inWebview, selector, method, args }, screenshots) {
   if (screenshot) return void (await page.screenshot({ path: join(screenshots, `${screenshot}.png`) }));
+  if (viewport) return page.setViewportSize(viewport);
   if (press) return page.keyboard.press(press);
   const root = inWebview ? page.frameLocator("iframe.webview.ready:visible").frameLocator("#active-frame") : page;
   const matches = root.locator(selector);

@@ -76,7 +76,10 @@ async function notification(text) {
   return selector;
 }
 
+const resize = (width, height) => drive({ viewport: { width, height } });
+
 module.exports = {
+  resize,
   uriOf,
   open,
   rangeOf,

@@ -6,27 +6,20 @@ import {
   type Neighbour,
   type NodeDetails,
   type Place,
-  type ViewChange,
   type ViewColumnRef,
   type ViewDerivation,
   type ViewStep,
 } from "../../../server/src/protocol/view";
 import { keyOf, splitId } from "../../../server/src/protocol/view-model/model";
-import { icon, type IconName } from "../draw/icons";
-import { captionOf, CHANGE_NAMES, columnName, count, counted, KIND_NAMES, LINK_NAMES } from "../labels";
+import { icon } from "../draw/icons";
+import { captionOf, columnName, count, counted, KIND_NAMES, LINK_NAMES } from "../labels";
 import type { Dispatch } from "../state";
+import { heading, placeLink, remark, type DetailsContent } from "./details-parts";
 import { button, fill, html, type Child } from "./dom";
 
 const MAX_STEPS_OPEN = 3;
 const MAX_UNFILTERED_NEIGHBOURS = 12;
 const MAX_LISTED_NEIGHBOURS = 200;
-
-export interface DetailsContent {
-  readonly icon: IconName;
-  readonly title: string;
-  readonly subtitle: string;
-  readonly body: Child[];
-}
 
 export class DetailsWriter {
   constructor(
@@ -34,8 +27,8 @@ export class DetailsWriter {
     private readonly dispatch: Dispatch,
   ) {}
 
-  ofNode(details: NodeDetails, changes: readonly ViewChange[]): DetailsContent {
-    const { node, description, place, problems, gaps, assertions } = details;
+  ofNode(details: NodeDetails, changes: readonly Child[]): DetailsContent {
+    const { node, description, place, problems, gaps, assertions, absent } = details;
     const center = (id: string): void => this.dispatch({ type: "center", id });
     const body = [
       html("p", { class: "muted id" }, node.id),
@@ -47,12 +40,12 @@ export class DetailsWriter {
         button({ class: "link" }, () => center(node.id), "Show its lineage"),
         place && this.placeLink(place),
       ),
-      ...changes.map(changeRemark),
+      ...changes,
       ...problems.map(({ severity, message, place: at }) => remark(severity, message, " ", this.placeLink(at))),
       ...gaps.filter((gap) => !problems.some(({ message }) => message === gap)).map((gap) => remark("warning", gap)),
       node.silent !== undefined && remark("silent", node.silent),
-      ...this.neighbours("Sources", details.upstream),
-      ...this.neighbours("Readers", details.downstream),
+      ...this.neighbours("Sources", details.upstream, absent?.upstream),
+      ...this.neighbours("Readers", details.downstream, absent?.downstream),
       assertions.length > 0 && heading("Assertions", assertions.length),
       ...assertions.map((id) =>
         button(
@@ -66,29 +59,26 @@ export class DetailsWriter {
     return { icon: node.kind, title: node.name, subtitle: `${KIND_NAMES[node.kind]} · ${captionOf(node)}`, body };
   }
 
-  ofColumn(
-    table: string,
-    details: ColumnDetails,
-    changes: readonly ViewChange[],
-    showMore: () => void,
-  ): DetailsContent {
-    const { column, incoming, outgoing, uses } = details;
+  ofColumn(table: string, details: ColumnDetails, changes: readonly Child[], showMore: () => void): DetailsContent {
+    const { column, incoming, outgoing, uses, absent } = details;
+    const unlisted = uses - outgoing.length - (absent?.downstream ?? 0);
     const none = (text: string): HTMLElement => html("p", { class: "muted" }, text);
     const made = [
       heading(column.path === ROWS ? "Chosen by" : "Made by", incoming.length),
       ...incoming.map((operation) => this.operation(operation, "incoming")),
-      incoming.length === 0 && none("Nothing in the project writes it."),
+      absentRemark(absent?.upstream, "source"),
+      incoming.length === 0 && !absent?.upstream && none("Nothing in the project writes it."),
     ];
     const used = [
       heading("Used by", uses),
       ...outgoing.map((operation) => this.operation(operation, "outgoing")),
       uses === 0 && none("Nothing in the project reads it."),
-      uses > outgoing.length &&
-        button({ class: "link" }, showMore, `Show more of the other ${counted(uses - outgoing.length, "use")}`),
+      absentRemark(absent?.downstream, "use"),
+      unlisted > 0 && button({ class: "link" }, showMore, `Show more of the other ${counted(unlisted, "use")}`),
     ];
     const body = [
       column.description !== undefined && html("p", {}, column.description),
-      ...changes.map(changeRemark),
+      ...changes,
       column.unknown !== undefined && remark("warning", `Its sources are not all known. ${column.unknown}`),
       column.inferred && remark("legend", "It is inferred: known only because something downstream reads it."),
       column.path === STAR &&
@@ -153,18 +143,12 @@ export class DetailsWriter {
   }
 
   private placeLink(place: Place): HTMLElement {
-    const text = `${place.file.slice(place.file.lastIndexOf("/") + 1)}:${place.line}`;
-    if (!this.inEditor) return html("span", { class: "muted place", title: place.file }, text);
-    return button(
-      { class: "link place", title: `Open ${place.file}` },
-      () => this.dispatch({ type: "open", place }),
-      text,
-    );
+    return placeLink(place, this.inEditor, this.dispatch);
   }
 
   /** A table with hundreds of readers is easier to read as a list than as cards. */
-  private neighbours(title: string, neighbours: readonly Neighbour[]): Child[] {
-    if (neighbours.length === 0) return [];
+  private neighbours(title: string, neighbours: readonly Neighbour[], absent = 0): Child[] {
+    if (neighbours.length + absent === 0) return [];
     const list = html("div", { class: "neighbours" });
     const show = (text: string): void => {
       const matching = neighbours.filter(({ node }) => node.id.toLowerCase().includes(text.toLowerCase()));
@@ -185,20 +169,21 @@ export class DetailsWriter {
     show("");
     const filter = html("input", { placeholder: "Filter", "aria-label": `Filter the ${title.toLowerCase()}` });
     filter.addEventListener("input", () => show(filter.value));
-    return [heading(title, neighbours.length), neighbours.length > MAX_UNFILTERED_NEIGHBOURS && filter, list];
+    return [
+      heading(title, neighbours.length + absent),
+      neighbours.length > MAX_UNFILTERED_NEIGHBOURS && filter,
+      list,
+      absentRemark(absent, title.toLowerCase().slice(0, -1)),
+    ];
   }
 }
 
-function heading(title: string, size: number): HTMLElement {
-  return html("h3", {}, title, size > 1 && html("span", { class: "chip" }, count(size)));
-}
-
-function remark(name: IconName, ...content: Child[]): HTMLElement {
-  return html("p", { class: "remark" }, icon(name), html("span", {}, ...content));
-}
-
-export function changeRemark({ column, kind, breaking, note }: ViewChange): HTMLElement {
-  const what = [column !== undefined && columnName(column), CHANGE_NAMES[kind], breaking && "breaking"];
-  const summary = html("strong", {}, what.filter(Boolean).join(" · "));
-  return remark(breaking ? "error" : "legend", summary, note !== undefined && ` ${note}`);
+/** For what a partial export lacks. */
+function absentRemark(absent: number | undefined, noun: string): Child {
+  if (!absent) return false;
+  return html(
+    "p",
+    { class: "muted absent" },
+    `${counted(absent, noun)} ${absent === 1 ? "is" : "are"} not on this page.`,
+  );
 }

@@ -1,4 +1,5 @@
 // What stands in the graph's place when there is nothing to draw. Each notice says what to do next.
+import type { ChangeOverlay } from "../../../server/src/protocol/changes";
 import type { ProjectFacts } from "../../../server/src/protocol/view";
 import { NO_FILTERS, type Dispatch, type Intent, type ViewState } from "../state";
 import { button, html, type Child } from "./dom";
@@ -22,7 +23,11 @@ export function failureNotice(message: string): Notice {
 }
 
 /** Why a picture is empty. */
-export function emptyNotice({ trusted, actions, failure }: ProjectFacts, { mode, center }: ViewState): Notice {
+export function emptyNotice(
+  { trusted, actions, failure, partial }: ProjectFacts,
+  { mode, center }: ViewState,
+  overlay?: ChangeOverlay,
+): Notice {
   if (!trusted) {
     return {
       title: "This folder is not trusted",
@@ -30,6 +35,7 @@ export function emptyNotice({ trusted, actions, failure }: ProjectFacts, { mode,
       actions: { "Manage Workspace Trust": { type: "run", command: "manageTrust" } },
     };
   }
+  if (overlay?.fault !== undefined) return { title: "The changes cannot be shown", text: overlay.fault };
   if (actions === 0 && failure) {
     const { file, line } = failure.place;
     return {
@@ -43,6 +49,10 @@ export function emptyNotice({ trusted, actions, failure }: ProjectFacts, { mode,
       title: "The project has no actions yet",
       text: "Add a .sqlx file under definitions/ and it appears here.",
     };
+  if (overlay?.review && overlay.review.entries.length + overlay.review.findings.length > 0) {
+    const list: Intent = { type: "set", values: { listsChanges: true } };
+    return { title: "No action has changed", text: "But settings or findings have.", actions: { "List them": list } };
+  }
   if (mode === "changes")
     return { title: "Nothing has changed", text: "Edit a query, and what the edit touches appears here." };
   if (mode === "overview") {
@@ -54,7 +64,8 @@ export function emptyNotice({ trusted, actions, failure }: ProjectFacts, { mode,
     };
   }
   return {
-    title: center === undefined ? "No action is chosen" : `${center} is not in the project`,
+    title:
+      center === undefined ? "No action is chosen" : `${center} is not ${partial ? "on this page" : "in the project"}`,
     text: "Open the file of an action, find one by name above, or pick one in the overview.",
     actions: { "Show the overview": { type: "set", values: { mode: "overview" } } },
   };

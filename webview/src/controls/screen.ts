@@ -1,11 +1,13 @@
 // The page's layout: the scene, with its toolbar, panes and notices.
+import type { ProjectFacts } from "../../../server/src/protocol/view";
 import { ZOOM_STEP } from "../draw/keyboard";
 import { Scene } from "../draw/scene";
 import type { Host } from "../host";
-import { counted } from "../labels";
+import { count, counted } from "../labels";
 import type { Overlay } from "../picture/overlay";
 import { EMPTY_PICTURE, extentOf } from "../picture/picture";
 import type { Dispatch, ViewState } from "../state";
+import { Banner } from "./banner";
 import { DetailsPane } from "./details-pane";
 import { fill, html, iconButton } from "./dom";
 import { FilterBar } from "./filter-bar";
@@ -20,7 +22,8 @@ export class Screen {
   readonly filters: FilterBar;
   readonly details: DetailsPane;
   private readonly toolbar: Toolbar;
-  private readonly banner = html("div", { class: "bar banner" });
+  private readonly banner: Banner;
+  private readonly extent = html("div", { class: "bar partial muted", hidden: "" });
   private readonly notice = html("div", { class: "notice", role: "status" });
   private readonly legend = html("div", { class: "legend", role: "note", "aria-label": "Legend" });
   private readonly legendButton: HTMLButtonElement;
@@ -34,6 +37,7 @@ export class Screen {
   ) {
     const scene = (this.scene = new Scene(dispatch));
     this.toolbar = new Toolbar(search.element, host.inEditor, dispatch);
+    this.banner = new Banner(host.inEditor, dispatch);
     this.filters = new FilterBar(dispatch);
     this.details = new DetailsPane(host, dispatch);
     this.legendButton = iconButton("legend", "Legend and keys", () =>
@@ -44,13 +48,21 @@ export class Screen {
       {},
       this.legendButton,
       this.legend,
+      scene.minimap.element,
       iconButton("minus", "Zoom out", () => scene.camera.zoomBy(1 / ZOOM_STEP)),
       iconButton("plus", "Zoom in", () => scene.camera.zoomBy(ZOOM_STEP)),
       iconButton("fit", "Fit to the window", () => scene.camera.fit(extentOf(scene.picture))),
     );
-    const canvas = html("div", { class: "canvas" }, scene.element, scene.minimap.element, this.remark, this.notice);
+    const canvas = html("div", { class: "canvas" }, scene.element, this.remark, this.notice);
     const main = html("main", {}, html("div", { class: "graph" }, canvas, footer), this.details.element);
-    document.body.append(this.toolbar.element, this.filters.element, this.banner, main, this.announcement);
+    document.body.append(
+      this.toolbar.element,
+      this.filters.element,
+      this.banner.element,
+      this.extent,
+      main,
+      this.announcement,
+    );
 
     document.addEventListener("keydown", (event) => {
       if (event.defaultPrevented) return;
@@ -64,18 +76,16 @@ export class Screen {
   showControls(state: ViewState, overlay: Overlay | undefined): void {
     this.toolbar.update(state, overlay !== undefined);
     this.filters.element.hidden = state.mode !== "overview";
-    this.banner.hidden = state.mode !== "changes";
+    this.banner.element.hidden = state.mode !== "changes" || !overlay;
     this.legendButton.ariaPressed = String(state.legend);
-    if (!overlay) return;
-    const { title, changes } = overlay.source;
-    const own = changes.filter(({ kind }) => kind !== "affected" && kind !== "possiblyAffected");
-    const breaking = own.filter((change) => change.breaking).length;
-    fill(this.banner, [
-      html("strong", { class: "clip" }, title),
-      html("span", { class: "muted" }, counted(own.length, "change")),
-      breaking > 0 && html("span", { class: "danger" }, `${breaking} breaking`),
-      iconButton("close", "Stop showing changes", () => this.dispatch({ type: "closeOverlay" })),
-    ]);
+    if (overlay) this.banner.update(overlay.source, state);
+  }
+
+  /** Says so where the page is an export of part of a project. */
+  showExtent(partial: ProjectFacts["partial"]): void {
+    this.extent.hidden = !partial;
+    if (partial)
+      this.extent.textContent = `This page is partial: it holds ${count(partial.held)} of the project's ${counted(partial.all, "card")}.`;
   }
 
   showNotice(notice: Notice | undefined): void {
@@ -90,9 +100,13 @@ export class Screen {
   }
 
   /** `omitted` counts the cards that there was no room for. */
-  summarize(summary: string, omitted: number): void {
+  summarize(summary: string, omitted: number, leavesPage = false): void {
     this.remark.textContent =
-      omitted > 0 ? `Not drawn: at least ${counted(omitted, "more table")}. The + handles lead further.` : "";
+      omitted > 0
+        ? `Not drawn: at least ${counted(omitted, "more table")}. The + handles lead further.`
+        : leavesPage
+          ? "The path goes on beyond this page."
+          : "";
     if (this.announcement.textContent !== summary) this.announcement.textContent = summary;
   }
 }

@@ -1,6 +1,6 @@
-import type { SearchHit } from "../../../server/src/protocol/view";
+import type { SearchHit, SearchResult } from "../../../server/src/protocol/view";
 import { icon } from "../draw/icons";
-import { captionOf } from "../labels";
+import { captionOf, count } from "../labels";
 import { fill, html, stepIn } from "./dom";
 
 /** A combobox over the project's actions and columns. */
@@ -20,7 +20,7 @@ export class Search {
   private lookUp: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly find: (text: string) => Promise<readonly SearchHit[]>,
+    private readonly find: (text: string) => Promise<SearchResult>,
     private readonly choose: (hit: SearchHit) => void,
   ) {
     this.showList(false);
@@ -39,7 +39,8 @@ export class Search {
   }
 
   private async show(text: string): Promise<void> {
-    this.hits = await this.find(text).catch(() => []);
+    const result = await this.find(text).catch(() => undefined);
+    this.hits = result?.hits ?? [];
     const options = this.hits.map((hit, index) => {
       const { node, column } = hit;
       const option = html(
@@ -52,10 +53,11 @@ export class Search {
       option.addEventListener("click", () => this.pick(hit));
       return option;
     });
-    fill(
-      this.list,
-      options.length > 0 ? options : [html("li", { class: "muted" }, "No table or column has that name.")],
-    );
+    const remark = remarkOn(result);
+    fill(this.list, [
+      ...options,
+      remark !== undefined && html("li", { class: "muted remainder", role: "status" }, remark),
+    ]);
     this.showList(this.input.value.trim() !== "" && document.activeElement === this.input);
     this.activate(0);
   }
@@ -87,4 +89,13 @@ export class Search {
     this.list.hidden = !open;
     this.input.ariaExpanded = String(open);
   }
+}
+
+function remarkOn(result: SearchResult | undefined): string | undefined {
+  if (!result) return "The search failed.";
+  const { hits, total, isPartial } = result;
+  if (total === 0) return `No action or column ${isPartial ? "on this partial page " : ""}has that name.`;
+  return total > hits.length
+    ? `${hits.length} of ${count(total)} matches. Type more, such as table.column.`
+    : undefined;
 }

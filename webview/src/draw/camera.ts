@@ -1,10 +1,13 @@
 import { select, zoom, zoomIdentity, type D3ZoomEvent, type Selection, type ZoomTransform } from "d3";
-import { encloses, grown, middleOf, type Box, type Point } from "../layout/geometry";
+import { encloses, grown, middleOf, type Box, type Point, type Size } from "../layout/geometry";
 
 const ZOOM = { min: 0.01, max: 2.5 };
 /** Below this, names are hard to read, so only the user zooms out further. */
-export const READABLE_ZOOM = 0.75;
+export const READABLE_ZOOM = 0.8;
 const MARGIN = { x: 44, y: 48 };
+/** A small panel has no room to spare, beyond what the handles of a card need. */
+const MIN_MARGIN = { x: 26, y: 14 };
+const SMALL_PANEL = 1000;
 const GLIDE_MS = 220;
 
 /** Pans and zooms. The wheel zooms; a trackpad's two fingers pan, and its pinch zooms. */
@@ -50,19 +53,37 @@ export class Camera {
     return { x: -x / k, y: -y / k, width: this.element.clientWidth / k, height: this.element.clientHeight / k };
   }
 
+  /** The screen less its margins, in pixels. */
+  get room(): Size {
+    const { clientWidth: width, clientHeight: height } = this.element;
+    const margin = width < SMALL_PANEL ? MIN_MARGIN : MARGIN;
+    return { width: width - 2 * margin.x, height: height - 2 * margin.y };
+  }
+
+  /** The zoom at which the box would just fit. */
+  zoomFor({ width, height }: Size): number {
+    return Math.min(1, this.room.width / width, this.room.height / height);
+  }
+
   zoomBy(factor: number): void {
     this.lookAt(middleOf(this.view), Math.max(ZOOM.min, Math.min(ZOOM.max, this.transform.k * factor)), true);
   }
 
   /** Shows all of `box` if `minZoom` allows, and else as much of it as lies round `heart`. */
   fit(box: Box, { minZoom = ZOOM.min, heart = box, glide = true } = {}): void {
-    const room = { width: this.element.clientWidth - 2 * MARGIN.x, height: this.element.clientHeight - 2 * MARGIN.y };
-    const k = Math.max(minZoom, Math.min(1, room.width / box.width, room.height / box.height));
-    const within = (wish: number, start: number, length: number, span: number): number =>
-      length <= span ? start + length / 2 : Math.max(start + span / 2, Math.min(start + length - span / 2, wish));
+    const { room } = this;
+    const k = Math.max(minZoom, this.zoomFor(box));
     const wish = middleOf({ ...heart, height: Math.min(heart.height, room.height / k) });
     const x = within(wish.x, box.x, box.width, room.width / k);
     this.lookAt({ x, y: within(wish.y, box.y, box.height, room.height / k) }, k, glide);
+  }
+
+  /** Shows all of `core`, and beside it as much of `extent` as there is room for. */
+  fitAround(core: Box, extent: Box, k: number): void {
+    const { width, height } = this.room;
+    const wish = middleOf(core);
+    const x = within(wish.x, extent.x, extent.width, width / k);
+    this.lookAt({ x, y: within(wish.y, extent.y, extent.height, height / k) }, k);
   }
 
   shows(box: Box): boolean {
@@ -87,6 +108,11 @@ export class Camera {
     const isStill = !glide || matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.behavior.transform(isStill ? this.svg : this.svg.transition().duration(GLIDE_MS), target);
   }
+}
+
+/** The middle of a view that is `span` long: as near to `wish` as leaves none of it empty. */
+function within(wish: number, start: number, length: number, span: number): number {
+  return length <= span ? start + length / 2 : Math.max(start + span / 2, Math.min(start + length - span / 2, wish));
 }
 
 /** A mouse wheel moves along one axis, in large steps. */

@@ -1,14 +1,18 @@
-import type { ViewChange } from "../../../server/src/protocol/view";
-import { captionOf, CHANGE_NAMES, count, KIND_NAMES } from "../labels";
+import type { ViewChange } from "../../../server/src/protocol/changes";
+import { markText } from "../../../server/src/protocol/view-model/marks";
+import { captionOf, count, KIND_NAMES } from "../labels";
 import { HEADER_HEIGHT, NAME_LEFT, NAME_RIGHT, type Card, type Handle } from "../picture/picture";
-import { CARDS_PER_EXPANSION } from "../state";
+import { CARDS_PER_EXPANSION, type Intent } from "../state";
 import { drawFocusable } from "./focusable";
 import { drawIcon, type Layer } from "./icons";
 import { badgesOf, drawBadges, drawBox, drawText } from "./parts";
 import { drawRows } from "./rows";
+import { nameLines } from "./name-lines";
 import { fitText, textWidth } from "./text";
 
 const RADIUS = 8;
+const NARROW_WIDTH = 188;
+const NARROW_NAME_LEFT = 26;
 const HANDLE_HEIGHT = 18;
 
 export function cardClasses({ node, light, current, selected, change }: Card): string {
@@ -34,10 +38,10 @@ export function drawCard(layer: Layer, card: Card): void {
   layer.attr("role", "group").attr("aria-label", node.name);
 }
 
-function drawHeader(layer: Layer, { node, width, current, change }: Card): void {
+function drawHeader(layer: Layer, { node, width, current, change, rivals }: Card): void {
   const selected = { table: node.id };
   const badges = badgesOf(node);
-  const facts = [KIND_NAMES[node.kind], change && changeText(change), ...badges.map(({ meaning }) => meaning)].filter(
+  const facts = [KIND_NAMES[node.kind], change && markText(change), ...badges.map(({ meaning }) => meaning)].filter(
     Boolean,
   );
   const header = drawFocusable(layer, {
@@ -53,11 +57,17 @@ function drawHeader(layer: Layer, { node, width, current, change }: Card): void 
     space: { type: "select", selected },
     doubleClick: { type: "center", id: node.id },
   }).attr("data-id", node.id);
-  drawBox(header, "tile", { x: 9, y: 10, width: 26, height: 26 }, 6);
-  drawIcon(header.append("g").attr("class", "type"), node.kind, 14, 15);
-  drawText(header, "name", fitText(node.name, width - NAME_LEFT - NAME_RIGHT + 1, "name"), NAME_LEFT, 20);
-  const badgesLeft = drawBadges(header, badges, width - 9, 35);
-  drawText(header, "small", fitText(captionOf(node), badgesLeft - NAME_LEFT, "small"), NAME_LEFT, 35);
+  // A narrow card gives the room of the icon's tile to the name.
+  const isNarrow = width < NARROW_WIDTH;
+  const left = isNarrow ? NARROW_NAME_LEFT : NAME_LEFT;
+  if (!isNarrow) drawBox(header, "tile", { x: 9, y: 10, width: 26, height: 26 }, 6);
+  drawIcon(header.append("g").attr("class", "type"), node.kind, isNarrow ? 6 : 14, 15);
+  const widths = [width - left - NAME_RIGHT + 1, drawBadges(header, badges, width - 9, 35) - left] as const;
+  // A long name takes the caption's line, unless only the caption tells the card from another.
+  const [first = "", second] = nameLines(node.name, rivals?.includes(node.name) ? [widths[0]] : widths, rivals);
+  drawText(header, "name", first, left, 20);
+  if (second !== undefined) drawText(header, "name", second, left, 35);
+  else drawText(header, "small", fitText(captionOf(node), widths[1], "small"), left, 35);
 }
 
 function drawToggle(layer: Layer, { node, width, body }: Card): void {
@@ -71,7 +81,11 @@ function drawToggle(layer: Layer, { node, width, body }: Card): void {
   drawIcon(toggle, body ? "up" : "down", width - 21.5, 7.5, 14);
 }
 
-function drawHandle(layer: Layer, { node, width }: Card, { direction, hidden, expanded, linked }: Handle): void {
+function drawHandle(
+  layer: Layer,
+  { node, width }: Card,
+  { direction, hidden, absent, expanded, linked }: Handle,
+): void {
   const noun = direction === "upstream" ? "sources" : "readers";
   const some = hidden > CARDS_PER_EXPANSION ? `${CARDS_PER_EXPANSION} of ${count(hidden)}` : hidden;
   const buttons = [
@@ -82,6 +96,12 @@ function drawHandle(layer: Layer, { node, width }: Card, { direction, hidden, ex
       when: hidden > 0,
     },
     { type: "collapse", text: "−", label: `Hide the added ${noun} of ${node.name}`, when: expanded },
+    {
+      type: "absent",
+      text: `…${count(absent)}`,
+      label: `Not on this page: ${noun} of ${node.name} (${count(absent)})`,
+      when: absent > 0,
+    },
   ] as const;
   // Below the link where there is one, and else in its place.
   const y = HEADER_HEIGHT / 2 - HANDLE_HEIGHT / 2 + (linked ? 15 : 0);
@@ -96,7 +116,8 @@ function drawHandle(layer: Layer, { node, width }: Card, { direction, hidden, ex
     };
     // The first button keeps its key when it turns from one kind into the other.
     const key = `${node.id} ${direction} ${distance}`;
-    const click = { type, id: node.id, direction };
+    const click: Intent =
+      type === "absent" ? { type: "select", selected: { table: node.id } } : { type, id: node.id, direction };
     const handle = drawFocusable(layer, {
       className: `handle ${type} ${direction}`,
       key,
@@ -111,12 +132,8 @@ function drawHandle(layer: Layer, { node, width }: Card, { direction, hidden, ex
 }
 
 function drawChangeTag(layer: Layer, change: ViewChange): void {
-  const text = changeText(change);
+  const text = markText(change);
   const tag = layer.append("g").attr("class", "tag").attr("aria-hidden", true);
   drawBox(tag, "pill", { x: NAME_LEFT - 6, y: -9, width: textWidth(text, "tiny") + 12, height: 16 }, 8);
   drawText(tag, "tiny", text, NAME_LEFT, 2.5);
-}
-
-function changeText({ kind, breaking }: ViewChange): string {
-  return CHANGE_NAMES[kind] + (breaking ? " · breaking" : "");
 }

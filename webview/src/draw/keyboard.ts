@@ -18,6 +18,8 @@ const ARROWS = new Map<string, Point>([
 
 export class Keyboard {
   private readonly svg: SVGSVGElement;
+  /** The keys of the focusable that last had the focus, and of its card. Empty if something else has had it since. */
+  private place: string[] = [];
 
   constructor(
     private readonly scene: Scene,
@@ -32,21 +34,29 @@ export class Keyboard {
       if (target === this.svg && this.svg.matches(":focus-visible")) this.enter();
     });
     this.svg.addEventListener("focusout", () => (this.svg.tabIndex = 0));
+    document.addEventListener("focusin", ({ target }) => {
+      const focused = target as Focusable;
+      if (focused === document.body) return;
+      const keys = [focused.dataset.key, focused.closest<Focusable>(".card")?.dataset.id];
+      this.place = keys.filter((key) => key !== undefined);
+    });
+    // While the editor had the focus, the graph may have been drawn anew.
+    window.addEventListener("focus", () => {
+      if (document.activeElement === document.body) this.lastPlace()?.focus({ preventScroll: true });
+    });
   }
 
   /** Gives the focus back to the same focusable, or to its card, after `redraw` has replaced them. */
   keepingFocus(redraw: () => void): void {
     const focused =
-      document.hasFocus() && this.svg.contains(document.activeElement)
-        ? (document.activeElement as Focusable)
-        : undefined;
-    const keys = [focused?.dataset.key, focused?.closest<Focusable>(".card")?.dataset.id];
+      document.hasFocus() && this.svg.contains(document.activeElement) ? document.activeElement : undefined;
     redraw();
-    if (!focused || focused === document.activeElement) return;
-    const [focusable = this.svg] = keys.flatMap(
-      (key) => this.focusables().find(({ dataset }) => dataset.key === key) ?? [],
-    );
-    focusable.focus({ preventScroll: true });
+    if (focused && focused !== document.activeElement) (this.lastPlace() ?? this.svg).focus({ preventScroll: true });
+  }
+
+  private lastPlace(): Focusable | undefined {
+    const all = this.focusables();
+    return this.place.flatMap((key) => all.find(({ dataset }) => dataset.key === key) ?? [])[0];
   }
 
   private focusables(): Focusable[] {

@@ -3,10 +3,10 @@ import { grown, outlineOf, type Box } from "../layout/geometry";
 import { extentOf, type Picture } from "../picture/picture";
 import type { Camera } from "./camera";
 
-/** It takes the shape of the picture, so as to hide as little as it can. */
+/** It takes the shape of the picture, within these bounds. */
 const ASPECT = { min: 1.4, max: 4 };
 
-/** The whole picture in small, while some of it is off screen. Dragging in it moves the camera. */
+/** The whole picture in small, while some of it is off screen. It lies in the footer, where it hides no card. Dragging in it moves the camera. */
 export class Minimap {
   private readonly svg = create("svg").attr("class", "minimap").attr("aria-hidden", true);
   readonly element = this.svg.node() as SVGSVGElement;

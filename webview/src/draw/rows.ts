@@ -1,6 +1,7 @@
 import { ROWS, STAR } from "../../../server/src/protocol/view";
+import { CHANGE_NAMES } from "../../../server/src/protocol/view-model/marks";
 import { depthOf, keyOf } from "../../../server/src/protocol/view-model/model";
-import { CHANGE_NAMES, columnName, counted } from "../labels";
+import { columnName, counted } from "../labels";
 import {
   FILTER_HEIGHT,
   HEADER_HEIGHT,

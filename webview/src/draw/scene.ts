@@ -1,4 +1,4 @@
-import { create, select } from "d3";
+import { create, select, sort } from "d3";
 import { boundsOf, encloses, grown, intersect, outlineOf, type Box } from "../layout/geometry";
 import { EMPTY_PICTURE, type Card, type Connector, type Group, type Picture } from "../picture/picture";
 import type { Dispatch } from "../state";
@@ -12,7 +12,7 @@ import { Keyboard } from "./keyboard";
 import { Minimap } from "./minimap";
 import { drawText } from "./parts";
 import { drawFilter } from "./rows";
-import { fitText } from "./text";
+import { textWidth } from "./text";
 
 /** A picture with more cards than this is drawn only near the screen. */
 const MAX_CARDS_DRAWN_WHOLE = 150;
@@ -20,6 +20,8 @@ const MAX_CARDS_DRAWN_WHOLE = 150;
 const MAX_CARDS_IN_DETAIL = 420;
 /** Further out than this, open groups get names large enough to read. */
 const SIGNPOST_ZOOM = 0.4;
+const SIGNPOST_HEIGHT = 16;
+const MAX_SIGNPOSTS = 200;
 /** As in connectors.css. */
 const MOVE_MS = 320;
 
@@ -152,9 +154,19 @@ export class Scene {
 
   private drawSignposts(groups: readonly Group[], zoom: number): void {
     this.signposts.selectChildren().remove();
-    for (const { name, x, y, width } of groups.filter((group) => group.width * zoom > 40)) {
+    const taken: Box[] = [];
+    // A name is drawn whole or not at all, the largest groups first. Each has its own when the user zooms in.
+    for (const { name, x, y } of sort(groups, ({ size }) => -size).slice(0, MAX_SIGNPOSTS)) {
+      const box = {
+        x,
+        y: y - SIGNPOST_HEIGHT / zoom,
+        width: (textWidth(name, "name") + 6) / zoom,
+        height: SIGNPOST_HEIGHT / zoom,
+      };
+      if (taken.some((other) => intersect(other, box))) continue;
+      taken.push(box);
       const post = this.signposts.append("g").attr("transform", `translate(${x},${y}) scale(${1 / zoom})`);
-      drawText(post, "name signpost", fitText(name, width * zoom, "name"), 0, -4);
+      drawText(post, "name signpost", name, 0, -4);
     }
   }
 

@@ -8,15 +8,22 @@ import { keepPositions } from "../layout/keep-positions";
 import { shifted, type Layout, type Pair } from "../layout/layout";
 import type { Selected, ViewState } from "../state";
 import { bodyOf } from "./body";
+import type { Density } from "./density";
 import { focusConnectors } from "./focus-connectors";
 import type { Overlay } from "./overlay";
 import { cardWidthFor, HEADER_HEIGHT, rowAt, type Body, type Card, type Handle, type Picture } from "./picture";
 
 const GAP = { x: 68, y: 32 };
+const COMPACT_GAP = { x: 40, y: 18 };
+const MIN_COMPACT_WIDTH = 160;
 const ROW_LIMITS = { current: 14, other: 7 };
 
 export interface FocusPicture extends Picture {
   readonly layout: Layout;
+  /** The current action, or the gravest change. */
+  readonly origin?: Card;
+  /** That card and its direct neighbours. */
+  readonly core: readonly Card[];
 }
 
 /** How a picture follows from the one before: with every card in place, or laid out anew round one that stays. */
@@ -27,16 +34,41 @@ interface Continuity {
 
 type Unplaced = Omit<Card, "x" | "y"> & { readonly id: string };
 
-export function focusPicture(focus: Focus, state: ViewState, overlay?: Overlay, continuity?: Continuity): FocusPicture {
+/** What a picture must fit into. */
+export interface Room {
+  readonly density: Density;
+  /** In the picture's units, at a readable zoom. */
+  readonly width: number;
+}
+
+export function focusPicture(
+  focus: Focus,
+  state: ViewState,
+  room: Room,
+  overlay?: Overlay,
+  continuity?: Continuity,
+): FocusPicture {
+  const { isCompact } = room.density;
+  const gap = isCompact ? COMPACT_GAP : GAP;
+  const spread = (overlay?.source.links ?? []).map(({ from, to }) => ({ from: from.table, to: to.table }));
+  // An operation may write to a table that it depends on. What is declared then sets the order.
+  const pairs = [...sort(focus.links, ({ kind }) => kind === "sqlOnly"), ...spread];
+  const origin = overlay ? overlay.shown[0] : state.center;
+  const sources = new Set(pairs.flatMap(({ from, to }) => (to === origin ? from : [])));
+  const readers = new Set(pairs.flatMap(({ from, to }) => (from === origin ? to : [])));
+  const neighbours = new Set([...sources, ...readers].filter((id) => id !== origin));
+
   const keptWidth = continuity?.keep === "all" ? continuity.before.cards[0]?.width : undefined;
   const columns = focus.nodes
     .find(({ id }) => id === state.center)
     ?.columns?.map(({ path }) => path.slice(path.lastIndexOf(".") + 1));
-  const unplaced = cardsOf(focus, state, keptWidth ?? cardWidthFor(focus.nodes, columns), overlay, continuity?.before);
-  const spread = (overlay?.source.links ?? []).map(({ from, to }) => ({ from: from.table, to: to.table }));
-  // An operation may write to a table that it depends on. What is declared then sets the order.
-  const links = sort(focus.links, ({ kind }) => kind === "sqlOnly");
-  const layout = layoutOf(unplaced, [...links, ...spread], continuity);
+  const sides = [sources, readers].filter(({ size }) => size > 0).length;
+  const share = Math.floor((room.width - sides * gap.x) / (sides + 1));
+  const width = Math.min(cardWidthFor(focus.nodes, columns), isCompact ? Math.max(MIN_COMPACT_WIDTH, share) : Infinity);
+  const unplaced = cardsOf(focus, state, keptWidth ?? width, overlay, continuity?.before);
+  // A source that also feeds another source would stand a column further out.
+  const ordering = isCompact ? pairs.filter(({ from, to }) => !neighbours.has(from) || !neighbours.has(to)) : pairs;
+  const layout = layoutOf(unplaced, ordering, gap, continuity);
   const cards = unplaced.flatMap((card) => {
     const box = layout.boxes.get(card.id);
     return box ? { ...card, ...box } : [];
@@ -45,14 +77,16 @@ export function focusPicture(focus: Focus, state: ViewState, overlay?: Overlay, 
   return {
     groups: [],
     cards,
+    origin: cards.find(({ id }) => id === origin),
+    core: cards.filter(({ id }) => id === origin || neighbours.has(id)),
     connectors: focusConnectors(focus, overlay && spread, cards, layout),
     layout: { ...layout, boxes: new Map([...gone, ...layout.boxes]) },
   };
 }
 
-function layoutOf(cards: readonly Unplaced[], pairs: readonly Pair[], continuity?: Continuity): Layout {
-  if (continuity?.keep === "all") return keepPositions(continuity.before.layout, cards, pairs, GAP);
-  const layout = arrange(cards, withoutCycles(pairs), GAP);
+function layoutOf(cards: readonly Unplaced[], pairs: readonly Pair[], gap: Point, continuity?: Continuity): Layout {
+  if (continuity?.keep === "all") return keepPositions(continuity.before.layout, cards, pairs, gap);
+  const layout = arrange(cards, withoutCycles(pairs), gap);
   if (!continuity) return layout;
 
   const { table, column } = continuity.keep;
@@ -112,6 +146,7 @@ function cardsOf(focus: Focus, state: ViewState, width: number, overlay?: Overla
     return {
       id: node.id,
       node: { ...node, columns: undefined },
+      rivals: rivalsOf(node, focus),
       width,
       height: body?.height ?? HEADER_HEIGHT,
       light: !path ? "plain" : lit.has(node.id) || litJobs.has(node.id) ? "lit" : "dim",
@@ -125,11 +160,19 @@ function cardsOf(focus: Focus, state: ViewState, width: number, overlay?: Overla
   });
 }
 
-function handlesOf({ id, hidden }: FocusNode, { links }: Focus, { expansions }: ViewState): Handle[] {
+/** A cut name keeps its start or its end, so only names that share one of those can look like it. */
+function rivalsOf({ id, name }: FocusNode, { nodes }: Focus): string[] {
+  return nodes
+    .filter((other) => other.id !== id && (other.name[0] === name[0] || other.name.at(-1) === name.at(-1)))
+    .map((other) => other.name);
+}
+
+function handlesOf({ id, hidden, absent }: FocusNode, { links }: Focus, { expansions }: ViewState): Handle[] {
   return DIRECTIONS.map((direction) => ({
     direction,
     hidden: hidden[direction],
+    absent: absent?.[direction] ?? 0,
     expanded: expansions.some((expansion) => expansion.id === id && expansion.direction === direction),
     linked: links.some((link) => farEnd(link, direction === "upstream" ? "downstream" : "upstream") === id),
-  })).filter((handle) => handle.hidden > 0 || handle.expanded);
+  })).filter((handle) => handle.hidden + handle.absent > 0 || handle.expanded);
 }

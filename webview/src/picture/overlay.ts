@@ -1,19 +1,12 @@
 // Adds a set of changes to a focused view.
 import { group, least, sort } from "d3";
-import {
-  ROWS,
-  type ChangeKind,
-  type ChangeOverlay,
-  type Focus,
-  type FocusNode,
-  type ViewChange,
-} from "../../../server/src/protocol/view";
+import type { ChangeOverlay, ViewChange } from "../../../server/src/protocol/changes";
+import { ROWS, type Focus, type FocusNode } from "../../../server/src/protocol/view";
 import { withPaths } from "../../../server/src/protocol/view-model/columns";
+import { cardMarkOf, GRAVITY, isEffect } from "../../../server/src/protocol/view-model/marks";
 import { keyOf, splitId } from "../../../server/src/protocol/view-model/model";
 
 const MAX_CHANGED_CARDS = 60;
-/** From the gravest to the mildest. */
-const GRAVITY: ChangeKind[] = ["removed", "renamed", "added", "modified", "rows", "affected", "possiblyAffected"];
 
 export class Overlay {
   /** The nodes that there is room for, those where a change starts or breaks something first. */
@@ -28,6 +21,11 @@ export class Overlay {
     this.shown = [...this.byNode.keys()].slice(0, MAX_CHANGED_CARDS);
   }
 
+  /** Every node with a mark, also those that there is no room for. */
+  get nodes(): string[] {
+    return [...this.byNode.keys()];
+  }
+
   get omitted(): number {
     return this.byNode.size - this.shown.length;
   }
@@ -40,15 +38,8 @@ export class Overlay {
     return this.changesOf(node).flatMap(({ column }) => column ?? []);
   }
 
-  /** A card whose column was added or removed is itself only modified. */
   ofCard(node: string): ViewChange | undefined {
-    const changes = this.changesOf(node);
-    const asCard = changes.map((change): ViewChange => {
-      if (change.column === undefined) return change;
-      return { node, kind: GRAVITY.indexOf(change.kind) < GRAVITY.indexOf("modified") ? "modified" : change.kind };
-    });
-    const gravest = least(asCard, ({ kind }) => GRAVITY.indexOf(kind));
-    return gravest && { ...gravest, breaking: changes.some(({ breaking }) => breaking) };
+    return cardMarkOf(this.changesOf(node));
   }
 
   ofColumn(table: string, column: string): ViewChange | undefined {
@@ -82,7 +73,7 @@ export class Overlay {
   }
 }
 
-function mildness({ kind, breaking }: ViewChange): number {
-  const isEffect = kind === "affected" || kind === "possiblyAffected";
-  return GRAVITY.indexOf(kind) + (breaking ? 0 : 10) + (isEffect ? 20 : 0);
+/** What breaks comes before the changes that break nothing, and those before all that is merely affected. */
+function mildness(change: ViewChange): number {
+  return GRAVITY.indexOf(change.kind) + (change.breaking ? 0 : 20) + (isEffect(change) ? 10 : 0);
 }

@@ -18,9 +18,9 @@ import {
 } from "./picture";
 
 const CARD_GAP = { x: 48, y: 16 };
-const GROUP_GAP = { x: 72, y: 36 };
+const GROUP_GAP = { x: 56, y: 36 };
 const GROUP_PADDING = 14;
-/** Groups start open in a project with no more cards than this. */
+/** Groups start open in a project with no more cards than this, if there is room to read them. */
 const MAX_CARDS_OPEN = 80;
 
 interface Packed extends Size {
@@ -36,14 +36,14 @@ export class OverviewBuilder {
   private layouts = new Map<string, Layout>();
   private earlier = new Map<string, Layout>();
 
-  paint({ nodes, links }: Overview, state: ViewState): Picture {
+  paint({ nodes, links }: Overview, state: ViewState, hasRoom: boolean): Picture {
     [this.earlier, this.layouts] = [this.layouts, new Map<string, Layout>()];
     const members = group(nodes, (node) => groupIdOf(node, state));
     const groupOf = new Map(nodes.map((node) => [node.id, groupIdOf(node, state)]));
     const inner = group(links, ({ from, to }) =>
       groupOf.get(from) === groupOf.get(to) ? groupOf.get(from) : undefined,
     );
-    const openAtFirst = state.groupsOpen ?? (nodes.length <= MAX_CARDS_OPEN || members.size === 1);
+    const openAtFirst = state.groupsOpen ?? ((hasRoom && nodes.length <= MAX_CARDS_OPEN) || members.size === 1);
     const closedWidth = cardWidthFor([...members.keys()].map((id) => ({ name: nameOf(id) })));
     const packed = sort(members, ([id]) => id).map(([id, inGroup]) =>
       this.pack(id, inGroup, inner.get(id) ?? [], state.groups[id] ?? openAtFirst, closedWidth),

@@ -1,13 +1,6 @@
 // Everything that the scene draws, with its place worked out.
-import type {
-  Direction,
-  LinkKind,
-  NodeKind,
-  ViewChange,
-  ViewColumn,
-  ViewEdge,
-  ViewNode,
-} from "../../../server/src/protocol/view";
+import type { ViewChange } from "../../../server/src/protocol/changes";
+import type { Direction, LinkKind, NodeKind, ViewColumn, ViewEdge, ViewNode } from "../../../server/src/protocol/view";
 import { textWidth, type Font } from "../draw/text";
 import { boundsOf, type Box, type Point } from "../layout/geometry";
 
@@ -47,6 +40,8 @@ export interface Body {
 export interface Handle {
   readonly direction: Direction;
   readonly hidden: number;
+  /** Neighbours that a partial export lacks. */
+  readonly absent: number;
   readonly expanded: boolean;
   /** A link already meets the header on this side. */
   readonly linked: boolean;
@@ -54,6 +49,8 @@ export interface Handle {
 
 export interface Card extends Box {
   readonly node: ViewNode;
+  /** The other names on show that its own, if it is cut, must not be taken for. */
+  readonly rivals?: readonly string[];
   readonly light: Highlight;
   readonly current: boolean;
   readonly selected: boolean;

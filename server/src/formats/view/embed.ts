@@ -1,8 +1,18 @@
 // Asks a model everything that the page could ask, and keeps the answers.
-import type { ViewColumnRef, ViewEdge, ViewStep } from "../../protocol/view";
+import type { Absent, Direction, ViewColumnRef, ViewEdge, ViewStep } from "../../protocol/view";
+import { usesOf } from "../../protocol/view-model/details";
 import type { Embedded, EmbeddedEdge, EmbeddedRef, EmbeddedStep } from "../../protocol/view-model/embedded";
-import { depthOf, keyOf, MAX_NESTING, possibleWriters, type ViewModel } from "../../protocol/view-model/model";
+import {
+  depthOf,
+  farEnd,
+  keyOf,
+  MAX_NESTING,
+  possibleWriters,
+  unfoldedLinks,
+  type ViewModel,
+} from "../../protocol/view-model/model";
 import { getOrCreate } from "../../text/maps";
+import type { ExportOptions } from "./diagram";
 
 /** Numbers each distinct value in the order in which it is first seen. */
 class Numbering<T> {
@@ -16,7 +26,7 @@ class Numbering<T> {
   }
 }
 
-export function embed(model: ViewModel, ids: readonly string[], start: Embedded["start"]): Embedded {
+export function embed(model: ViewModel, ids: readonly string[], { start, overlay }: ExportOptions = {}): Embedded {
   const withAssertions = new Set(ids.flatMap((id) => [id, ...model.facts(id).assertions]));
   const nodes = [...withAssertions].sort().flatMap((id) => {
     const node = model.node(id);
@@ -24,13 +34,25 @@ export function embed(model: ViewModel, ids: readonly string[], start: Embedded[
     // An assertion that was chosen without its table keeps a card of its own.
     const foldedInto =
       node.foldedInto !== undefined && withAssertions.has(node.foldedInto) ? node.foldedInto : undefined;
-    return { node: { ...node, foldedInto }, facts: model.facts(id), columns: model.columns(id) };
+    const absent = absentOf((direction) =>
+      unfoldedLinks(model, id, direction).filter((link) => !withAssertions.has(farEnd(link, direction))),
+    );
+    return { node: { ...node, foldedInto }, facts: model.facts(id), columns: model.columns(id), absent };
   });
   const links = nodes
     .flatMap(({ node }) => model.links(node.id, "upstream"))
     .filter(({ from }) => withAssertions.has(from));
   const columns = nodes.flatMap(({ node, columns }) => columns.map(({ path }) => ({ table: node.id, column: path })));
-  return { project: model.project, start, nodes, links, ...embedColumns(model, withAssertions, columns) };
+  const cards = model.ids().filter((id) => model.node(id)?.foldedInto === undefined);
+  const held = cards.filter((id) => withAssertions.has(id)).length;
+  const project = { ...model.project, ...(held < cards.length && { partial: { held, all: cards.length } }) };
+  return { project, start, overlay, nodes, links, ...embedColumns(model, withAssertions, columns) };
+}
+
+/** Only counts, so that a partial export names nothing beyond what was chosen. */
+function absentOf(lacking: (direction: Direction) => readonly unknown[]): Absent | undefined {
+  const [upstream, downstream] = [lacking("upstream").length, lacking("downstream").length];
+  return upstream + downstream > 0 ? { upstream, downstream } : undefined;
 }
 
 function embedColumns(
@@ -62,7 +84,16 @@ function embedColumns(
     const jobs = getOrCreate(writers, column.table, () =>
       possibleWriters(model, column.table).filter((job) => tables.has(job)),
     );
-    refs.push([
+    const absent = absentOf((direction) =>
+      direction === "upstream"
+        ? [
+            ...new Set(
+              model.edges(column, direction).flatMap(({ from }) => (tables.has(from.table) ? [] : keyOf(from))),
+            ),
+          ]
+        : usesOf(model, column).filter(([edge]) => !tables.has(edge?.to.table ?? "")),
+    );
+    const ref = [
       texts.of(column.table),
       texts.of(column.column),
       numberEdges(model.edges(column, "upstream")),
@@ -70,7 +101,8 @@ function embedColumns(
       jobs
         .map((job) => [texts.of(job), ...model.steps(job, column).map(numberStep)] as const)
         .filter((entry) => entry.length > 1),
-    ]);
+    ] as const;
+    refs.push(absent ? [...ref, absent] : ref);
   }
   return { texts: texts.values, refs, edges: edges.values, steps: steps.values };
 }

@@ -9,6 +9,7 @@ import type {
   ViewEdge,
 } from "../view";
 import { farEnd, keyOf, possibleWriters, unfoldedLinks, type ViewModel } from "./model";
+import { exists } from "./path";
 
 export function nodeDetails(model: ViewModel, id: string): NodeDetails | null {
   const node = model.node(id);
@@ -18,29 +19,38 @@ export function nodeDetails(model: ViewModel, id: string): NodeDetails | null {
       const far = model.node(farEnd(link, direction));
       return far ? { node: far, link: link.kind, beyond: unfoldedLinks(model, far.id, direction).length } : [];
     });
-  return { ...model.facts(id), node, upstream: neighbours("upstream"), downstream: neighbours("downstream") };
+  return {
+    ...model.facts(id),
+    node,
+    upstream: neighbours("upstream"),
+    downstream: neighbours("downstream"),
+    absent: model.absent?.(id),
+  };
 }
 
 /** `limit` caps the outgoing operations, since each costs a close reading of one action's SQL. */
 export function columnDetails(model: ViewModel, ref: ViewColumnRef, limit: number): ColumnDetails | null {
-  if (!model.node(ref.table)) return null;
+  if (!model.node(ref.table) || !exists(model, ref)) return null;
   const listed = model.columns(ref.table).find(({ path }) => path.toLowerCase() === ref.column.toLowerCase());
-  const edges = model.edges(ref, "downstream");
-  const isCheck = ({ job }: ViewEdge): boolean => model.node(job)?.foldedInto !== undefined;
-  // An assertion shows every column of the rows that fail, which is no use of any.
-  const checks = edges.filter((edge) => isCheck(edge) && edge.how !== "IDENTITY");
-  const uses = [
-    ...groupBy(
-      [...edges.filter((edge) => !isCheck(edge)), ...checks],
-      ({ job, to }) => `${job}\n${keyOf(to)}`,
-    ).values(),
-  ];
+  const uses = usesOf(model, ref);
+  const absent = model.absent?.(ref.table, ref.column);
   return {
     column: listed ?? { path: ref.column },
     incoming: incoming(model, ref),
     outgoing: uses.slice(0, limit).flatMap((use) => outgoing(model, ref, use)),
-    uses: uses.length,
+    uses: uses.length + (absent?.downstream ?? 0),
+    absent,
   };
+}
+
+/** The edges out of a column, grouped by what they make. */
+export function usesOf(model: ViewModel, ref: ViewColumnRef): ViewEdge[][] {
+  const edges = model.edges(ref, "downstream");
+  const isCheck = ({ job }: ViewEdge): boolean => model.node(job)?.foldedInto !== undefined;
+  // An assertion shows every column of the rows that fail, which is no use of any.
+  const checks = edges.filter((edge) => isCheck(edge) && edge.how !== "IDENTITY");
+  const all = [...edges.filter((edge) => !isCheck(edge)), ...checks];
+  return [...groupBy(all, ({ job, to }) => `${job}\n${keyOf(to)}`).values()];
 }
 
 function incoming(model: ViewModel, result: ViewColumnRef): ViewDerivation[] {

@@ -1,6 +1,8 @@
 // A view model as plain data, for the HTML export. Whatever repeats is stored once and named by its index.
 import { getOrCreate, groupBy } from "../../text/maps";
+import type { ChangeOverlay } from "../changes";
 import type {
+  Absent,
   CursorFocus,
   Direction,
   NodeFacts,
@@ -21,7 +23,8 @@ export const EMBEDDED_ID = "lineage-data";
 export interface Embedded {
   readonly project: ProjectFacts;
   readonly start?: Omit<CursorFocus, "project">;
-  readonly nodes: readonly { node: ViewNode; facts: NodeFacts; columns: readonly ViewColumn[] }[];
+  readonly overlay?: ChangeOverlay;
+  readonly nodes: readonly { node: ViewNode; facts: NodeFacts; columns: readonly ViewColumn[]; absent?: Absent }[];
   readonly links: readonly ViewLink[];
   readonly texts: readonly string[];
   readonly refs: readonly EmbeddedRef[];
@@ -35,6 +38,7 @@ export type EmbeddedRef = readonly [
   upstream: readonly number[],
   downstream: readonly number[],
   stepsByJob: readonly (readonly [job: number, ...steps: number[]])[],
+  absent?: Absent,
 ];
 export type EmbeddedEdge = readonly [from: number, to: number, job: number, kind: number, how: number];
 export type EmbeddedStep = readonly [sql: number, file: number, line: number, column: number, ...reads: number[]];
@@ -95,6 +99,10 @@ export class EmbeddedModel implements ViewModel {
       const place: Place = { file: this.text(file), line, column };
       return { sql: this.text(sql), place, reads: reads.map((read) => this.ref(read)) };
     });
+  }
+
+  absent(table: string, column?: string): Absent | undefined {
+    return column === undefined ? this.byId.get(table)?.absent : this.find({ table, column })?.[5];
   }
 
   private find(wanted: ViewColumnRef): EmbeddedRef | undefined {

@@ -32,7 +32,7 @@ export function focusOn(model: ViewModel, query: FocusQuery): Focus {
     const hasColumns = columns.length > 0;
     const open = hasColumns && (opened.get(id) ?? openAtFirst.has(id));
     const hidden = { upstream: count("upstream"), downstream: count("downstream") };
-    return { ...node, hidden, hasColumns, ...(open && { columns }) };
+    return { ...node, hidden, absent: model.absent?.(id), hasColumns, ...(open && { columns }) };
   });
   const links = nodes.flatMap(({ id }) => model.links(id, "upstream")).filter(({ from }) => shown.has(from));
   return { project: model.project, nodes, links, edges: path ? [] : edgesAmong(model, nodes, query.indirect), path };
@@ -59,7 +59,7 @@ function addHops(model: ViewModel, shown: Set<string>, centers: string[], direct
 }
 
 function openByDefault(model: ViewModel, shown: Set<string>, { centers, columns }: FocusQuery): Set<string> {
-  if (columns !== "near") return columns === "all" ? shown : new Set();
+  if (columns !== "near") return columns === "all" ? shown : new Set(columns === "center" ? centers : []);
   const sides = DIRECTIONS.map((direction) =>
     centers.flatMap((id) => unfoldedLinks(model, id, direction).map((link) => farEnd(link, direction))),
   );

@@ -1,5 +1,6 @@
 // The page's questions are answered by the same code in the server and in an HTML export, from this interface.
 import type {
+  Absent,
   Direction,
   NodeFacts,
   ProjectFacts,
@@ -24,6 +25,8 @@ export interface ViewModel {
   edges(column: ViewColumnRef, direction: Direction): readonly ViewEdge[];
   /** The most telling first. */
   steps(job: string, result: ViewColumnRef): readonly ViewStep[];
+  /** Only a partial export has it: the neighbours of a card, or the sources and uses of a column, that it lacks. */
+  absent?(table: string, column?: string): Absent | undefined;
 }
 
 export const DIRECTIONS: readonly Direction[] = ["upstream", "downstream"];

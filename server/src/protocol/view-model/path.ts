@@ -17,6 +17,7 @@ export function pathOf(
   const columns = new Map([[keyOf(start), start]]);
   const edges = new Map<string, ViewEdge>();
   const omitted = new Set<string>();
+  let leavesPage = false;
 
   for (const direction of DIRECTIONS) {
     const added = new Set<string>();
@@ -33,17 +34,25 @@ export function pathOf(
       linksOf: (column) => model.edges(column, direction).filter((edge) => follows(column, edge)),
       endOf: (edge) => farEnd(edge, direction),
     });
-    for (const edge of [...visits].flatMap(({ links }) => links)) {
+    const all = [...visits];
+    leavesPage ||= all.some(({ node }) => model.absent?.(node.table, node.column)?.[direction]);
+    for (const edge of all.flatMap(({ links }) => links)) {
       edges.set(edgeKeyOf(edge), edge);
       columns.set(keyOf(edge.from), edge.from).set(keyOf(edge.to), edge.to);
     }
   }
-  return { columns: [...columns.values()], edges: [...edges.values()], omitted: omitted.size };
+  return {
+    columns: [...columns.values()],
+    edges: [...edges.values()],
+    omitted: omitted.size,
+    ...(leavesPage && { leavesPage }),
+  };
 }
 
 /** A field of a struct that is passed on whole is not listed, and neither is a column behind a star. */
-function exists(model: ViewModel, column: ViewColumnRef): boolean {
+export function exists(model: ViewModel, column: ViewColumnRef): boolean {
   const topLevel = pathsDownTo(column.column.toLowerCase())[0];
   if (model.columns(column.table).some(({ path }) => path.toLowerCase() === topLevel)) return true;
+  if (model.absent?.(column.table, column.column)) return true;
   return DIRECTIONS.some((direction) => model.edges(column, direction).length > 0);
 }
