@@ -44,8 +44,15 @@ describe("Show Changes", () => {
   it("lists all changes from the banner, breaking ones first, and offers the command", async () => {
     const graph = await showChanges(EDITED);
     await graph.click(".banner .opener");
-    expect(await graph.page.locator(".change .subjects").allInnerTexts()).toEqual(["clean.status", "board.doubled", "shortcut"]);
-    expect(await graph.page.locator(".change").nth(1).locator("pre").allInnerTexts()).toEqual(["doubled", "doubled + 1 AS doubled"]);
+    expect(await graph.page.locator(".change .subjects").allInnerTexts()).toEqual([
+      "clean.status",
+      "board.doubled",
+      "shortcut",
+    ]);
+    expect(await graph.page.locator(".change").nth(1).locator("pre").allInnerTexts()).toEqual([
+      "doubled",
+      "doubled + 1 AS doubled",
+    ]);
     await graph.click(".copy");
     expect(graph.sent("copy")[0].text).toMatch(/^dataform run .*--actions demo\.shop\.board/);
     await graph.click(".change .subjects .link >> nth=1");
@@ -86,7 +93,8 @@ describe("Show Changes", () => {
     const exported = handsOn(await newPage());
     await exported.page.goto(pathToFileURL(file).href);
     await exported.row("clean", "status").waitFor();
-    const marks = ({ page }) => page.locator(".card").evaluateAll((cards) => cards.map((card) => card.dataset.id + card.classList));
+    const marks = ({ page }) =>
+      page.locator(".card").evaluateAll((cards) => cards.map((card) => card.dataset.id + card.classList));
     expect(await marks(exported)).toEqual(await marks(graph));
     expect(ids).toContain(id("shortcut"));
   });

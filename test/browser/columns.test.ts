@@ -110,10 +110,16 @@ describe("columns", () => {
 
   it("finds an assertion that is folded into its table, and counts the matches that it leaves out", async () => {
     const wide = view(`SELECT ${Array.from({ length: 206 }, (_, at) => `1 AS metric_${at}`).join(", ")}`);
-    const graph = await openPanel({ ...SHOP, "wide.sqlx": wide, "sane.sqlx": sqlx("assertion", "SELECT 1 AS n FROM {board}") });
+    const graph = await openPanel({
+      ...SHOP,
+      "wide.sqlx": wide,
+      "sane.sqlx": sqlx("assertion", "SELECT 1 AS n FROM {board}"),
+    });
     const input = graph.page.locator(".search input");
     await input.fill("metric");
-    await expect.poll(() => graph.page.locator(".hits .remainder").allInnerTexts()).toEqual([expect.stringContaining("50 of 206 matches")]);
+    await expect
+      .poll(() => graph.page.locator(".hits .remainder").allInnerTexts())
+      .toEqual([expect.stringContaining("50 of 206 matches")]);
     await input.fill("sane");
     await graph.press("Enter");
     await graph.card("sane").and(graph.page.locator(".current")).waitFor();

@@ -11,7 +11,9 @@ import { view } from "../support/projects";
 import { modelOf, newPage } from "./graph-page";
 
 const NAMES = ['</script>"&lt;\\', "end", "a]-->b|c", "__x__ *y*", "%%{init}%%", "naïve #1; (ö)"];
-const ODD = Object.fromEntries(NAMES.map((name, at) => [`odd${at}.sqlx`, view("SELECT a FROM {t}", `name: ${JSON.stringify(name)}`)]));
+const ODD = Object.fromEntries(
+  NAMES.map((name, at) => [`odd${at}.sqlx`, view("SELECT a FROM {t}", `name: ${JSON.stringify(name)}`)]),
+);
 
 async function mermaid() {
   const page = await newPage();
@@ -28,8 +30,9 @@ async function mermaid() {
 }
 
 async function graphviz(dot) {
-  const { objects } = (await instance()).renderJSON(dot);
-  return objects.map((node) => node._ldraw_.flatMap(({ text }) => text ?? []));
+  const page = await newPage();
+  await page.setContent((await instance()).renderString(dot, { format: "svg_inline" }));
+  return page.locator(".node").evaluateAll((nodes) => nodes.map((node) => [...node.querySelectorAll("text")].map((line) => line.textContent)));
 }
 
 describe.each([
@@ -57,14 +60,19 @@ describe.each([
 describe("Mermaid's limit", () => {
   it.each([500, 501])("is known at %i edges", async (count) => {
     const nodes = Array.from({ length: count + 1 }, (_, at) => ({ id: `${at}`, lines: ["x"] }));
-    const chart = mermaidChart(nodes, nodes.slice(1).map(({ id }) => ({ from: "0", to: id })));
+    const chart = mermaidChart(
+      nodes,
+      nodes.slice(1).map(({ id }) => ({ from: "0", to: id })),
+    );
     expect(whyTooLarge(chart) !== undefined).toBe(count > 500);
     expect(/Edge limit/.test(await (await mermaid()).parse(chart))).toBe(count > 500);
   });
 
   it("holds for a pull request's diagram, where each table reads all before it", async () => {
     const sum = (count) => Array.from({ length: count }, (_, at) => ` + (SELECT MAX(a) FROM {v${at}})`).join("");
-    const files = Object.fromEntries(Array.from({ length: 36 }, (_, at) => [`v${at}.sqlx`, view(`SELECT a${sum(at)} AS a FROM {t}`)]));
+    const files = Object.fromEntries(
+      Array.from({ length: 36 }, (_, at) => [`v${at}.sqlx`, view(`SELECT a${sum(at)} AS a FROM {t}`)]),
+    );
     const comment = diffMarkdown(await review(files, { "t.sqlx": view("SELECT 9 AS a, 2 AS b, 3 AS c") }));
     expect(await (await mermaid()).draw(/```mermaid\n([^`]*)```/.exec(comment)[1])).toHaveLength(25);
   });

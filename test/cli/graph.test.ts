@@ -115,3 +115,12 @@ describe("a wrong call exits with 2 and says why", () => {
     expect(await runCli(["graph", ...args()])).toEqual({ code: 2, stdout: "", stderr: expect.stringMatching(message) });
   });
 });
+
+test("a chart that Mermaid would refuse is written, with a word of why and of --select", async () => {
+  const root = writeProject({
+    "definitions/many.js": 'for (let n = 0; n < 501; n++) publish(`v${n}`).query("SELECT 1 AS n FROM raw.t");',
+  });
+  const chart = (...flags) => runCli(["graph", root, "--format", "mermaid", ...flags]);
+  expect(await chart()).toMatchObject({ code: 0, stderr: expect.stringMatching(/501 edges.*--select/) });
+  expect((await chart("--select", "+v1")).stderr).not.toContain("Mermaid");
+});

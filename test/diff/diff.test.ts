@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { SETTINGS, sqlx, view } from "../support/projects";
 import { BASE, diff, overlay, short } from "./support";
 
+const brokenBy = (changes) => [...new Set(changes.flatMap(({ breaks }) => breaks.map(place)))];
 const place = ({ action, column }) => [short(action), column].filter(Boolean).join(".");
 
 /** What changes in one query, as `kind column to`. */
@@ -12,7 +13,7 @@ async function changes(before, after, make = view) {
 
 describe("the same meaning", () => {
   test.each([
-    ["SELECT a + b AS s FROM {t} WHERE c != 'x'", 'select\n  `A`+b s, -- the sum\nfrom {t} where c <> "x"'],
+    ["SELECT a + b AS s FROM {t} WHERE 'y' != 'x'", 'select\n  `A`+b s, -- the sum\nfrom {t} where "y" <> "x"'],
     ["SELECT x.a FROM {t} x JOIN {raw} y ON x.b = y.k", "SELECT o.a FROM {t} AS o INNER JOIN {raw} r ON o.b = r.k"],
     [
       "WITH w AS (SELECT a * 2 AS d FROM {t}) SELECT d AS e FROM w",
@@ -246,7 +247,7 @@ describe("downstream", () => {
   ])("a struct that becomes %s breaks the readers of its fields: %j", async (value, broken) => {
     const before = { "t.sqlx": view("SELECT STRUCT(1 AS a) AS s"), "q.sqlx": view("SELECT s.a FROM {t}") };
     const { changes } = await diff(before, { "t.sqlx": view(`SELECT ${value} AS s`) });
-    expect(changes.flatMap(({ breaks }) => breaks.map(place))).toEqual(broken);
+    expect(brokenBy(changes)).toEqual(broken);
   });
 
   test("so does a struct that becomes a string in a saved schema", async () => {
@@ -256,7 +257,7 @@ describe("downstream", () => {
       "q.sqlx": view("SELECT s.a FROM {raw}"),
     };
     const { changes } = await diff(before, { [path]: '[{"name": "s", "type": "STRING"}]' });
-    expect(changes.flatMap(({ breaks }) => breaks.map(place))).toEqual(["q"]);
+    expect(brokenBy(changes)).toEqual(["q"]);
   });
 
   test("a saved schema that calls a written struct a string does not take its fields away", async () => {
@@ -421,6 +422,56 @@ describe("downstream", () => {
     const before = { "dyn.sqlx": sqlx("operations", "EXECUTE IMMEDIATE (SELECT CAST(b AS STRING) FROM {t})") };
     const change = await only(before, { "t.sqlx": view("SELECT 9 AS a, 2 AS b, 3 AS c") });
     expect([change.affects, change.possiblyAffects.map(place)]).toEqual([[], ["dyn"]]);
+  });
+});
+
+describe("a changed type", () => {
+  const retyped = (list) => ({ "t.sqlx": view(`SELECT ${list}, 3 AS c`) });
+  const verdicts = ({ changes }) =>
+    changes.flatMap(({ type, breaks, ...change }) =>
+      type ? `${place(change)} ${type.before} to ${type.after}: ${breaks.map(place)}` : [],
+    );
+
+  test("is listed, and breaks only the readers that no longer check", async () => {
+    const readers = {
+      "star.sqlx": view("SELECT * FROM {t}"),
+      "adds.sqlx": view("SELECT a + 1 AS n, b FROM {star}"),
+      "copies.sqlx": view("SELECT a, b FROM {star}"),
+    };
+    const found = await diff(readers, retyped("'1' AS a, '2' AS b"));
+    expect(verdicts(found)).toEqual(["t.a INT64 to STRING: adds", "t.b INT64 to STRING: "]);
+    expect(found.changes[0].note).toContain("INT64 to STRING");
+  });
+
+  test.each([
+    ["a + 2", "q"],
+    ["CONCAT(a, CAST(c + 'y' AS STRING))", ""],
+  ])("breaks an edited reader of %s only by its own doing", async (value, broken) => {
+    const edits = { ...retyped("'1' AS a, 2 AS b"), "q.sqlx": view(`SELECT ${value} AS n, 1 AS m FROM {t}`) };
+    expect(verdicts(await diff({ "q.sqlx": view("SELECT a + 1 AS n FROM {t}") }, edits)).at(-1)).toBe(
+      `t.a INT64 to STRING: ${broken}`,
+    );
+  });
+
+  test("breaks the config that cannot take it", async () => {
+    const table = (value) => ({ "q.sqlx": sqlx("table", `SELECT ${value} AS d`, 'bigquery: { partitionBy: "d" }') });
+    expect(verdicts(await diff(table("CURRENT_DATE()"), table("'today'")))).toEqual(["q.d DATE to STRING: q"]);
+  });
+
+  test("in a saved schema breaks a reader too", async () => {
+    const saved = (type) => ({ ".sqlx-lineage/schemas/demo.shop.raw.json": JSON.stringify([{ name: "k", type }]) });
+    const found = await diff({ ...saved("INTEGER"), "q.sqlx": view("SELECT k + 1 AS n FROM {raw}") }, saved("STRING"));
+    expect(verdicts(found)).toEqual(["raw.k INT64 to STRING: q"]);
+  });
+
+  test("requires a full refresh downstream, also in a field", async () => {
+    const found = await diff(
+      { "inc.sqlx": sqlx("incremental", "SELECT STRUCT(a) AS s, b FROM {t}") },
+      retyped("1.5 AS a, 2 AS b"),
+    );
+    expect(found.fullRefresh).toMatchObject([
+      { need: "required", reason: expect.stringContaining("s.a (INT64 to FLOAT64)") },
+    ]);
   });
 });
 

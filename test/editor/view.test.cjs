@@ -2,7 +2,17 @@ const assert = require("node:assert/strict");
 const { execFileSync } = require("node:child_process");
 const { rmSync } = require("node:fs");
 const vscode = require("vscode");
-const { inWebview, inWindow, notification, open, press, rangeOf, screenshot, until, uriOf } = require("./harness/editor.cjs");
+const {
+  inWebview,
+  inWindow,
+  notification,
+  open,
+  press,
+  rangeOf,
+  screenshot,
+  until,
+  uriOf,
+} = require("./harness/editor.cjs");
 
 const ORDERS = "definitions/marts/fct_orders.sqlx";
 const card = (name) => `.card[data-id$=".${name}"]`;

@@ -1,4 +1,4 @@
-// Which difference brought each new finding about a missing name. Those are what make a change breaking.
+// Which difference brought each new finding about a missing name or a type. Those are what make a change breaking.
 import { lastPart, sameName } from "../graph/column-path";
 import type { Node } from "../graph/links";
 import { namesColumn } from "../graph/uses";
@@ -8,6 +8,8 @@ import { listed } from "../text/wording";
 import type { Difference } from "./change";
 import { isGone } from "./change";
 import type { Comparison } from "./compare-actions";
+
+const TYPE_RULES = ["type-mismatch", "config-type"];
 
 export interface Blame {
   /** The actions that each difference breaks. */
@@ -26,21 +28,39 @@ export function assignBlame(
   const broken = new Map<Difference, string[]>();
   const unexplained = new Map<string, Difference>();
   const upstream = new Map<string, Difference[]>();
-  for (const { action: first, otherActions = [], missingNames = [] } of gained) {
-    for (const action of first === undefined || missingNames.length === 0 ? [] : [first, ...otherActions]) {
+  for (const finding of gained) {
+    const { action: first, otherActions = [], missingNames = [], rule, severity, message } = finding;
+    const isOfType = TYPE_RULES.includes(rule) && severity === "error";
+    if (first === undefined || (missingNames.length === 0 && !isOfType)) continue;
+    for (const action of [first, ...otherActions]) {
       const candidates = getOrCreate(upstream, action, () => differencesUpstreamOf(action, differences, comparison));
-      const reaches = (difference: Difference): boolean =>
-        reachOf(difference).some((node) => isUsedBy(action, node, comparison));
-      const takers = differences.filter((each) => missingNames.some((name) => takesAway(each, name, comparison)));
-      const upstreamTakers = takers.filter((each) => each.column === undefined || candidates.includes(each));
-      // A name that an edited action gets wrong by itself is a mistake of its own, and no change broke it.
+      const usedOf = (difference: Difference): Node[] =>
+        reachOf(difference).filter((node) => isUsedBy(action, node, comparison));
+      const reaches = (difference: Difference): boolean => usedOf(difference).length > 0;
+      // What an edited action gets wrong by itself is a mistake of its own, and no change broke it.
       const isUntouched = comparison.isUntouched(action);
+      const ofNames = (): Difference[][] => {
+        const takers = differences.filter((each) => missingNames.some((name) => takesAway(each, name, comparison)));
+        const upstreamTakers = takers.filter((each) => each.column === undefined || candidates.includes(each));
+        return [upstreamTakers.filter(reaches), upstreamTakers];
+      };
+      const ofTypes = (): Difference[][] => {
+        // An action's own SQL does not read its columns, but its config does.
+        const retyped = candidates.filter((each) => each.type && (each.action !== action || rule === "config-type"));
+        const words = new Set(message.toLowerCase().split(/[^\p{L}\p{N}_]+/u));
+        const isNamed = ({ column }: Node): boolean =>
+          column !== undefined && words.has(lastPart(column).toLowerCase());
+        const ofThatType = retyped.filter(({ type }) => type && message.includes(type.after));
+        const named = ofThatType.filter((each) => usedOf(each).some(isNamed));
+        return isUntouched ? [named, ofThatType.filter(reaches), retyped.filter(reaches)] : [named];
+      };
       const culprits = [
-        upstreamTakers.filter(reaches),
-        upstreamTakers,
+        ...(isOfType ? ofTypes() : ofNames()),
         ...(isUntouched ? [candidates.filter((each) => each.kind !== "added" && reaches(each)), candidates] : []),
       ].find(({ length }) => length > 0);
-      const note = `It names ${listed(missingNames)}, which is now known not to exist.`;
+      const note = isOfType
+        ? `Its types are now known not to fit: ${message}`
+        : `It names ${listed(missingNames)}, which is now known not to exist.`;
       const fallback = (): Difference[] => [
         getOrCreate(unexplained, action, () => ({ action, kind: "unknown", note, reach: "none" })),
       ];

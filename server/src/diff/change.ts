@@ -30,6 +30,8 @@ export interface Difference {
   readonly to?: string;
   readonly kind: ChangeKind;
   readonly note?: string;
+  /** For a column whose type surely differs. */
+  readonly type?: { readonly before: string; readonly after: string };
   readonly loses?: "protection" | "data";
   readonly edits?: readonly Edit[];
   /** Differences that share any of these keys have one cause. */

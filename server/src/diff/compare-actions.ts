@@ -11,7 +11,7 @@ import type { Difference, Evidence, LocalDifference } from "./change";
 import { compareBuiltInAssertions } from "./compare-assertions";
 import { compareColumnTags } from "./compare-column-tags";
 import { compareColumns, isReordered, type ColumnDifference, type Version } from "./compare-columns";
-import { compareSchemas } from "./compare-schemas";
+import { compareSchemas, typeChangeOf } from "./compare-schemas";
 import { compareCode, compareSettings } from "./compare-settings";
 import { Excerpts, type Side } from "./excerpts";
 import { Fingerprints } from "./fingerprints";
@@ -197,7 +197,10 @@ export class Comparison {
     const isOwn = now.output === writer.job.own;
     const compared = compareColumns(old, now);
     const columns = isOwn || shapes(writer, table) ? compared : compared.flatMap(asFilling);
-    const findings: LocalDifference[] = [...columns];
+    const findings = columns.map((difference): LocalDifference => {
+      const [was, is] = [old, now].map(({ schema }) => schemaColumnAt(schema, difference.column ?? ""));
+      return difference.kind === "modified" ? { ...difference, ...typeChangeOf(was, is) } : difference;
+    });
     this.record(table, columns);
     if (old.meaning.ofRows(old.output.table) !== now.meaning.ofRows(table)) findings.push({ kind: "rows" });
     if (isOwn) this.columnDifferences.set(table, columns);

@@ -1,6 +1,8 @@
 // The differences between two versions of a table's schema.
+import { schemaColumnNamed } from "../analysis/schema-columns";
 import { joinPath } from "../graph/column-path";
 import type { SchemaColumn, TableSchema } from "../resolve/catalog";
+import { readableTypeName } from "../types/spelling";
 import {
   ANY_STRUCT,
   elementOf,
@@ -26,7 +28,7 @@ export function compareSchemas(old: TableSchema, now: TableSchema, parent = ""):
     if (isRetyped(was, is)) {
       const lost = isScalar(is) ? (oldFields?.columns ?? []) : [];
       return [
-        { kind: "modified", column, note: "Its type changed." },
+        { kind: "modified", column, ...typeChangeOf(was, is) },
         ...lost.map(({ name }): LocalDifference => ({ kind: "removed", column: joinPath(column, name) })),
       ];
     }
@@ -39,8 +41,29 @@ export function compareSchemas(old: TableSchema, now: TableSchema, parent = ""):
   return [...ofOld, ...added];
 }
 
-/** Only where both types are known. */
-export function isRetyped(old: SchemaColumn, now: SchemaColumn): boolean {
+/** Nothing unless the type surely differs. */
+export function typeChangeOf(
+  old: SchemaColumn | undefined,
+  now: SchemaColumn | undefined,
+): Pick<LocalDifference, "type" | "note"> {
+  if (!old || !now || !isRetyped(old, now)) return {};
+  const [before = "", after = ""] = [old, now].map(({ type }) => readableTypeName(type));
+  return { type: { before, after }, note: `Its type changes from ${before} to ${after}.` };
+}
+
+/** The columns and fields of both schemas whose types surely differ, as "id (INT64 to STRING)". */
+export function retypedColumns(old: TableSchema, now: TableSchema, parent = ""): string[] {
+  return now.columns.flatMap((is) => {
+    const [was, path] = [schemaColumnNamed(old, is.name), joinPath(parent, is.name)];
+    const { type } = typeChangeOf(was, is);
+    if (type) return `${path} (${type.before} to ${type.after})`;
+    const [oldFields, newFields] = [was && fieldsIn(was.type), fieldsIn(is.type)];
+    return oldFields && newFields ? retypedColumns(oldFields, newFields, path) : [];
+  });
+}
+
+/** Only where both types are known. The fields of a struct are compared one by one. */
+function isRetyped(old: SchemaColumn, now: SchemaColumn): boolean {
   const outline = (type: Type): Type => (fieldsIn(type) ? withElement(type, ANY_STRUCT) : type);
   return surelyDiffer(outline(old.type), outline(now.type));
 }

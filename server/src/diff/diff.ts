@@ -108,7 +108,7 @@ function follow(
 ): { change: Omit<Change, "cause">; links: readonly Link[] } {
   const { before, after } = comparison;
   const { reach = difference.kind === "unknown" ? "possible" : "sure" } = difference;
-  const { action, table, column, setting, to, kind, note, loses, edits } = difference;
+  const { action, table, column, setting, to, kind, note, type, loses, edits } = difference;
   const callers = reach === "none" || column !== undefined ? [] : callersOf(action, comparison);
   const throughCalls = trace(after, callers, "downstream");
 
@@ -124,7 +124,7 @@ function follow(
   const affectedKeys = new Set(affects.map(placeKey));
   return {
     change: {
-      ...{ action, table, column, setting, to, kind, note, loses, edits },
+      ...{ action, table, column, setting, to, kind, note, type, loses, edits },
       file: (after.action(comparison.renames.newIdOf(action)) ?? before.action(action))?.file.path ?? "",
       breaking: breaks.length > 0,
       breaks,

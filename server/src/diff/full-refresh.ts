@@ -8,7 +8,7 @@ import { encloses } from "../text/span";
 import { canonicalWords } from "./canonical-form";
 import type { Change, FullRefresh } from "./change";
 import type { Comparison } from "./compare-actions";
-import { isRetyped } from "./compare-schemas";
+import { retypedColumns } from "./compare-schemas";
 import { recasedNames } from "./letter-case";
 
 type Verdict = Pick<FullRefresh, "need" | "reason">;
@@ -113,11 +113,7 @@ function schemaVerdicts({ id, compiled }: AnalyzedAction, comparison: Comparison
 }
 
 function typeVerdicts(old: AnalyzedAction, now: AnalyzedAction): Verdict[] {
-  const earlier = new Map(old.schema.columns.map((column) => [column.name.toLowerCase(), column]));
-  const names = now.schema.columns.flatMap((column) => {
-    const was = earlier.get(column.name.toLowerCase());
-    return was && isRetyped(was, column) ? column.name : [];
-  });
+  const names = retypedColumns(old.schema, now.schema);
   return names.length > 0 ? [required(`Incremental runs do not change the type of ${names.join(", ")}.`)] : [];
 }
 

@@ -5,9 +5,7 @@ import type { Identifier } from "../sql/tree";
 import { visit } from "../sql/visit";
 import { groupBy } from "../text/maps";
 import { memoize } from "../text/memoize";
-
-/** What the dotted names of BigQuery's own functions start with. */
-const BUILT_IN = /^(AEAD|AI|BQ|HLL_COUNT|KEYS|KLL_QUANTILES|ML|NET|OBJ|SAFE)$/i;
+import { functionNamed } from "../types/functions";
 
 /** The names that stand after a dot, and the parts of a permanent routine's name. Only the resolver knows more. */
 export const namesWhoseCaseMayCount = memoize((action: AnalyzedAction): ReadonlySet<Identifier> => {
@@ -19,8 +17,14 @@ export const namesWhoseCaseMayCount = memoize((action: AnalyzedAction): Readonly
     if (node.kind !== "call") return;
     callees.add(node.name);
     const own = node.name.parts.filter(({ name }, at) => at > 0 || name.toUpperCase() !== "SAFE");
-    if (own.length > 2 || (own.length === 2 && !BUILT_IN.test(own[0]?.name ?? "")))
-      for (const part of own) names.add(part);
+    const isBuiltIn =
+      functionNamed(
+        own
+          .map(({ name }) => name)
+          .join(".")
+          .toUpperCase(),
+      ) !== undefined;
+    if (own.length > 1 && !isBuiltIn) for (const part of own) names.add(part);
   });
   return names;
 });

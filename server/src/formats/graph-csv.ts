@@ -54,7 +54,12 @@ function withChanges(lines: readonly string[][], { changes, links = [] }: Change
   };
   return [
     [...HEADER, "source_change", "target_change", "note"],
-    ...changes.map((change) => [...lineOf("", "", change.node, change.column ?? "", "CHANGE"), "", csvMark(change), change.note ?? ""]),
+    ...changes.map((change) => [
+      ...lineOf("", "", change.node, change.column ?? "", "CHANGE"),
+      "",
+      csvMark(change),
+      change.note ?? "",
+    ]),
     ...[...lines, ...sortedUniqueBy(former, endsOf)].map((line) => [
       ...line,
       markAt(line[0], line[1]),

@@ -6,7 +6,12 @@ const GAP = "…";
 /** Fewer letters than this are shared by chance. */
 const MIN_SHARED = 5;
 
-export function nameLines(name: string, widths: readonly number[], rivals: readonly string[] = [], font: Font = "name"): string[] {
+export function nameLines(
+  name: string,
+  widths: readonly number[],
+  rivals: readonly string[] = [],
+  font: Font = "name",
+): string[] {
   const whole = wrapped(name, widths, font);
   if (whole) return whole;
   const characters = [...name];
