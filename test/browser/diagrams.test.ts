@@ -32,7 +32,9 @@ async function mermaid() {
 async function graphviz(dot) {
   const page = await newPage();
   await page.setContent((await instance()).renderString(dot, { format: "svg_inline" }));
-  return page.locator(".node").evaluateAll((nodes) => nodes.map((node) => [...node.querySelectorAll("text")].map((line) => line.textContent)));
+  return page
+    .locator(".node")
+    .evaluateAll((nodes) => nodes.map((node) => [...node.querySelectorAll("text")].map((line) => line.textContent)));
 }
 
 describe.each([
