@@ -5,9 +5,9 @@ import { HEADER_HEIGHT, NAME_LEFT, NAME_RIGHT, type Card, type Handle } from "..
 import { CARDS_PER_EXPANSION, type Intent } from "../state";
 import { drawFocusable } from "./focusable";
 import { drawIcon, type Layer } from "./icons";
+import { nameLines } from "./name-lines";
 import { badgesOf, drawBadges, drawBox, drawText } from "./parts";
 import { drawRows } from "./rows";
-import { nameLines } from "./name-lines";
 import { fitText, textWidth } from "./text";
 
 const RADIUS = 8;
