@@ -38,7 +38,8 @@ export function checkMissingComma(scope: Scope, { expression, alias, start }: Tr
   if (!isInput || mentionsIt) return;
   const message = `With no comma before it, ${alias.name} is an alias for the line above, and not a column of its own. Add the comma, or write AS.`;
   const rewrite = { at: context.locate(expression), title: "Add the comma", safe: false, before: "", after: "," };
-  context.warn("missing-comma", message, alias, { rewrite });
+  // Any other expression would be left without a name.
+  context.warn("missing-comma", message, alias, ownName === undefined ? {} : { rewrite });
 }
 
 /** For `p.name` where no table is called `p`, and one of unknown schema could have such a struct. Gives the reason. */
