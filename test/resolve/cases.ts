@@ -1,28 +1,13 @@
 // Reads the cases of fixtures/cases, and resolves them against fixtures/tables.sql.
 import { readdirSync, readFileSync } from "node:fs";
-import { UNKNOWN_SCHEMA } from "../../server/src/resolve/catalog";
 import { resolveAction } from "../../server/src/resolve/resolve-action";
+import { action, catalogWith, schemasIn } from "./catalogs";
 
 const read = (path) => readFileSync(new URL(`fixtures/${path}`, import.meta.url), "utf8");
 const PIECE = /^-- (query|script|incremental query|incremental script|view \w+|library)\n/m;
 
-export const action = (text, role = "query") => ({ self: "self", pieces: [{ role, run: "full", text }] });
-
-export function catalogOf(schemas = KNOWN_TABLES, routines = []) {
-  return {
-    table: (path) => ({ id: path.at(-1), schema: schemas.get(path.at(-1)) ?? UNKNOWN_SCHEMA }),
-    routine: (path) => routines.find(({ id }) => id === path.at(-1)),
-  };
-}
-
-export function schemasIn(script) {
-  return new Map(
-    [...script.matchAll(/CREATE TABLE (\w+)[^;]+/g)].map(([text, self]) => [
-      self,
-      resolveAction({ ...action(text, "script"), self }, catalogOf(new Map())).schema,
-    ]),
-  );
-}
+export { action };
+export const catalogOf = (schemas = KNOWN_TABLES, routines = []) => catalogWith(schemas, routines);
 
 const KNOWN_TABLES = schemasIn(read("tables.sql"));
 

@@ -2,12 +2,12 @@
 import { readFileSync } from "node:fs";
 import { resolveAction } from "../../server/src/resolve/resolve-action";
 import { exactTypeName } from "../../server/src/types/spelling";
-import { action, catalogOf, schemasIn } from "../resolve/cases";
+import { action, catalogWith, schemasIn } from "../resolve/catalogs";
 
-export const fixture = (name) => new URL(`fixtures/${name}`, import.meta.url);
+export const fixture = (name) => `test/types/fixtures/${name}`;
 
-export const KNOWN = catalogOf(schemasIn(readFileSync(fixture("tables.sql"), "utf8")));
-export const UNKNOWN = catalogOf(new Map());
+export const KNOWN = catalogWith(schemasIn(readFileSync(fixture("tables.sql"), "utf8")));
+export const UNKNOWN = catalogWith(new Map());
 
 export function readAnswers(name) {
   const pairs = readFileSync(fixture(name), "utf8").matchAll(/^([^\s#].*)\n {2}(.*)$/gm);
@@ -19,7 +19,10 @@ export function resolve(sql, catalog) {
     action(sql, /^(INSERT|UPDATE|DELETE|MERGE|CREATE)/.test(sql) ? "script" : "query"),
     catalog,
   );
-  return { problems, types: schema.open ? [] : schema.columns.map(({ type }) => exactTypeName(type)) };
+  return {
+    problems: problems.filter((each) => !each.failsAtRunTime),
+    types: schema.open ? [] : schema.columns.map(({ type }) => exactTypeName(type)),
+  };
 }
 
 /** `right`, `caught`, `missed`, `untyped`, `false error` or `wrong type`. */

@@ -112,6 +112,8 @@ export interface SqlProblem {
   readonly found?: readonly FoundType[];
   /** It is about the text of a literal, and not about a type. */
   readonly isAboutValue?: true;
+  /** BigQuery accepts the query, which fails only if the expression is evaluated. */
+  readonly failsAtRunTime?: true;
   /** It rests on which columns a table has. */
   readonly isAboutWidth?: true;
   readonly rewrite?: Rewrite | undefined;

@@ -14,7 +14,7 @@ export const KEYWORD_SETS: Readonly<Record<string, readonly string[]>> = {
   LongPart: PERIODS.filter((part) => part !== "DAY"),
   DateField: FIELDS,
   DatetimeField: [...CLOCK, ...FIELDS],
-  IntervalField: [...CLOCK, "DAY", "MONTH", "YEAR"],
+  IntervalPart: [...CLOCK, ...STEPS],
   DateStep: STEPS,
   DatetimeStep: [...CLOCK, ...STEPS],
   TimeStep: CLOCK,

@@ -19,7 +19,7 @@ export const NULL_LITERAL: Literal = { kind: "null" };
 export const NUMBER_LITERAL: Literal = { kind: "number" };
 
 const DAY = /^\s*(\d{1,5})-(\d\d?)-(\d\d?)(?!\d)(.*)$/s;
-const CLOCK = /^(\d\d?):(\d\d?)(?::(\d\d?)(?:\.\d*)?)?(?![\d:])(.*)$/s;
+const CLOCK = /^(\d\d?):(\d\d?):(\d\d?)(?:\.\d*)?(?![\d:])(.*)$/s;
 const ZONE = /^\s*([+-]\d|[a-z])/i;
 const DECIMAL = /^\s*[+-]?\s*(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i;
 
@@ -51,7 +51,7 @@ function afterDay(text: string): string | undefined {
 }
 
 function afterClock(text: string): string | undefined {
-  const [, hour, minute, second = 0, rest] = CLOCK.exec(text) ?? [];
+  const [, hour, minute, second, rest] = CLOCK.exec(text) ?? [];
   return Number(hour) <= 24 && Number(minute) < 60 && Number(second) <= 60 ? rest : undefined;
 }
 

@@ -28,6 +28,8 @@ export type Fault =
   | { readonly kind: "name"; readonly at: number }
   /** With `typed`, the word would do for arguments of other types. */
   | { readonly kind: "keyword"; readonly at: number; readonly words: readonly string[]; readonly typed: boolean }
+  /** The argument is not of the form `INTERVAL 1 DAY`. */
+  | { readonly kind: "step"; readonly at: number; readonly example: string }
   | { readonly kind: "type"; readonly at: number; readonly wanted: readonly Accepted[] }
   | { readonly kind: "clash"; readonly at: number; readonly other: number }
   | { readonly kind: "ability"; readonly at: number; readonly ability: Ability }
@@ -52,6 +54,11 @@ export function matchCall(signatures: readonly Signature[], args: readonly Argum
   const failed = (fault: Fault): Match => ({ type: UNKNOWN, parameters: first.parameters, fault });
   const keyword = keywordFault(callable, args, false);
   if (keyword) return failed(keyword);
+  for (const [at, argument] of args.entries()) {
+    const accepts = argument.keyword === undefined ? first.parameters[at]?.accepts : undefined;
+    if (accepts?.kind === "step")
+      return failed({ kind: "step", at, example: accepts.words.includes("DAY") ? "DAY" : "HOUR" });
+  }
 
   const isGradual = args.some(
     ({ type }, at) => isUnsettled(type) && callable.some(({ parameters }) => looksAtType(parameters[at])),
@@ -68,7 +75,12 @@ export function matchCall(signatures: readonly Signature[], args: readonly Argum
     candidates = fitting;
   }
   // An unknown argument could be of any type, so every signature that is left may be the one.
-  if (!isGradual) candidates = [candidates.reduce((best, each) => (each.cost < best.cost ? each : best))];
+  if (!isGradual) {
+    const best = candidates.reduce((best, each) => (each.cost < best.cost ? each : best));
+    const match = complete(best, args);
+    // A NULL is of whichever type takes the date part.
+    if (match.fault?.kind !== "keyword" || args[0]?.literal?.kind !== "null") return match;
+  }
   const outcomes = candidates.map((candidate) => complete(candidate, args));
   const fitting = outcomes.filter(({ fault }) => !fault);
   const [chosen = outcomes[0] as Match, ...others] = fitting;

@@ -4,9 +4,30 @@ from pathlib import Path
 
 from zetasql.api import Analyzer, CatalogBuilder, TableBuilder
 from zetasql.core.exceptions import ServerError
-from zetasql.types import AnalyzerOptions, LanguageOptions, ProductMode, ResolvedNodeKind, ZetaSQLBuiltinFunctionOptions
+from zetasql.types import (
+    AnalyzerOptions,
+    LanguageFeature,
+    LanguageOptions,
+    ProductMode,
+    ResolvedNodeKind,
+    ZetaSQLBuiltinFunctionOptions,
+)
 
+# What BigQuery's reference rules out.
+NOT_IN_BIGQUERY = (
+    "ARRAY_EQUALITY",
+    "ARRAY_ORDERING",
+    "ARRAY_GREATEST_LEAST",
+    "BITWISE_AGGREGATE_BYTES_SIGNATURES",
+    "CAST_DIFFERENT_ARRAY_TYPES",
+    "IMPLICIT_COERCION_STRING_LITERAL_TO_BYTES",
+    "JSON_TYPE_COMPARISON",
+    "UUID_TYPE",
+)
 LANGUAGE = LanguageOptions.maximum_features()
+LANGUAGE.enabled_language_features = [
+    feature for feature in LANGUAGE.enabled_language_features if not LanguageFeature(feature).name.endswith(NOT_IN_BIGQUERY)
+]
 LANGUAGE.product_mode = ProductMode.PRODUCT_EXTERNAL
 LANGUAGE.reserved_keywords = ["QUALIFY"]
 LANGUAGE.supported_statement_kinds = [kind for kind in ResolvedNodeKind if kind.name.endswith("_STMT")]
@@ -35,7 +56,8 @@ def spell(type_):
     if kind == "STRUCT":
         fields = (f"{field.field_name or ''} {spell(field.field_type)}".strip() for field in type_.struct_type.field)
         return f"STRUCT<{', '.join(fields)}>"
-    return "FLOAT64" if kind == "DOUBLE" else kind
+    # BigQuery has no FLOAT32, which ZetaSQL picks for CEIL(NULL).
+    return "FLOAT64" if kind in ("DOUBLE", "FLOAT") else kind
 
 
 def answer(analyzer, sql):

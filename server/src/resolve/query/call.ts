@@ -21,7 +21,7 @@ import {
   type Value,
 } from "../model/value";
 import { callFunction, findRoutine } from "../script/routines";
-import { checkCall, checkModifiers, type TypedArgument } from "../typing/check-call";
+import { checkCall, checkFormat, checkModifiers, type TypedArgument } from "../typing/check-call";
 import { expectAbility, expectType } from "../typing/expect";
 import { reportMismatch, textAt } from "../typing/report";
 import { reportUnknownFunction } from "../typing/unknown-names";
@@ -34,6 +34,7 @@ import {
   resolveLambda,
   resolveTyped,
 } from "./expression";
+import { intervalValue } from "./operators";
 import type { Scope } from "./scope";
 
 export function resolveCall(scope: Scope, call: Tree.Call): Value {
@@ -110,6 +111,7 @@ function builtIn(scope: Scope, call: Tree.Call, definition: FunctionDefinition, 
   // With the wrong arguments, another function may have been meant: `MAX(a, b)`.
   if (match.fault?.kind !== "count") checking.meanings?.calls.set(call, definition);
   if (match.fault?.kind === "keyword" && !match.fault.typed) forgetUnknownColumns(scope, reported);
+  if (name === "FORMAT" && !match.fault) checkFormat(checking, args);
   if (call.modifiers?.distinct && args[0] && !match.fault) expectAbility(checking, "DISTINCT", args[0], "grouped");
   const values = args.map(({ value }) => value);
   context.pass.evidence.proveScalars(values.filter(({ template }, at) => template && takesScalar(definition, at)));
@@ -120,17 +122,26 @@ function builtIn(scope: Scope, call: Tree.Call, definition: FunctionDefinition, 
   return computed(values, match.type, via, traits.has("masks"));
 }
 
-function resolveArguments(scope: Scope, call: Tree.Call, { name, keywordAt }: FunctionDefinition): TypedArgument[] {
+function resolveArguments(scope: Scope, call: Tree.Call, definition: FunctionDefinition): TypedArgument[] {
+  const { name, keywordAt } = definition;
   const args: TypedArgument[] = call.modifiers?.star ? [{ at: call, value: NOTHING }] : [];
   for (const [index, at] of call.args.entries()) {
     if (index === keywordAt) args.push({ at, value: NOTHING, keyword: keywordOf(scope, at) });
     else if (at.kind === "lambda") args.push({ at, value: lambdaResult(scope, at, args), lambda: true });
     else if (at.kind === "interval")
-      args.push({ ...resolveTyped(scope, at), keyword: at.to ? undefined : at.part.name });
+      args.push({
+        at,
+        value: intervalValue(scope, at, takesStep(definition)),
+        keyword: at.to ? undefined : at.part.name,
+      });
     else args.push({ at, value: name === "FLATTEN" ? resolveFlattened(scope, at) : resolveExpression(scope, at) });
   }
   for (const named of call.named) args.push({ ...resolveTyped(scope, named.value), name: keyOf(named.name.name) });
   return args;
+}
+
+function takesStep({ signatures }: FunctionDefinition): boolean {
+  return signatures.some(({ parameters }) => parameters.some(({ accepts }) => accepts.kind === "step"));
 }
 
 /** `WEEK(MONDAY)` is a WEEK. What is no word at all stands as its text, which matches none. */

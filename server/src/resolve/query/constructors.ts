@@ -20,11 +20,14 @@ import {
   type Shape,
   type Value,
 } from "../model/value";
-import { expectAbility, expectSupertype, expectType, expectValidLiteral } from "../typing/expect";
+import { expectAbility, expectSupertype, expectType } from "../typing/expect";
 import { reportBadLiteral, reportMismatch, typeText, type Typed } from "../typing/report";
 import { resolveAliased, resolveAll, resolveExpression, resolveTyped } from "./expression";
 import type { Scope } from "./scope";
 import { declaredRow, declaredShape } from "./types";
+
+/** Only its negative is an INT64, and the sign is no part of the literal. */
+const INT64_LIMIT = 2n ** 63n;
 
 export function nullValue(): Value {
   return { kind: "empty", type: INT64, literal: NULL_LITERAL };
@@ -38,6 +41,8 @@ export function literal(context: Context, node: Tree.Literal): Value {
   if (node.type === "NULL" || node.type === "DEFAULT") return nullValue();
   if (node.type === "RANGE") return computed([], rangeOf(declaredShape(context, node.element).type));
   const type = scalarNamed(node.type) ?? UNKNOWN;
+  if (node.type === "INT64" && node.text.length > 18 && /^\d+$/.test(node.text) && BigInt(node.text) > INT64_LIMIT)
+    context.problem("type-mismatch", `${node.text} is too large for an INT64. Write NUMERIC '${node.text}'.`, node);
   if (node.type === "INT64" || node.type === "FLOAT64") return literalValue(type, NUMBER_LITERAL);
   const bad = node.type === "BOOL" ? undefined : badLiteral(stringValue(node.text), type);
   if (bad) reportBadLiteral(context, node, bad);
@@ -57,9 +62,13 @@ export function cast(scope: Scope, node: Tree.Cast): Value {
 }
 
 function checkCast(context: Context, { safe, format }: Tree.Cast, operand: Typed, type: Type): boolean {
-  if (casts(operand.value, type)) return safe || format !== undefined || expectValidLiteral(context, operand, type);
-  reportMismatch(context, `A cast to ${typeText(type)} needs a type that converts to it`, operand);
-  return false;
+  if (!casts(operand.value, type)) {
+    reportMismatch(context, `A cast to ${typeText(type)} needs a type that converts to it`, operand);
+    return false;
+  }
+  const bad = safe || format ? undefined : badLiteral(operand.value, type);
+  if (bad) reportBadLiteral(context, operand.at, bad, { failsAtRunTime: true });
+  return true;
 }
 
 export function arrayConstructor(scope: Scope, node: Tree.ArrayConstructor): Value {

@@ -135,9 +135,9 @@ function subscript(context: Context, operand: Typed, index: Typed, node: Tree.Su
     const field = position < rowOf(value).leading ? rowOf(value).columns[position] : undefined;
     if (field) return context.asColumn(field.value);
   }
-  const isKey = type.kind !== "array" && index.value.type === STRING;
-  if (type.kind === "scalar" && type !== JSON_TYPE)
-    reportMismatch(context, "A subscript needs an array or JSON", operand);
+  const isKey = type.kind !== "array" && type.kind !== "struct" && !node.mode && index.value.type === STRING;
+  if (type.kind === "scalar" && (type !== JSON_TYPE || node.mode))
+    reportMismatch(context, node.mode ? `${node.mode} needs an array` : "A subscript needs an array or JSON", operand);
   else if (!isKey) expectType(context, "A subscript", index, INT64);
   const shape = type === JSON_TYPE ? { type } : shapeOf(elementValue(value));
   return passThrough([value], shape, "TRANSFORMATION", indirect("CONDITIONAL", [index.value]));

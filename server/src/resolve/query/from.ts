@@ -1,10 +1,11 @@
 // A FROM clause. Its items and joins add their names to a scope, and give back what influences the rows.
 import type * as Tree from "../../sql/tree";
-import { INT64 } from "../../types/type";
+import { INT64, TIMESTAMP } from "../../types/type";
 import type { Context } from "../context";
 import { column, joinRows, keyOf, Row, unknownRelation, type Column, type Relation } from "../model/row";
 import { computed, indirect, mergeInfluences, NOTHING, oneOf, type Value } from "../model/value";
 import { checkOperator } from "../typing/check-call";
+import { expectType } from "../typing/expect";
 import { reportMismatch } from "../typing/report";
 import { nameColumn } from "./columns";
 import { elementValue, resolveCondition, resolveExpression, resolveFlattened, SYNTAX_ERROR_HERE } from "./expression";
@@ -24,6 +25,7 @@ export function resolveFrom(scope: Scope, from: Tree.From): Value {
 
 export function resolveJoin(scope: Scope, join: Tree.Join): Value {
   const { context } = scope;
+  context.meanings?.scopes.set(join, scope);
   const right = scope.child();
   const influence = resolveFromItem(scope, join.item, right);
   const keys = join.using ? joinUsing(scope, right, join, join.using) : [];
@@ -40,6 +42,7 @@ export function resolveFromItem(left: Scope, item: Tree.FromItem, into: Scope): 
   let influence = addSource(left, item, own);
   if (item.systemTime) {
     const time = resolveExpression(left.parent ?? left, item.systemTime);
+    expectType(left.context, "FOR SYSTEM_TIME AS OF", { at: item.systemTime, value: time }, TIMESTAMP);
     influence = mergeInfluences([influence, left.context.step(item.systemTime, indirect("FILTER", [time]))]);
   }
   for (const operator of item.operators) influence = mergeInfluences([influence, applyTableOperator(own, operator)]);

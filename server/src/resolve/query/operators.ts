@@ -1,12 +1,12 @@
 // The value of an expression with operators.
 import { operandsOf } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
-import { BOOL, INT64, INTERVAL, isFlat, UNKNOWN, type Type } from "../../types/type";
+import { BOOL, DATE, INT64, INTERVAL, isFlat, UNKNOWN, type Type } from "../../types/type";
 import type { Context } from "../context";
 import { commonShape, computed, literalValue, NOTHING, passThrough, type Value } from "../model/value";
 import { checkOperator, type TypedArgument } from "../typing/check-call";
-import { expectType } from "../typing/expect";
-import type { Typed } from "../typing/report";
+import { expectType, expectValidLiteral } from "../typing/expect";
+import { reportMismatch, type Typed } from "../typing/report";
 import { resolveFlattened, resolveTyped } from "./expression";
 import { checkNullComparison } from "./likely-mistakes";
 import type { Scope } from "./scope";
@@ -70,16 +70,30 @@ function runType(context: Context, { operators }: Tree.Binary, operands: readonl
 export function extractValue(scope: Scope, { part, operand, timeZone }: Tree.Extract): Value {
   const args: TypedArgument[] = [operand, timeZone].flatMap((node) => (node ? resolveTyped(scope, node) : []));
   const values = args.map(({ value }) => value);
+  const [source] = args;
+  // Neither coerces here, though each would elsewhere.
+  if (
+    source?.value.literal?.kind === "string" ||
+    (source?.value.type === DATE && EXTRACTED_TYPES.includes(part.name))
+  ) {
+    const wanted = EXTRACTED_TYPES.includes(part.name) ? "TIMESTAMP or DATETIME" : "a date, a time or an interval";
+    reportMismatch(scope.context, `EXTRACT of ${part.name} needs ${wanted}`, source);
+    return computed(values);
+  }
   const type = EXTRACTED_TYPES.includes(part.name)
     ? checkOperator(scope.context, `EXTRACT ${part.name}`, args, "EXTRACT")
     : checkOperator(scope.context, "EXTRACT", [{ at: part, value: NOTHING, keyword: part.name }, ...args]);
   return computed(values, type);
 }
 
-export function intervalValue(scope: Scope, { operand, to }: Tree.Interval): Value {
+/** With `isStep`, it is the argument of a function that says which parts it takes, such as DATE_ADD. */
+export function intervalValue(scope: Scope, { operand, part, to }: Tree.Interval, isStep = false): Value {
+  const { context } = scope;
   const amount = resolveTyped(scope, operand);
   // A string literal is read as the number, or as the parts of `'1:30' HOUR TO MINUTE`.
   const isText = to !== undefined || amount.value.literal?.kind === "string";
-  if (!isText) expectType(scope.context, "INTERVAL", amount, INT64);
+  if (!isText) expectType(context, "INTERVAL", amount, INT64);
+  else if (!to && (isStep || part.name !== "SECOND")) expectValidLiteral(context, amount, INT64);
+  if (!isStep) checkOperator(context, "INTERVAL", [{ at: part, value: NOTHING, keyword: part.name }]);
   return computed([amount.value], INTERVAL);
 }

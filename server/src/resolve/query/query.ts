@@ -1,11 +1,15 @@
 // A query: its CTEs, its body, its ordering and its pipe operators.
+import { expressionsOf, isNumeral } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
 import { findAll } from "../../sql/visit";
 import { INT64 } from "../../types/type";
+import type { Context } from "../context";
 import { alignByPosition } from "../model/pairing";
-import { joinRows, keyOf, unknownRelation, type Relation } from "../model/row";
+import { joinRows, keyOf, unknownRelation, type Relation, type Row } from "../model/row";
 import { indirect, loopValue, mergeInfluences, NOTHING, type LoopValue, type Value } from "../model/value";
+import { expectFitsRow } from "../typing/assignment";
 import { expectType } from "../typing/expect";
+import { refuseWidth } from "../validity/refuse";
 import { resolveTyped, SYNTAX_ERROR_HERE } from "./expression";
 import { resolveFrom } from "./from";
 import { pipeInput, resolvePipes } from "./pipe";
@@ -23,11 +27,18 @@ export function resolveQuery(outer: Scope, query: Tree.Query): Relation {
   }
   let relation = body.kind === "select" ? resolveSelect(scope, body, orderBy) : resolveBody(scope, body);
   if (orderBy && body.kind !== "select") {
+    checkPositions(scope.context, orderBy, relation.row);
     const keys = resolveKeys(pipeInput(scope, relation).scope, orderBy.items, relation.row);
     relation = withInfluence(relation, scope.context.step(orderBy, indirect("SORT", keys)));
   }
   if (limit) relation = withInfluence(relation, resolveLimit(scope, limit));
   return pipes.length > 0 ? resolvePipes(scope, pipeInput(scope, relation), pipes) : relation;
+}
+
+function checkPositions(context: Context, { items }: Tree.OrderBy, { open, columns }: Row): void {
+  const key = expressionsOf(items).find((each) => isNumeral(each) && Number(each.text) > columns.length);
+  if (key && !open)
+    refuseWidth(context, `ORDER BY names a column past the last: the query has ${columns.length}.`, key);
 }
 
 export function resolveLimit(scope: Scope, limit: Tree.Limit): Value {
@@ -74,7 +85,7 @@ export function resolveWith(outer: Scope, { recursive, tables }: Tree.With): Sco
     const { name } = table.name;
     const uses = scope.context.declare("cte", name, table.name, table);
     const publish = (relation: Relation): void => void relations.set(keyOf(name), { name, relation, uses });
-    publish(recursive ? resolveRecursive(scope, table.query, publish) : resolveQuery(scope, table.query));
+    publish(recursive ? resolveRecursive(scope, table.query, name, publish) : resolveQuery(scope, table.query));
   }
   return scope;
 }
@@ -101,14 +112,19 @@ function inDependencyOrder(tables: readonly Tree.CommonTable[]): Tree.CommonTabl
 }
 
 /** The keys of the one-part names that a tree reads from. */
-function tableNamesIn(query: Tree.Query): string[] {
+function tableNamesIn(query: Tree.QueryBody): string[] {
   return findAll(query, "from_item").flatMap(({ source }) =>
     source.kind === "path" && source.parts.length === 1 ? keyOf(source.parts[0]?.name ?? "") : [],
   );
 }
 
 /** The last branch reads the CTE itself. Its columns are fed back into those of the branches before it. */
-function resolveRecursive(outer: Scope, query: Tree.Query, publish: (relation: Relation) => void): Relation {
+function resolveRecursive(
+  outer: Scope,
+  query: Tree.Query,
+  name: string,
+  publish: (relation: Relation) => void,
+): Relation {
   const { body } = query;
   const union = query.pipes.at(-1);
   // A pipe operator WITH names tables for the operators after it, so those cannot be resolved apart.
@@ -122,16 +138,22 @@ function resolveRecursive(outer: Scope, query: Tree.Query, publish: (relation: R
   }
   if (union || query.orderBy || query.limit) return resolveQuery(outer, query);
   const scope = query.with ? resolveWith(outer, query.with) : outer;
-  if (body.kind === "query") return resolveRecursive(scope, body, publish);
+  if (body.kind === "query") return resolveRecursive(scope, body, name, publish);
   const last = body.kind === "set_operation" ? body.operands.at(-1) : undefined;
   if (body.kind !== "set_operation" || !last) return resolveBody(scope, body);
 
   const operands = body.operands.slice(0, -1).map((node) => ({ node, relation: resolveBody(scope, node) }));
   const base = combineAll(scope.context, operands, body.operators.slice(0, -1));
   return fixedPoint(base, publish, () => {
+    const reported = scope.context.pass.problems.length;
     const step = { node: last, relation: resolveBody(scope, last) };
+    // Only the branches before the recursive one decide the types.
+    const isComparable = tableNamesIn(last).includes(keyOf(name)) && !body.operators.at(-1)?.byName && !base.element;
+    if (isComparable) expectFitsRow(scope.context, scope.context.asColumns(base.row), step.relation.row, last);
     return combineAll(
-      scope.context,
+      scope.context.with({
+        reportsProblems: scope.context.state.reportsProblems && scope.context.pass.problems.length === reported,
+      }),
       [{ node: operands[0]?.node ?? body, relation: base }, step],
       body.operators.slice(-1),
     );

@@ -51,7 +51,8 @@ export function selectFrom(scope: Scope, select: Tree.Select, from: Value): Rela
   finishWindows(scope);
   if (select.distinct) influences.push(distinctOn(scope, row, select.distinct));
   const influence = mergeInfluences(influences);
-  if (!select.as) return { row, influence };
+  // After DISTINCT a literal is a column like any other, and a union no longer converts it.
+  if (!select.as) return { row: select.distinct ? context.asColumns(row) : row, influence };
   return valueTable(select.as === "STRUCT" ? builtStruct(row) : onlyColumn(row), influence);
 }
 

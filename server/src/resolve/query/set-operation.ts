@@ -10,7 +10,9 @@ import { keyOf, unknownRelation, valueOf, type Column, type Relation, type Row }
 import { indirect, mergeInfluences, NOTHING, oneOf, shapeOf, withShape, type Value } from "../model/value";
 import { typedColumn } from "../typing/assignment";
 import { expectSupertype } from "../typing/expect";
+import { refuseWidth } from "../validity/refuse";
 import { nameColumn } from "./columns";
+import { nullValue } from "./constructors";
 import { SYNTAX_ERROR_HERE } from "./expression";
 import { checkColumnOrder } from "./likely-mistakes";
 import { distinctOn, valueTable } from "./select";
@@ -39,7 +41,8 @@ export function combineAll(
 }
 
 function areAlike(a: Tree.SetOperator, b: Tree.SetOperator | undefined): boolean {
-  return a.name === b?.name && a.distinct === b.distinct && a.byName === b.byName && !a.columns && !b.columns;
+  const listOf = ({ columns }: Tree.SetOperator): string | undefined => columns?.map(({ name }) => keyOf(name)).join();
+  return a.name === b?.name && a.distinct === b.distinct && a.byName === b.byName && listOf(a) === listOf(b);
 }
 
 export function combine(
@@ -52,7 +55,10 @@ export function combine(
   const rows = operands.map(({ relation }) => relation.row);
   const influences = operands.map(({ relation }) => relation.influence);
   context.pass.budget.spend(rows.length * first.relation.row.entries.length * 4);
-  if (!operator.byName || (operator.byName === "STRICT" && !operator.columns)) checkWidths(context, operands, operator);
+  const reported = context.pass.problems.length;
+  const needsSameNames = operator.byName === "STRICT" && !operator.columns;
+  if (!operator.byName || needsSameNames) checkWidths(context, operands, operator);
+  if (needsSameNames && context.pass.problems.length === reported) checkNames(context, operands, operator);
   for (const { relation, node } of operator.byName ? [] : others)
     checkColumnOrder(context, operator, first.relation.row, relation.row, node);
   const unites = operator.name === "UNION";
@@ -96,8 +102,10 @@ function widened(row: Row, rows: readonly Row[], operator: Tree.SetOperator): Ro
   return row.mapValues((value, entry) => {
     if (entry.kind === "star") return value;
     const at = next++;
-    const partners = rows.slice(1).map((other) => partnerIn(other, row, at, operator)?.value ?? NOTHING);
-    const type = supertypeOf([value, ...partners]) ?? UNKNOWN;
+    // By name, a branch that lacks the column is padded with NULL.
+    const lacking = (other: Row): Value => (operator.byName && !other.open ? nullValue() : NOTHING);
+    const partners = rows.map((other) => partnerIn(other, row, at, operator)?.value ?? lacking(other));
+    const type = supertypeOf(partners) ?? UNKNOWN;
     return type === value.type ? value : withShape(value, { ...shapeOf(value), type, mixed: true });
   });
 }
@@ -140,6 +148,18 @@ function sharedNames(rows: readonly Row[], mode: Tree.SetOperator["byName"]): st
   if (mode === "LEFT") return namesOf(rows.slice(0, 1));
   const mayHold = (row: Row, key: string): boolean => row.find(key).length > 0 || row.starsFor(key).length > 0;
   return namesOf(rows).filter((name) => mode !== "INNER" || rows.every((row) => mayHold(row, keyOf(name))));
+}
+
+function checkNames(context: Context, operands: readonly Operand[], operator: Tree.SetOperator): void {
+  const isSure = ({ row, element }: Relation): boolean =>
+    !element && !row.open && row.columns.every(({ uncertain }) => !uncertain);
+  const [first, ...others] = operands.filter(({ relation }) => isSure(relation));
+  for (const { node, relation } of others) {
+    const extra = relation.row.columns.find(({ key }) => key && first?.relation.row.find(key).length === 0);
+    if (!extra) continue;
+    const message = `${operator.name} BY NAME needs the same names in every branch, but an earlier one has no ${extra.name}.`;
+    refuseWidth(context, message, extra.at && encloses(node, extra.at) ? extra.at : node);
+  }
 }
 
 function checkWidths(context: Context, operands: readonly Operand[], operator: Tree.SetOperator): void {

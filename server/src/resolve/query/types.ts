@@ -2,7 +2,7 @@
 import { isTemplateType } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
 import { scalarNamed } from "../../types/spelling";
-import { arrayOf, FLAT, rangeOf, UNKNOWN } from "../../types/type";
+import { arrayOf, DATE, DATETIME, FLAT, rangeOf, TIMESTAMP, UNKNOWN } from "../../types/type";
 import type { Context } from "../context";
 import { Row, type Column } from "../model/row";
 import { empty, shapeOf, struct, withShape, type Shape, type Value } from "../model/value";
@@ -12,9 +12,17 @@ export function declaredShape(context: Context, type: Tree.Type | undefined): Sh
   if (!type || isTemplateType(type) || type.name === "") return { type: UNKNOWN };
   if (type.name === "ARRAY") {
     const element = declaredShape(context, type.element);
-    return { ...element, type: arrayOf(element.type) };
+    if (element.type.kind !== "array") return { ...element, type: arrayOf(element.type) };
+    context.problem("type-mismatch", "An array cannot hold arrays. Put a STRUCT between the two.", type);
+    return { type: UNKNOWN };
   }
-  if (type.name === "RANGE") return { type: rangeOf(declaredShape(context, type.element).type) };
+  if (type.name === "RANGE") {
+    const bounds = declaredShape(context, type.element).type;
+    if (bounds.kind === "unknown" || [DATE, DATETIME, TIMESTAMP].some((each) => each === bounds))
+      return { type: rangeOf(bounds) };
+    context.problem("type-mismatch", "A RANGE is of DATE, DATETIME or TIMESTAMP.", type);
+    return { type: FLAT };
+  }
   if (type.fields) return shapeOf(struct(declaredRow(context, type.fields)));
   const scalar = scalarNamed(type.name);
   if (!scalar && type.name !== "STRUCT" && type.name !== "TABLE") reportUnknownType(context, type);

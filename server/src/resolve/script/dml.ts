@@ -130,7 +130,17 @@ function inserted(
 }
 
 function checkInserted(context: Context, columns: Row, { row, written }: Given, at: Span): void {
-  if (!written) return expectFitsRow(context, columns, row, at);
+  if (!written) {
+    // Unlike in a union, only the literals that have no type of their own take that of the column.
+    const isUntyped = ({ literal }: Value): boolean =>
+      literal?.kind === "null" || literal?.kind === "array" || literal?.kind === "struct";
+    return expectFitsRow(
+      context,
+      columns,
+      row.mapValues((value) => (isUntyped(value) ? value : context.asColumn(value))),
+      at,
+    );
+  }
   if (columns.open || !expectWidth(context, columns, row, at)) return;
   columns.columns.every((target, index) => written[index]?.every((typed) => expectFitsColumn(context, target, typed)));
 }

@@ -14,6 +14,7 @@ import { coerced, declaredShape } from "../query/types";
 import type { SqlGap } from "../resolution";
 import { storedIn } from "../typing/assignment";
 import { expectType } from "../typing/expect";
+import { refuse } from "../validity/refuse";
 import { runAlter } from "./alter";
 import { resolveColumnReferences } from "./column-references";
 import { runCreateTable, runDrop, runLoad } from "./ddl";
@@ -141,6 +142,8 @@ function runSet(context: Context, { names, value: node }: Tree.SetVariables): vo
     if (keyOf(name.name) === "@@dataset_id") context.state.session.defaults.dataset = constant;
     if (keyOf(name.name) === "@@dataset_project_id") context.state.session.defaults.project = constant;
     const variable = names.length === 1 ? context.state.session.variables.get(keyOf(name.name)) : undefined;
+    if (!name.name.startsWith("@") && !context.state.session.variables.has(keyOf(name.name)))
+      refuse(context, `No DECLARE before this makes a variable named ${name.name}.`, name);
     if (variable) expectType(context, `The variable ${name.name}`, { at: node, value }, variable.value.type);
     assignVariable(
       context,
@@ -150,12 +153,12 @@ function runSet(context: Context, { names, value: node }: Tree.SetVariables): vo
   });
 }
 
-function runControl(context: Context, { kind, keyword, operand, branches }: Tree.Control): void {
+function runControl(context: Context, { kind, keyword, operand, branches, unclosed }: Tree.Control): void {
   const { session } = context.state;
   const runs = branches.map(({ condition, statements }) => (): void => {
     if (condition && operand) resolveExpression(new Scope(context), condition);
     else if (condition) resolveCondition(new Scope(context), keyword, condition);
-    runBlock(context, statements);
+    runBlock(context, statements, unclosed);
   });
   const skip = (): void => undefined;
   if (operand) resolveExpression(new Scope(context), operand);
@@ -166,7 +169,7 @@ function runControl(context: Context, { kind, keyword, operand, branches }: Tree
   else body();
 }
 
-function runFor(context: Context, { variable, query, statements }: Tree.ForLoop): void {
+function runFor(context: Context, { variable, query, statements, unclosed }: Tree.ForLoop): void {
   const { session } = context.state;
   const { row, influence } = resolveQuery(new Scope(context), query);
   const record = struct(row);
@@ -175,13 +178,14 @@ function runFor(context: Context, { variable, query, statements }: Tree.ForLoop)
     column(variable.name, passThrough([record], shapeOf(record), "IDENTITY", influence)),
   );
   session.loop(() => runBlock(context, statements));
-  session.variables.delete(keyOf(variable.name));
+  if (!unclosed) session.variables.delete(keyOf(variable.name));
 }
 
-function runBlock(context: Context, statements: readonly Tree.Statement[]): void {
+function runBlock(context: Context, statements: readonly Tree.Statement[], unclosed = false): void {
   const { session } = context.state;
   context.pass.budget.spend(session.variables.size + session.tables.size);
   for (const statement of statements) runStatement(context, statement);
+  if (unclosed) return;
   for (const statement of statements) {
     if (statement.kind === "declare") for (const { name } of statement.names) session.variables.delete(keyOf(name));
   }

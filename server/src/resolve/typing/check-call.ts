@@ -1,4 +1,5 @@
 // Checks a call, or the use of an operator, against the catalog, and words what is wrong with it.
+import { formatArguments } from "../../types/format";
 import type * as Tree from "../../sql/tree";
 import { counted } from "../../text/plural";
 import type { Span } from "../../text/span";
@@ -8,7 +9,7 @@ import { functionNamed, type FunctionDefinition, type Trait } from "../../types/
 import { matchCall, type Argument, type Fault, type Match } from "../../types/match";
 import type { Accepted } from "../../types/signature";
 import { shortTypeName } from "../../types/spelling";
-import { BOOL, UNKNOWN, type Type } from "../../types/type";
+import { BOOL, surelyDiffer, UNKNOWN, type Type } from "../../types/type";
 import type { Context } from "../context";
 import { reportClash } from "./expect";
 import { ABILITY_NEEDS, reportBadLiteral, reportMismatch, textAt, typeText, type Typed } from "./report";
@@ -51,6 +52,30 @@ export function checkModifiers(context: Context, { definition, label, at }: Call
   return !words;
 }
 
+/** BigQuery checks the arguments of FORMAT against a format that is a literal. */
+export function checkFormat(context: Context, [format, ...args]: readonly Typed[]): void {
+  const wanted = format?.value.literal?.kind === "string" ? formatArguments(format.value.literal.value) : undefined;
+  if (!format || !wanted) return;
+  if (wanted.length !== args.length)
+    return context.problem(
+      "invalid-call",
+      `The format takes ${counted(wanted.length, "value")}, but is given ${args.length}.`,
+      format.at,
+    );
+  for (const [at, argument] of args.entries()) {
+    const types = wanted[at] ?? [];
+    if (argument.value.literal?.kind === "null" || types.some((type) => !surelyDiffer(argument.value.type, type)))
+      continue;
+    return reportMismatch(
+      context,
+      `The format needs ${alternatives(types.map(typeText))} here`,
+      argument,
+      undefined,
+      types.at(-1),
+    );
+  }
+}
+
 function reportFault(context: Context, callee: Callee, args: readonly TypedArgument[], fault: Fault): void {
   const { label, definition } = callee;
   if (fault.kind === "count") return context.problem("invalid-call", countMessage(callee, args), callee.at);
@@ -61,6 +86,12 @@ function reportFault(context: Context, callee: Callee, args: readonly TypedArgum
       return context.problem("invalid-call", `${label} has no argument named ${culprit.name}.`, culprit.at);
     case "keyword":
       return reportKeyword(context, callee, args, culprit, fault);
+    case "step":
+      return context.problem(
+        "invalid-call",
+        `${label} needs the interval written out, as in INTERVAL 1 ${fault.example}.`,
+        culprit.at,
+      );
     case "literal":
       return reportBadLiteral(context, culprit.at, fault.literal);
     case "ability":
@@ -109,7 +140,7 @@ function reportKeyword(
   if (typed && operand)
     return context.problem(
       "type-mismatch",
-      `On a ${typeText(operand.value.type)}, ${label} ${need}, not ${keyword}.`,
+      `On ${typeText(operand.value.type)} values, ${label} ${need}, not ${keyword}.`,
       at,
     );
   const bare = keyword.replace(/^["']|["']$/g, "");

@@ -1,13 +1,15 @@
 // A problem of types, with the expressions that it is about.
+import { counted } from "../../text/plural";
 import type { Span } from "../../text/span";
 import { casts, type Ability, type BadLiteral } from "../../types/coercion";
 import type { Operand } from "../../types/literals";
 import { exactTypeName, readableTypeName } from "../../types/spelling";
-import { INT64, NUMBERS, type Type } from "../../types/type";
+import { supertypeOf } from "../../types/supertype";
+import { fieldsIn, INT64, NUMBERS, UNKNOWN, type Type } from "../../types/type";
 import type { Context } from "../context";
 import { copyChain } from "../model/fields";
 import type { Value } from "../model/value";
-import type { FoundType, Rewrite } from "../resolution";
+import type { FoundType, Rewrite, SqlProblem } from "../resolution";
 
 /** An expression or a column, with its place in the text. */
 export interface Typed {
@@ -32,14 +34,19 @@ export function reportMismatch(context: Context, need: string, culprit: Typed, o
   if (!context.state.reportsProblems) return;
   const parties = other ? [other, culprit].sort((a, b) => a.at.start - b.at.start) : [culprit];
   context.problem("type-mismatch", need, culprit.at, {
-    found: parties.map((party) => foundType(context, party)),
+    found: parties.map((party, at) => foundType(context, party, parties[1 - at]?.value.type)),
     rewrite: wanted && conversion(context, culprit, wanted),
   });
 }
 
-export function reportBadLiteral(context: Context, at: Span, { text, type, example }: BadLiteral): void {
+export function reportBadLiteral(
+  context: Context,
+  at: Span,
+  { text, type, example }: BadLiteral,
+  more?: Partial<SqlProblem>,
+): void {
   const message = `'${shortened(text)}' is no ${typeText(type)}. One is written like '${example}'.`;
-  context.problem("type-mismatch", message, at, { isAboutValue: true });
+  context.problem("type-mismatch", message, at, { isAboutValue: true, ...more });
 }
 
 export function typeText(type: Type): string {
@@ -55,8 +62,12 @@ function shortened(text: string): string {
   return line.length > LONGEST_SUBJECT ? `${line.slice(0, LONGEST_SUBJECT - 3).trimEnd()}...` : line;
 }
 
-function foundType(context: Context, { at, value, subject = textAt(context, at) }: Typed): FoundType {
-  const found = { subject, type: typeText(value.type) };
+function foundType(
+  context: Context,
+  { at, value, subject = textAt(context, at) }: Typed,
+  other: Type | undefined,
+): FoundType {
+  const found = { subject, type: typeText(value.type) + difference(value.type, other) };
   for (const step of copyChain(value)) {
     if (step.type !== value.type) break;
     const made = context.pass.expressions.get(step);
@@ -68,6 +79,16 @@ function foundType(context: Context, { at, value, subject = textAt(context, at) 
     if (step.kind === "stored" && step.column) return { ...found, origin: { table: step.table, column: step.column } };
   }
   return found;
+}
+
+/** What sets a struct apart from another, where both are too long to print. */
+function difference(type: Type, other: Type = UNKNOWN): string {
+  const [ours, theirs] = [fieldsIn(type), fieldsIn(other)];
+  if (!ours || !theirs || typeText(type) !== typeText(other)) return "";
+  if (ours.columns.length !== theirs.columns.length) return ` of ${counted(ours.columns.length, "field")}`;
+  const at = ours.columns.findIndex((field, at) => !supertypeOf([field, theirs.columns[at] ?? field]));
+  const field = ours.columns[at];
+  return field ? ` whose field ${at + 1} is ${`${field.name} ${typeText(field.type)}`.trim()}` : "";
 }
 
 function conversion(context: Context, { at, value, subject }: Typed, wanted: Type): Rewrite | undefined {

@@ -104,6 +104,10 @@ function constantFault(
   for (const [at, { name, constant }] of meaning.signatures?.[0]?.parameters.entries() ?? []) {
     const column = constant && columnIn(context, call.args[at], query);
     if (column) return [`The argument ${name} of ${meaning.name} must be a constant.`, column];
+    const given = call.args[at];
+    const number = constant && given?.kind === "literal" ? Number(given.text) : NaN;
+    if (given && name === "fraction" && number > 1) return [`${meaning.name} needs a fraction from 0 to 1.`, given];
+    if (given && name === "buckets" && number === 0) return [`${meaning.name} needs at least one bucket.`, given];
   }
   return undefined;
 }

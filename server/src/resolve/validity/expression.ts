@@ -1,4 +1,5 @@
 // Where aggregates and window functions may stand.
+import { operandsOf } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
 import { visit, type Subtree } from "../../sql/visit";
 import type { Context } from "../context";
@@ -53,6 +54,11 @@ export function checkExpressions(context: Context, root: Subtree, place: Place, 
       case "condition":
         checkExpressions(context, node.expression, { ...place, clause: node.keyword }, found);
         return false;
+      case "unary":
+      case "binary":
+      case "comparison":
+        checkNullOperand(context, node);
+        return true;
       default:
         return node.kind !== "literal" && node.kind !== "string" && node.kind !== "identifier" && node.kind !== "type";
     }
@@ -66,6 +72,14 @@ export function checkQueriesIn(context: Context, root: Subtree): void {
     if (node.kind === "query") checkQuery(context, node);
     return node.kind !== "query";
   });
+}
+
+/** `= NULL` and `!= NULL` have a rule of their own. */
+function checkNullOperand(context: Context, node: Tree.Unary | Tree.Binary | Tree.Comparison): void {
+  const operand = operandsOf(node).find((each) => each.kind === "literal" && each.type === "NULL");
+  const operator = node.kind === "binary" ? node.operators[0] : node.operator;
+  if (operand && !/^(AND|OR|IS .*|!?=)$/.test(operator ?? ""))
+    refuse(context, "This operator does not take a bare NULL. Its result would always be NULL.", operand);
 }
 
 function checkCall(context: Context, call: Tree.Call, place: Place, found: Contents): void {

@@ -1,14 +1,32 @@
 // The names and the join conditions of a FROM clause.
 import type * as Tree from "../../sql/tree";
+import { findAll } from "../../sql/visit";
 import type { Span } from "../../text/span";
 import type { Context } from "../context";
+import { keyOf } from "../model/row";
 import { isQuotedWhole } from "../query/from";
 import { checkExpressions, checkQueriesIn } from "./expression";
 import { refuse, refuseRepeats } from "./refuse";
 
+type Alias = Span & { readonly name: string };
+
 export function checkFrom(context: Context, node: Tree.From | Tree.FromItem): void {
-  refuseRepeats(context, aliasesIn(context, node), (name) => `Two items of this FROM clause are called ${name}.`);
+  checkAliases(context, aliasesIn(context, node), node);
   checkParts(context, node);
+}
+
+/** The table that an UPDATE or a MERGE changes is in one scope with those that it reads. */
+export function checkTargetAlias(context: Context, alias: Tree.Identifier, read: Tree.From | Tree.FromItem): void {
+  const twin = aliasesIn(context, read).find(({ name }) => keyOf(name) === keyOf(alias.name));
+  if (twin) refuse(context, `${twin.name} is already the alias of the table that is changed.`, twin);
+}
+
+function checkAliases(context: Context, aliases: readonly Alias[], node: Tree.From | Tree.FromItem): void {
+  if (new Set(aliases.map(({ name }) => keyOf(name))).size === aliases.length) return;
+  // USING makes one column of two, and the alias of an array's element or offset names a column.
+  const merged = new Set(findAll(node, "using").flatMap(({ columns }) => columns.map(({ name }) => keyOf(name))));
+  const apart = aliases.filter(({ name }) => !merged.has(keyOf(name)));
+  refuseRepeats(context, apart, (name) => `Two items of this FROM clause are called ${name}.`);
 }
 
 function checkParts(context: Context, node: Tree.From | Tree.FromItem): void {
@@ -26,6 +44,7 @@ export function checkJoin(context: Context, join: Tree.Join): void {
   const { type, item, on, using } = join;
   checkParts(context, item);
   checkExpressions(context, on, { clause: "ON" });
+  if (type === "RIGHT" || type === "FULL") checkUncorrelated(context, join);
   if (on || using || type === "COMMA" || type === "CROSS" || item.lateral) return;
   const { source } = item;
   const isTable = source.kind === "query" || (source.kind === "path" && !context.meanings?.ofPath(source));
@@ -33,18 +52,29 @@ export function checkJoin(context: Context, join: Tree.Join): void {
   if (isTable) refuse(context, message, { start: join.start, end: item.end });
 }
 
+function checkUncorrelated(context: Context, join: Tree.Join): void {
+  const {
+    type,
+    item: { source },
+  } = join;
+  const array = source.kind === "unnest" ? source.array : source;
+  const owner = array.kind === "path" ? context.meanings?.ofPath(array)?.owner : undefined;
+  if (owner && owner === context.meanings?.scopes.get(join))
+    refuse(context, `A ${type} JOIN cannot unnest an array of its left side. Use LEFT JOIN.`, array);
+}
+
 export function checkTableOperator(context: Context, operator: Tree.TableOperator): void {
   if (operator.kind !== "pivot") return checkQueriesIn(context, operator);
-  for (const { expression, alias } of operator.aggregates) {
+  for (const { expression } of operator.aggregates) {
     const { aggregate, unknown } = checkExpressions(context, expression, { clause: "PIVOT", aggregates: true });
     if (!aggregate && !unknown) refuse(context, "PIVOT needs an aggregate here.", expression);
-    else if (!alias && operator.aggregates.length > 1)
-      refuse(context, "Each of several aggregates in a PIVOT needs an alias.", expression);
   }
+  const nameless = operator.aggregates.length > 1 && operator.aggregates.find(({ alias }) => !alias);
+  if (nameless) refuse(context, "Each of several aggregates in a PIVOT needs an alias.", nameless);
   checkExpressions(context, [operator.for, operator.values], { clause: "the FOR of a PIVOT" });
 }
 
-function aliasesIn(context: Context, node: Tree.From | Tree.FromItem): (Span & { name: string })[] {
+function aliasesIn(context: Context, node: Tree.From | Tree.FromItem): Alias[] {
   if (node.kind === "from")
     return [node.first, ...node.joins.map(({ item }) => item)].flatMap((item) => aliasesIn(context, item));
   const { source, alias, offset, operators } = node;

@@ -20,7 +20,7 @@ export type CallMeaning = Pick<FunctionDefinition, "name" | "kind"> & Partial<Fu
 export class Meanings {
   readonly names = new Map<Tree.Identifier, NameMeaning>();
   readonly calls = new Map<Tree.Call, CallMeaning>();
-  readonly scopes = new Map<Tree.Select | Tree.Aggregate | Tree.Extend, Scope>();
+  readonly scopes = new Map<Tree.Select | Tree.Aggregate | Tree.Extend | Tree.Join, Scope>();
   /** The columns that a star gives. */
   readonly stars = new Map<Tree.Star, Row>();
   /** The names without a dataset that are read as tables, and of which nothing is known. */

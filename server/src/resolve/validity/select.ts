@@ -46,8 +46,10 @@ export function checkSelect(context: Context, select: Tree.Select, orderBy: Tree
     if (having) refuse(context, `HAVING ${need}.${inHaving.aggregate ? "" : " Otherwise use WHERE."}`, having);
     else if (inOrder.aggregate) refuse(context, `An aggregate in ORDER BY ${need}.`, inOrder.aggregate.name);
   }
-  if (select.distinct && orderBy && context.pass.problems.length === reported)
-    checkDistinctOrder(context, { select, orderBy, list, scope: query.scope });
+  if (!select.distinct || !orderBy || context.pass.problems.length > reported) return;
+  const call = inOrder.aggregate ?? inOrder.window;
+  if (call) refuse(context, "After DISTINCT, ORDER BY cannot compute this. Select it, and use its alias.", call.name);
+  else checkDistinctOrder(context, { select, orderBy, list, scope: query.scope });
 }
 
 /** Checks the named windows on the way. */
@@ -70,8 +72,9 @@ export function surroundingsOf(
 
 export function checkItem(context: Context, item: Tree.SelectItem, place: Place): Contents {
   if (item.kind === "item") return checkExpressions(context, item.expression, place);
-  const names = [...item.except, ...item.replace.map(({ name }) => name)];
-  refuseRepeats(context, names, (name) => `EXCEPT and REPLACE can name ${name} only once.`);
+  const names = item.replace.map(({ name }) => name);
+  refuseRepeats(context, item.except, (name) => `EXCEPT names ${name} twice.`);
+  refuseRepeats(context, names, (name) => `REPLACE names ${name} twice.`);
   if (item.except.length > 0 && context.meanings?.stars.get(item)?.entries.length === 0)
     refuseWidth(context, "EXCEPT leaves this star no columns.", item);
   return checkExpressions(context, [item.operand, item.replace], place);

@@ -7,6 +7,7 @@ import { didYouMean, MAX_SUGGESTIONS, nearest } from "../../text/spelling";
 import type { Context } from "../context";
 import { keyOf } from "../model/row";
 import { checkExpressions, checkQueriesIn } from "./expression";
+import { checkTargetAlias } from "./from";
 import { refuse, refuseRepeats } from "./refuse";
 
 export function checkValidity(context: Context, statement: Tree.Statement): void {
@@ -58,9 +59,11 @@ function checkWrite(context: Context, node: Tree.Node): void {
     const at = { start: node.start, end: node.start + keyword.length };
     refuse(context, `${keyword} needs a WHERE clause. For every row, write WHERE TRUE.`, at);
   }
+  if (node.kind === "update" && node.alias && node.from) checkTargetAlias(context, node.alias, node.from);
   if (node.kind === "update") checkAssignments(context, node.assignments);
   if (node.kind === "insert") checkInsert(context, node.columns, node.source.kind === "values" ? node.source.rows : []);
   if (node.kind !== "merge") return;
+  if (node.alias) checkTargetAlias(context, node.alias, node.source);
   for (const { action } of node.clauses) {
     if (action.kind === "update") checkAssignments(context, action.assignments);
     if (action.kind === "insert") checkInsert(context, action.columns, []);

@@ -41,7 +41,7 @@ export function typeFindings(action: AnalyzedAction, problems: readonly SqlProbl
       ...finding,
       related: [...related, ...callsLeadingTo(action, problem.at)],
       subject: fixOf(action, problem),
-      atMost: mayVary ? "warning" : finding.atMost,
+      atMost: mayVary || problem.failsAtRunTime ? "warning" : finding.atMost,
     };
   });
 }

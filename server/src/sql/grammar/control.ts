@@ -13,8 +13,9 @@ export function block(cursor: Cursor): Control {
   const { start } = cursor.advance();
   const branches = [branch(cursor, undefined)];
   if (cursor.eatPhrase("EXCEPTION", "WHEN", "ERROR", "THEN")) branches.push(branch(cursor, undefined));
-  if (!leftOpen(cursor)) cursor.expect("END");
-  return { kind: "block", keyword: "BEGIN", start, end: cursor.end, operand: undefined, branches };
+  const unclosed = leftOpen(cursor);
+  if (!unclosed) cursor.expect("END");
+  return { kind: "block", keyword: "BEGIN", start, end: cursor.end, operand: undefined, branches, unclosed };
 }
 
 export function ifStatement(cursor: Cursor): Control {
@@ -54,8 +55,9 @@ export function forLoop(cursor: Cursor): ForLoop {
   const query = bracketedQuery(cursor);
   reach(cursor, "DO");
   const statements = nestedStatements(cursor);
+  const unclosed = leftOpen(cursor);
   end(cursor, "FOR");
-  return { kind: "for", start, end: cursor.end, variable, query, statements };
+  return { kind: "for", start, end: cursor.end, variable, query, statements, unclosed };
 }
 
 function branch(cursor: Cursor, condition: Expression | undefined): Branch {

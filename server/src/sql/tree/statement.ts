@@ -252,6 +252,8 @@ export interface Control extends Span {
   /** The value that a CASE compares. */
   readonly operand: Expression | undefined;
   readonly branches: readonly Branch[];
+  /** Of a block: a later piece closes it, so its variables live on. */
+  readonly unclosed?: boolean;
 }
 
 export interface Branch {
@@ -266,6 +268,8 @@ export interface ForLoop extends Span {
   readonly variable: Identifier;
   readonly query: Query;
   readonly statements: readonly Statement[];
+  /** As in `Control`. */
+  readonly unclosed: boolean;
 }
 
 /** A statement that moves no data (GRANT, COMMIT, ASSERT, CREATE SCHEMA...), or text that is no statement at all. */

@@ -22,7 +22,7 @@ scalar TIME: A time of day from its parts, or that of a point in time.
   (value TIME|DATETIME|TIMESTAMP) TIME
   (timestamp TIMESTAMP, time_zone STRING) TIME
 scalar TIMESTAMP: The moment that a text, a date or a civil time stands for.
-  (value STRING|DATE|DATETIME, time_zone? STRING) TIMESTAMP
+  (value STRING|DATE|DATETIME, time_zone? STRING, precision? => INT64) TIMESTAMP
   (value TIMESTAMP) TIMESTAMP
 scalar DATE_ADD, DATE_SUB: A date, moved by an interval.
   (date DATE, step DateStep) DATE
@@ -82,7 +82,7 @@ scalar PARSE_DATETIME: Reads a civil time by a format.
 scalar PARSE_TIME: Reads a time of day by a format.
   (format STRING, text STRING) TIME
 scalar PARSE_TIMESTAMP: Reads a timestamp by a format.
-  (format STRING, text STRING, time_zone? STRING) TIMESTAMP
+  (format STRING, text STRING, time_zone? STRING, precision? => INT64) TIMESTAMP
 scalar DATE_FROM_UNIX_DATE: The date so many days after 1970-01-01.
   (days INT64) DATE
 scalar UNIX_DATE: The days since 1970-01-01.

@@ -20,6 +20,8 @@ scalar ARRAY_AVG [unlisted]: The mean of the elements.
   (array ARRAY<INT64>) FLOAT64
   (array ARRAY<Real>) Real
   (array ARRAY<INTERVAL>) INTERVAL
+scalar ARRAY_DISTINCT [unlisted]: Each element once.
+  (array ARRAY<T> passes) ARRAY<T>
 scalar ARRAY_FIRST_N, ARRAY_LAST_N, ARRAY_REMOVE_FIRST_N, ARRAY_REMOVE_LAST_N [unlisted]: Keeps or drops one end.
   (array ARRAY<T> passes, n INT64) ARRAY<T>
 scalar ARRAY_ZIP, ARRAY_FIND_ALL, ARRAY_OFFSETS [unlisted]: Pairs or searches the elements of arrays.
@@ -64,6 +66,12 @@ scalar SPLIT_SUBSTR [unlisted]: Some of the parts between delimiters.
   (value STRING, delimiter STRING, start INT64, count? INT64) STRING
 scalar JSON_CONTAINS [unlisted]: Whether one JSON document holds another.
   (json JSON, part JSON) BOOL
+scalar RANGE_IS_START_UNBOUNDED, RANGE_IS_END_UNBOUNDED [unlisted]: Whether a range lacks that bound.
+  (range RANGE) BOOL
+scalar ZSTD_COMPRESS, ZSTD_DECOMPRESS_TO_BYTES [unlisted]: Compresses or expands with Zstandard.
+  (value Text, ...) BYTES
+scalar ZSTD_DECOMPRESS_TO_STRING [unlisted]: Expands Zstandard into a string.
+  (bytes BYTES, ...) STRING
 scalar SAFE_TO_JSON [unlisted]: Any value as JSON, with null for what cannot be.
   (value ANY) JSON
 scalar BOOL_ARRAY, LAX_BOOL_ARRAY [unlisted]: A JSON array of booleans.
@@ -86,6 +94,13 @@ scalar ST_DUMPPOINTS [unlisted]: The vertices of a shape.
   (shape GEOGRAPHY) ARRAY<GEOGRAPHY>
 aggregate ST_ACCUM [distinct unlisted]: The shapes of the group as an array.
   (shape GEOGRAPHY) ARRAY<GEOGRAPHY>
+aggregate ELEMENTWISE_SUM [distinct unlisted]: The totals of the arrays, position by position.
+  (array ARRAY<Number>) ARRAY<Number>
+  (array ARRAY<INTERVAL>) ARRAY<INTERVAL>
+aggregate ELEMENTWISE_AVG [distinct unlisted]: The means of the arrays, position by position.
+  (array ARRAY<INT64>) ARRAY<FLOAT64>
+  (array ARRAY<Real>) ARRAY<Real>
+  (array ARRAY<INTERVAL>) ARRAY<INTERVAL>
 window IS_FIRST, IS_LAST [frameless unlisted]: Whether the row is among the first or last few of its partition.
   (rows INT64) BOOL
 `;

@@ -4,10 +4,10 @@ operator +: Adds numbers, days to a date, or an interval to a point in time.
   (x Number, y Number) Number
   (date DATE, days INT64) DATE
   (days INT64, date DATE) DATE
-  (time TIMESTAMP, interval INTERVAL) TIMESTAMP
   (time DATETIME, interval INTERVAL) DATETIME
-  (interval INTERVAL, time TIMESTAMP) TIMESTAMP
+  (time TIMESTAMP, interval INTERVAL) TIMESTAMP
   (interval INTERVAL, time DATETIME) DATETIME
+  (interval INTERVAL, time TIMESTAMP) TIMESTAMP
   (x INTERVAL, y INTERVAL) INTERVAL
   (x Number) Number
 operator -: Subtracts, or changes the sign.
@@ -15,8 +15,8 @@ operator -: Subtracts, or changes the sign.
   (date DATE, days INT64) DATE
   (end Moment, start Moment) INTERVAL
   (end TIME, start TIME) INTERVAL
-  (time TIMESTAMP, interval INTERVAL) TIMESTAMP
   (time DATETIME, interval INTERVAL) DATETIME
+  (time TIMESTAMP, interval INTERVAL) TIMESTAMP
   (x INTERVAL, y INTERVAL) INTERVAL
   (x Number) Number
   (x INTERVAL) INTERVAL
@@ -58,12 +58,14 @@ operator LIKE: Matches a pattern with % and _.
   (x Text, pattern+ Text) BOOL
 operator LIKE UNNEST: Matches the patterns of an array.
   (x Text, patterns ARRAY<Text>) BOOL
+operator INTERVAL: So many days, or other parts, as an interval.
+  (part IntervalPart) INTERVAL
 operator EXTRACT: One part of a date, a time or an interval.
   (part DateField, from DATE) INT64
   (part DatetimeField, from TIMESTAMP, time_zone? STRING) INT64
   (part DatetimeField, from DATETIME) INT64
   (part TimePart, from TIME) INT64
-  (part IntervalField, from INTERVAL) INT64
+  (part DatetimeField, from INTERVAL) INT64
 operator EXTRACT DATE: The day of a point in time.
   (from TIMESTAMP, time_zone? STRING) DATE
   (from DATETIME) DATE
