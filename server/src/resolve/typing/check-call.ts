@@ -1,10 +1,10 @@
 // Checks a call, or the use of an operator, against the catalog, and words what is wrong with it.
-import { formatArguments } from "../../types/format";
 import type * as Tree from "../../sql/tree";
 import { counted } from "../../text/plural";
 import type { Span } from "../../text/span";
 import { nearest } from "../../text/spelling";
 import { alternatives } from "../../text/wording";
+import { formatArguments } from "../../types/format";
 import { functionNamed, type FunctionDefinition, type Trait } from "../../types/functions";
 import { matchCall, type Argument, type Fault, type Match } from "../../types/match";
 import type { Accepted } from "../../types/signature";
