@@ -1,7 +1,10 @@
 import * as vscode from "vscode";
 import { LanguageClient, TransportKind } from "vscode-languageclient/node";
 import type { InitializationOptions } from "../../server/src/protocol/status";
+import { PROJECT_ALLOWED_NOTIFICATION } from "../../server/src/protocol/status";
 import { traceChannelOf } from "./trace";
+
+const ALLOWED_PROJECTS = "allowedProjects";
 
 /** By path as well as by language, since another extension may claim these files under an id of its own. */
 const PROJECT_FILES = [
@@ -13,14 +16,19 @@ const PROJECT_FILES = [
 
 export function createClient(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): LanguageClient {
   const server = { module: context.asAbsolutePath("dist/cli.js"), args: ["lsp"], transport: TransportKind.ipc };
-  return new LanguageClient("sqlxLineage", "SQLX Lineage", server, {
+  const allowedProjects = (): string[] => context.workspaceState.get(ALLOWED_PROJECTS, []);
+  const client = new LanguageClient("sqlxLineage", "SQLX Lineage", server, {
     documentSelector: [
       { scheme: "file", language: "sqlx" },
       ...PROJECT_FILES.map((pattern) => ({ scheme: "file", pattern })),
     ],
     outputChannel: log,
     traceOutputChannel: traceChannelOf(log),
-    initializationOptions: (): InitializationOptions => ({ trusted: vscode.workspace.isTrusted, extended: true }),
+    initializationOptions: (): InitializationOptions => ({
+      trusted: vscode.workspace.isTrusted,
+      extended: true,
+      allowedProjects: allowedProjects(),
+    }),
     middleware: {
       provideHover: (document, position, token, next) =>
         isOn("hover", document) ? next(document, position, token) : null,
@@ -29,6 +37,10 @@ export function createClient(context: vscode.ExtensionContext, log: vscode.LogOu
         isOn("completion", document) ? next(document, position, completion, token) : null,
     },
   });
+  client.onNotification(PROJECT_ALLOWED_NOTIFICATION, ({ root }: { root: string }) => {
+    void context.workspaceState.update(ALLOWED_PROJECTS, [...allowedProjects(), root]);
+  });
+  return client;
 }
 
 /** These can be switched off where another extension does the same job. */

@@ -1,13 +1,12 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { AnalysisPass } from "../../server/src/analysis/analysis-pass";
-import { Engine } from "../../server/src/analysis/engine";
 import { Pacer } from "../../server/src/analysis/pacer";
 import { Snapshot } from "../../server/src/analysis/snapshot";
 import { graphJson } from "../../server/src/formats/graph-json";
-import { createCompiler } from "../../server/src/host/compiler/process";
 import { ProjectFiles } from "../../server/src/project/files";
 import { Linter } from "../../server/src/rules/linter";
+import { Project } from "../../server/src/workspace/project";
 import {
   analyze,
   createProject,
@@ -78,7 +77,7 @@ test("after any series of edits, the graph and the diagnostics are those of a fr
       let incremental;
       for (const change of edits) incremental = await outcome(engine, linter, (files = files.with([change])));
 
-      const fresh = new Engine(createCompiler(temporaryFolder()), { sourceMaps: true });
+      const fresh = new Project(temporaryFolder());
       const copy = ProjectFiles.of(files.all().map(({ path, text }) => [path, text]));
       expect(incremental).toEqual(await outcome(fresh, new Linter(), copy).finally(() => fresh.dispose()));
     }),

@@ -6,11 +6,14 @@ import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-languageserver/node";
 import { URI } from "vscode-uri";
-import { CLI, cleanEnvironment } from "./cli";
+import { cleanEnvironment, CLI } from "./cli";
 import { pathInProject } from "./projects";
 
 /** Call inside a test: the server ends with it. */
-export async function startServer(root, { capabilities = {}, initializationOptions, env, folders = [root] } = {}) {
+export async function startServer(
+  root,
+  { capabilities = {}, initializationOptions, env, folders = [root], answer = () => null } = {},
+) {
   const child = spawn(process.execPath, [CLI, "lsp", "--stdio"], {
     env: cleanEnvironment(env),
     stdio: ["pipe", "pipe", "inherit"],
@@ -28,7 +31,7 @@ export async function startServer(root, { capabilities = {}, initializationOptio
 
   const received = [];
   connection.onNotification((method, params) => void received.push({ method, params }));
-  connection.onRequest((method, params) => (received.push({ method, params }), null));
+  connection.onRequest((method, params) => (received.push({ method, params }), answer(method, params)));
   connection.listen();
   const initialized = await connection.sendRequest("initialize", {
     processId: process.pid,

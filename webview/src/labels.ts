@@ -28,8 +28,8 @@ export const LINK_NAMES: Record<LinkKind, string> = {
 const ORIGIN_NAMES = { openlineage: "OpenLineage", cdap: "CDAP", stated: "stated by hand" };
 
 /** The line below a card's name. */
-export function captionOf({ dataset, kind, origin }: ViewNode): string {
-  const from = origin ? ORIGIN_NAMES[origin] : kind === "external" && "outside";
+export function captionOf({ dataset, kind, origin, project }: ViewNode): string {
+  const from = origin ? ORIGIN_NAMES[origin] : project ? `in ${project}` : kind === "external" && "outside";
   return [from, dataset].filter(Boolean).join(" · ") || KIND_NAMES[kind];
 }
 

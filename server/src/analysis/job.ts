@@ -12,6 +12,7 @@ export function jobOf(action: CompiledAction, resolution: Resolution): Job {
   const job: Job = {
     id: action.id,
     origin: "dataform",
+    ...(action.linked && { project: action.linked.name }),
     file: action.file,
     dependencies: action.dependencies,
     reads: sortedUnique([...resolution.reads.map(({ table }) => table), ...reads.map(targetId)]),

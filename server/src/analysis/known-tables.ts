@@ -18,7 +18,7 @@ export class KnownTables {
 
   constructor(
     files: ProjectFiles,
-    private readonly imported: ImportedLineage,
+    private readonly imported?: ImportedLineage,
   ) {
     for (const file of files.under(SCHEMAS_FOLDER)) {
       const table = tableOfSchemaFile(file.path);
@@ -30,7 +30,7 @@ export class KnownTables {
   }
 
   get(table: string): KnownTable | undefined {
-    return this.byId.get(table) ?? this.imported.knownTable(table);
+    return this.byId.get(table) ?? this.imported?.knownTable(table);
   }
 
   schemaOf(table: string): TableSchema {

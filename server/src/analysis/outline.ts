@@ -1,9 +1,10 @@
 // Most edits change only what a query selects. This is the part of a project that such an edit leaves as it was.
 import { isDeepStrictEqual } from "node:util";
 import type { CompiledAction } from "../project/action";
-import type { CompiledProject } from "../project/compiler";
+import type { ProjectFiles } from "../project/files";
 import { addTo } from "../text/maps";
 import type { AnalyzedAction } from "./analyzed-action";
+import type { JoinedProject } from "./linked-actions";
 
 /**
  * Every file but SQLX; which actions there are, with their configs, refs and routines; the tables that each reads and
@@ -37,11 +38,11 @@ export class Outline {
 }
 
 /** The positions of the actions whose SQL changed, or nothing if the compiled projects differ in more than that. */
-export function editedPositions(before: CompiledProject, after: CompiledProject): number[] | undefined {
+export function editedPositions(before: JoinedProject, after: JoinedProject): number[] | undefined {
   if (!isDeepStrictEqual(projectOutline(before), projectOutline(after))) return undefined;
   const edited: number[] = [];
-  for (let position = 0; position < after.actions.length; position++) {
-    const [was, is] = [before.actions[position], after.actions[position]];
+  for (let position = 0; position < after.allActions.length; position++) {
+    const [was, is] = [before.allActions[position], after.allActions[position]];
     if (was === is) continue;
     if (!was || !is || !isDeepStrictEqual(compiledOutline(was), compiledOutline(is))) return undefined;
     edited.push(position);
@@ -55,8 +56,15 @@ export function keepsOutline(before: AnalyzedAction, after: AnalyzedAction): boo
   return after.compiled.type !== "test" && isDeepStrictEqual(resolvedOutline(before), resolvedOutline(after));
 }
 
-function projectOutline({ actions, mayLackActions, lostNames, warehouse, defaults }: CompiledProject): unknown {
-  return [actions.length, mayLackActions, lostNames, warehouse, defaults];
+function projectOutline({
+  actions,
+  allActions,
+  mayLackActions,
+  lostNames,
+  warehouse,
+  defaults,
+}: JoinedProject): unknown {
+  return [actions.length, allActions.length, mayLackActions, lostNames, warehouse, defaults];
 }
 
 function compiledOutline(action: CompiledAction): unknown {
@@ -70,4 +78,19 @@ function resolvedOutline({ job, resolution, inputs }: AnalyzedAction): unknown {
     resolution.writes.map(({ table, how, object }) => [table, how, object]),
     resolution.columnChanges,
   ];
+}
+
+/** The SQLX files that were edited, in any of the projects, or nothing if more than that has changed. */
+export function editedSqlxFiles(before: ProjectFiles, after: ProjectFiles): string[] | undefined {
+  // An edit that was undone counts too, since an action is matched to its file by identity.
+  const paths = after.replacedSince(before);
+  if (before.linked.length !== after.linked.length) return undefined;
+  for (const [at, { folder, files }] of after.linked.entries()) {
+    const was = before.linked[at];
+    if (was?.folder !== folder) return undefined;
+    if (was.files === files) continue;
+    if (typeof files === "string" || typeof was.files === "string") return undefined;
+    paths.push(...files.replacedSince(was.files).map((path) => `${folder}/${path}`));
+  }
+  return paths.every((path) => path.endsWith(".sqlx") && before.get(path) && after.get(path)) ? paths : undefined;
 }

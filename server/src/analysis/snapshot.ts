@@ -4,7 +4,6 @@ import type { Job, KnownColumns } from "../graph/model";
 import { withShards } from "../graph/wildcards";
 import type { CompiledAction, Target } from "../project/action";
 import { definesTable, type ActionType } from "../project/action";
-import type { CompiledProject } from "../project/compiler";
 import { CONFIG_FILE, readConfig, type ProjectConfig } from "../project/config";
 import type { ProjectFiles } from "../project/files";
 import { DATAFORM_JSON, readSettings, WORKFLOW_SETTINGS, type Settings } from "../project/settings";
@@ -12,15 +11,16 @@ import type { Catalog, TableSchema } from "../resolve/catalog";
 import type { Detail, VisibleName } from "../resolve/detail";
 import type { ActionSql, Resolution, SqlPosition } from "../resolve/resolution";
 import { namesAt, resolveAction, resolveDetail } from "../resolve/resolve-action";
-import type { ColumnNote } from "../sources/known-table";
+import type { ColumnNote, KnownTable } from "../sources/known-table";
 import type { FileProblem } from "../text/errors";
 import { getOrCreate, groupBy } from "../text/maps";
 import { compareText, sortedUnique } from "../text/order";
 import { START_OF_FILE } from "../text/span";
 import { sqlOf } from "./action-sql";
-import { AnalysisPass } from "./analysis-pass";
+import { AnalysisPass, cacheKey } from "./analysis-pass";
 import type { AnalyzedAction } from "./analyzed-action";
 import type { ImportedLineage } from "./imported-lineage";
+import type { JoinedProject } from "./linked-actions";
 import type { Outline } from "./outline";
 import { Pacer } from "./pacer";
 import { statedJobs } from "./stated-lineage";
@@ -31,11 +31,13 @@ const VIEW_TYPES: readonly ActionType[] = ["view", "materialized_view", "asserti
 /** Everything that is known of a project at one moment. It never changes, so a request can take its time with it. */
 export class Snapshot {
   readonly files: ProjectFiles;
-  readonly compiled: CompiledProject;
+  readonly compiled: JoinedProject;
   readonly settings: Settings;
   readonly config: ProjectConfig;
   /** Sorted by id. */
   readonly actions: readonly AnalyzedAction[];
+  /** Those, and then the actions of linked projects. */
+  readonly allActions: readonly AnalyzedAction[];
   /** The same object as in earlier snapshots, if the edits since then left it as it was. */
   readonly outline: Outline;
   readonly imported: ImportedLineage;
@@ -56,18 +58,22 @@ export class Snapshot {
     this.compiled = pass.project;
     this.settings = readSettings(pass.files);
     this.config = readConfig(pass.files);
-    this.actions = pass.actions;
+    this.allActions = pass.actions;
+    const { length } = pass.project.actions;
+    this.actions = length === pass.actions.length ? pass.actions : pass.actions.slice(0, length);
     this.outline = pass.outline;
     this.imported = pass.imported;
     this.stated = statedJobs(this.config.values.lineage ?? {}, pass.written, {
-      jobOf: (id) => this.action(id)?.job,
+      jobOf: (id) => this.anyAction(id)?.job,
       schemaOf: (table) => this.schemaOf(table),
     });
   }
 
   get graph(): LineageGraph {
     if (this.lineage) return this.lineage;
-    const jobs = [...this.actions.map(({ id, job }) => this.stated.get(id) ?? job), ...this.outsideJobs];
+    const isLinked = this.allActions !== this.actions;
+    const actions = isLinked ? this.allActions.filter((each) => this.anyAction(each.id) === each) : this.actions;
+    const jobs = [...actions.map(({ id, job }) => this.stated.get(id) ?? job), ...this.outsideJobs];
     const knownColumns = (table: string): KnownColumns => {
       const { columns, open } = this.schemaOf(table);
       return { names: columns.map(({ name }) => name), open };
@@ -89,8 +95,12 @@ export class Snapshot {
   }
 
   /** Each after those that it reads or depends on, cycles apart. */
-  get actionsInOrder(): Iterable<AnalyzedAction> {
-    return this.outline.order.map((position) => this.actions[position] as AnalyzedAction);
+  get actionsInOrder(): AnalyzedAction[] {
+    return this.allActionsInOrder.filter(({ compiled }) => !compiled.linked);
+  }
+
+  get allActionsInOrder(): AnalyzedAction[] {
+    return this.outline.order.map((position) => this.allActions[position] as AnalyzedAction);
   }
 
   /** Faults in this tool's own files, and settings that cannot be read. The compiler reports the files that it needs. */
@@ -104,8 +114,20 @@ export class Snapshot {
     return [...this.config.problems, ...written.problems, ...known.problems, ...imported.problems, ...unreadable];
   }
 
+  /** Of this project. */
   action(id: string): AnalyzedAction | undefined {
     return this.pass.action(id);
+  }
+
+  /** The one that stands for the id in the graph: an action of a linked project comes before a declaration here. */
+  anyAction(id: string): AnalyzedAction | undefined {
+    const position = this.pass.names.positionInGraph(id);
+    return position === undefined ? undefined : this.allActions[position];
+  }
+
+  /** The one that builds the table and those that declare it, this project's first. */
+  actionsWithId(id: string): AnalyzedAction[] {
+    return this.pass.names.positionsOf(id).flatMap((position) => this.allActions[position] ?? []);
   }
 
   /** What `ref()` finds. */
@@ -118,10 +140,12 @@ export class Snapshot {
     return this.pass.names.named(typed).flatMap(({ id }) => this.action(id) ?? []);
   }
 
-  /** What this project would be if its actions compiled to these. Only what that reaches is resolved again. */
-  async withCompiled(actions: readonly CompiledAction[]): Promise<Snapshot> {
-    const cache = new Map(this.actions.map((action) => [action.id, action]));
-    return new Snapshot(await AnalysisPass.run(this.files, { ...this.compiled, actions }, cache, new Pacer()), true);
+  /** What the project would be if its actions compiled otherwise. Only what that reaches is resolved again. */
+  async withCompiled(change: (action: CompiledAction) => CompiledAction): Promise<Snapshot> {
+    const cache = new Map(this.allActions.map((action) => [cacheKey(action.compiled), action]));
+    const allActions = this.compiled.allActions.map(change);
+    const project = { ...this.compiled, allActions, actions: allActions.slice(0, this.actions.length) };
+    return new Snapshot(await AnalysisPass.run(this.files, project, cache, new Pacer()), true);
   }
 
   /** The action whose table this is. An operation without `hasOutput` has a name but no table. */
@@ -130,12 +154,17 @@ export class Snapshot {
     return action && definesTable(action.compiled) ? action : undefined;
   }
 
+  anyDefinerOf(table: string): AnalyzedAction | undefined {
+    const action = this.anyAction(table);
+    return action && definesTable(action.compiled) ? action : undefined;
+  }
+
   actionsIn(file: string): readonly AnalyzedAction[] {
-    return (this.byFile ??= groupBy(this.actions, (action) => action.file.path)).get(file) ?? [];
+    return (this.byFile ??= groupBy(this.allActions, (action) => action.file.path)).get(file) ?? [];
   }
 
   schemaOf(table: string): TableSchema {
-    return this.definerOf(table)?.schema ?? this.pass.known.schemaOf(table);
+    return this.anyDefinerOf(table)?.schema ?? this.pass.known.schemaOf(table);
   }
 
   /** The tables whose columns only an import tells. It may be stale, so no error may rest on them. */
@@ -144,12 +173,16 @@ export class Snapshot {
   }
 
   descriptionOf(table: string): string | undefined {
-    return this.action(table)?.compiled.config.description ?? this.pass.known.get(table)?.description;
+    const described = [...this.actionsWithId(table).map(({ compiled }) => compiled.config), ...this.savedOf(table)];
+    return described.find(({ description }) => description !== undefined)?.description;
   }
 
   /** Descriptions and policy tags: those of the action's config, then those of a schema file. */
   columnNotesOf(table: string): ColumnNote[] {
-    return [...(this.definerOf(table)?.compiled.config.columns ?? []), ...(this.pass.known.get(table)?.columns ?? [])];
+    const configs = this.actionsWithId(table).flatMap(({ compiled }) =>
+      definesTable(compiled) ? compiled.config : [],
+    );
+    return [...configs, ...this.savedOf(table)].flatMap(({ columns }): readonly ColumnNote[] => columns);
   }
 
   detailOf(action: AnalyzedAction): Detail {
@@ -173,9 +206,13 @@ export class Snapshot {
     return namesAt(this.sqlOf(action), this.catalogOf(action), piece, offset);
   }
 
+  private savedOf(table: string): KnownTable[] {
+    return [this.pass.known, ...this.pass.linkedKnown.values()].flatMap((known) => known.get(table) ?? []);
+  }
+
   /** The tables that the project declares or fills. Views are left out, as a wildcard cannot read them. */
   private storedTables(): string[] {
-    const tables = this.actions.flatMap(({ id, compiled, resolution: { writes } }) => {
+    const tables = this.allActions.flatMap(({ id, compiled, resolution: { writes } }) => {
       const isView =
         VIEW_TYPES.includes(compiled.type) || writes.some(({ table, object }) => table === id && object === "view");
       const others = writes.filter(({ table, object, how }) => table !== id && object === "table" && how !== "drop");
@@ -189,11 +226,11 @@ export class Snapshot {
   }
 
   /** Repeats the answers that the action got at first. In a cycle, later ones would differ. */
-  private catalogOf({ inputs }: AnalyzedAction): Catalog {
+  private catalogOf({ compiled, inputs }: AnalyzedAction): Catalog {
     const answers = new Map(inputs.tables.map(({ written, answer }) => [written, answer]));
     return {
-      table: (path) => answers.get(path.join(".")) ?? this.pass.table(path),
-      routine: (path) => this.pass.routine(path),
+      table: (path) => answers.get(path.join(".")) ?? this.pass.table(path, compiled),
+      routine: (path) => this.pass.routine(path, compiled),
     };
   }
 }

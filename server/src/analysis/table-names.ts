@@ -1,33 +1,37 @@
 import { lastPart } from "../graph/column-path";
-import type { Target } from "../project/action";
+import type { LinkedOrigin, Target } from "../project/action";
 import { definesTable, refMatches, targetId, UNRESOLVED_DATASET, type CompiledAction } from "../project/action";
 import type { CompiledProject } from "../project/compiler";
 import { bigQueryId } from "../sources/ids";
 import { addTo } from "../text/maps";
+import type { JoinedProject } from "./linked-actions";
 
 /** The one matcher of names: from a path in SQL, a `ref()` or a name that a user typed, to an id and its action. */
 export class TableNames {
   private readonly positions: ReadonlyMap<string, number>;
   /** By the last part of the name, with and without a prefix. */
   private readonly byName: ReadonlyMap<string, readonly string[]>;
+  private readonly linkedPositions: ReadonlyMap<string, readonly number[]>;
 
   /** `alike` has actions of the same ids. */
   constructor(
-    private readonly project: CompiledProject,
+    private readonly project: JoinedProject,
     alike?: TableNames,
   ) {
     this.positions = alike?.positions ?? new Map(project.actions.map(({ id }, position) => [id, position]));
     this.byName = alike?.byName ?? idsByName(project);
+    this.linkedPositions = alike?.linkedPositions ?? linkedPositionsOf(project);
   }
 
-  /** A caller that has the path as one text saves joining it again. */
-  idOf(path: readonly string[], written = path.join(".")): string {
+  /** A caller that has the path as one text saves joining it again. With `linked`, the SQL is that project's. */
+  idOf(path: readonly string[], linked?: LinkedOrigin, written = path.join(".")): string {
+    const { database } = linked ?? this.project.defaults;
+    const isWhole =
+      !database || path[0] === UNRESOLVED_DATASET || !lacksProject(path) || (!linked && this.positions.has(written));
     // Legacy SQL and `bq` write project:dataset.table.
-    if (path.at(-2)?.includes(":") && bigQueryId(written) !== written) return bigQueryId(written);
-    const { database } = this.project.defaults;
-    if (!database || path[0] === UNRESOLVED_DATASET || !lacksProject(path) || this.positions.has(written))
-      return written;
-    return `${database}.${written}`;
+    const isLegacy = path.at(-2)?.includes(":") && bigQueryId(written) !== written;
+    const id = isLegacy ? bigQueryId(written) : isWhole ? written : `${database}.${written}`;
+    return linked?.ids.get(id) ?? id;
   }
 
   /** What `ref()` finds. Dataform matches the names before suffixes and prefixes. */
@@ -58,11 +62,40 @@ export class TableNames {
     return position === undefined ? undefined : this.project.actions[position];
   }
 
-  /** Of the action whose table this is. An operation without `hasOutput` has a name but no table. */
-  positionOfDefiner(table: string): number | undefined {
-    const action = this.action(table);
-    return action && definesTable(action) ? this.positionOf(table) : undefined;
+  /** Of this project's action and then the linked ones. All but one of them are declarations. */
+  positionsOf(id: string): readonly number[] {
+    const [own, linked = []] = [this.positions.get(id), this.linkedPositions.get(id)];
+    return own === undefined ? linked : [own, ...linked];
   }
+
+  /** Of the action that builds it in any project, or else of the first that declares it. */
+  positionInGraph(id: string): number | undefined {
+    if (!this.linkedPositions.has(id)) return this.positions.get(id);
+    const positions = this.positionsOf(id);
+    return positions.find((position) => this.at(position).type !== "declaration") ?? positions[0];
+  }
+
+  /**
+   * Of the action whose table this is. An operation without `hasOutput` has a name but no table. A declaration speaks
+   * only to its own project, since its saved schema may be out of date.
+   */
+  positionOfDefiner(table: string, reader?: LinkedOrigin): number | undefined {
+    const positions = this.positionsOf(table).filter((position) => definesTable(this.at(position)));
+    return (
+      positions.find((position) => this.at(position).type !== "declaration") ??
+      positions.find((position) => this.at(position).linked === reader)
+    );
+  }
+
+  private at(position: number): CompiledAction {
+    return this.project.allActions[position] as CompiledAction;
+  }
+}
+
+function linkedPositionsOf({ actions, allActions }: JoinedProject): Map<string, number[]> {
+  const positions = new Map<string, number[]>();
+  for (let at = actions.length; at < allActions.length; at++) addTo(positions, allActions[at]?.id ?? "", at);
+  return positions;
 }
 
 export function canBeReferredTo({ type, nested }: CompiledAction): boolean {

@@ -42,6 +42,11 @@ export function reportProblems(snapshot: Snapshot): void {
   if (snapshot.config.problems.length > 0) throw new UserError(snapshot.config.problems.map(describe).join("\n"));
   const settings = faultsInSettings(snapshot);
   if (snapshot.compiled.warning) console.error(describe(snapshot.compiled.warning));
-  for (const problem of [...settings, ...snapshot.fileProblems, ...snapshot.compiled.problems])
+  for (const problem of [
+    ...settings,
+    ...snapshot.fileProblems,
+    ...snapshot.compiled.problems,
+    ...snapshot.compiled.linkProblems,
+  ])
     console.error(describe(problem));
 }

@@ -74,7 +74,7 @@ export function brokenByLossOfColumn(lost: ColumnRef, comparison: Comparison): s
   const newRef = ({ table, column }: ColumnRef): ColumnRef => ({ table: renames.newIdOf(table), column });
   const passesLossOn = ({ from, to, job }: ColumnLink): boolean => {
     const { table, column } = newRef(to);
-    const found = findColumn(after.definerOf(table)?.job.own?.columns ?? [], column);
+    const found = findColumn(after.anyDefinerOf(table)?.job.own?.columns ?? [], column);
     const isGone = !found || (found.rest !== "" && !schemaColumnAt(after.schemaOf(table), column));
     const stillReads = after.graph.jobs.get(renames.newIdOf(job))?.reads.includes(newRef(from).table);
     return isWildcard(table) || (isGone && stillReads === true);
@@ -95,8 +95,8 @@ function stillNames(job: Job, { table, column }: ColumnRef, comparison: Comparis
     uses.some((use) => use.table === id && pathBelow(column, use.column) !== undefined);
   if (names(job.uses, table)) return true;
   // In a closed table the name now resolves to nothing, or by chance to a column of some open table.
-  const now = comparison.after.action(job.id);
-  const old = comparison.before.action(comparison.renames.oldIdOf(job.id));
+  const now = comparison.after.anyAction(job.id);
+  const old = comparison.before.anyAction(comparison.renames.oldIdOf(job.id));
   if (!now || !old || !names(old.job.uses, comparison.renames.oldIdOf(table))) return false;
   return comparison.isUnedited(job.id) || fallsToOpenTable(column, old, now, comparison.after);
 }

@@ -64,12 +64,14 @@ export class Comparison {
 
   /** Whether the action's SQL is as it was. */
   isUnedited(id: string): boolean {
-    return !this.edited.has(id);
+    const now = this.after.anyAction(id);
+    // The actions of a linked project are not compared.
+    return now?.compiled.linked ? now.file.text === this.before.anyAction(id)?.file.text : !this.edited.has(id);
   }
 
   /** Whether the action was there before, and is written as it was or differs only in layout. */
   isUntouched(id: string): boolean {
-    const [old, now] = [this.before.action(this.renames.oldIdOf(id)), this.after.action(id)];
+    const [old, now] = [this.before.anyAction(this.renames.oldIdOf(id)), this.after.anyAction(id)];
     if (!old || !now) return false;
     const settingsOf = ({ compiled }: AnalyzedAction): unknown => [
       compiled.config,

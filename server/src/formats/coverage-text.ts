@@ -1,6 +1,6 @@
+import type { Snapshot } from "../analysis/snapshot";
 import { coverageOf, type Coverage, type WantedSchema } from "../semantics/coverage";
 import { selectedActions, type Selection } from "../semantics/selectors";
-import type { Snapshot } from "../analysis/snapshot";
 import { SCHEMAS_FOLDER } from "../sources/schema-file";
 import { counted } from "../text/plural";
 import { printable } from "./terminal";
@@ -38,7 +38,7 @@ function wantedText({ table, unknownColumns, openStars }: WantedSchema, snapshot
     unknownColumns && counted(unknownColumns, "unknown column"),
     openStars && counted(openStars, "open star"),
   ];
-  const isSource = (snapshot.definerOf(table)?.compiled.type ?? "declaration") === "declaration";
+  const isSource = (snapshot.anyDefinerOf(table)?.compiled.type ?? "declaration") === "declaration";
   const remedy = isSource ? "" : " (not fetched, as an action makes it: save its `bq show --schema`)";
   return `${table}: ${gains.filter(Boolean).join(", ")}${remedy}`;
 }

@@ -5,7 +5,8 @@ import type { Snapshot } from "../analysis/snapshot";
 import { columnKey, columnNamed } from "../graph/column-path";
 import type { Column, Job, OpenStar, Output } from "../graph/model";
 import type { TableSchema } from "../resolve/catalog";
-import { selectedActions, selectedExternals, type Selection } from "../semantics/selectors";
+import { jobOfAction } from "../semantics/actions";
+import { selectedActions, selectedExternals, selectedLinkedActions, type Selection } from "../semantics/selectors";
 import { sortedUnique, sortedUniqueBy } from "../text/order";
 import { exactTypeName } from "../types/spelling";
 import { fieldsIn, UNKNOWN } from "../types/type";
@@ -26,15 +27,18 @@ export function graphJson(snapshot: Snapshot, selection?: Selection): string {
   }));
   const jobs = snapshot.outsideJobs.filter(({ id }) => selection?.has(id) ?? true).map((job) => jobJson(snapshot, job));
   const list = (items: object[]): string => `[${items.map((item) => `\n${JSON.stringify(item)}`).join(",")}\n]`;
-  const others = jobs.length > 0 ? `,"jobs":${list(jobs)}` : "";
+  const linked = selectedLinkedActions(snapshot, selection).map((action) => actionJson(snapshot, action));
+  const optional = Object.entries({ jobs, linked }).filter(([, items]) => items.length > 0);
+  const others = optional.map(([key, items]) => `,"${key}":${list(items)}`).join("");
   return `{"version":1,"actions":${list(actions)},"externals":${list(externals)}${others}}\n`;
 }
 
 function actionJson(snapshot: Snapshot, action: AnalyzedAction): object {
   const { id, compiled } = action;
-  const job = snapshot.graph.jobs.get(id) ?? action.job;
+  const job = jobOfAction(snapshot, action);
   return {
     id,
+    project: snapshot.anyAction(id)?.compiled.linked?.name,
     type: compiled.type,
     file: compiled.file,
     dependencies: job.dependencies,

@@ -1,7 +1,8 @@
-import { selectedActions, type Selection } from "../semantics/selectors";
 import type { Snapshot } from "../analysis/snapshot";
 import { joinPath, withFields } from "../graph/column-path";
 import type { Column, ColumnRef, Job, OpenStar, Output, Source } from "../graph/model";
+import { jobOfAction } from "../semantics/actions";
+import { selectedActions, selectedLinkedActions, type Selection } from "../semantics/selectors";
 import { coverageText } from "./coverage-text";
 import { printable, shortNames, type Namer } from "./terminal";
 
@@ -9,9 +10,11 @@ const MAX_NAME_WIDTH = 32;
 
 export function graphText(snapshot: Snapshot, selection?: Selection): string {
   const nameOf = shortNames(snapshot);
-  const actions = selectedActions(snapshot, selection).map(({ id, compiled, job }) => {
-    const joined = snapshot.graph.jobs.get(id) ?? job;
-    const kind = compiled.type.replace("_", " ") + (joined.stated ? " with stated lineage" : "");
+  const own = selectedActions(snapshot, selection).filter((action) => snapshot.anyAction(action.id) === action);
+  const actions = [...own, ...selectedLinkedActions(snapshot, selection)].map((action) => {
+    const joined = jobOfAction(snapshot, action);
+    const where = joined.project === undefined ? "" : ` in ${joined.project}`;
+    const kind = action.compiled.type.replace("_", " ") + where + (joined.stated ? " with stated lineage" : "");
     return jobLines(snapshot, joined, kind, nameOf);
   });
   const others = snapshot.outsideJobs

@@ -18,8 +18,9 @@ type Namer = (node: Node) => string;
 export function traceText(snapshot: Snapshot, report: TraceReport, maxDepth = Infinity): string {
   const shortName = shortNames(snapshot);
   const nameOf: Namer = ({ table, column = "" }) => {
-    const origin = snapshot.graph.jobs.get(table)?.origin ?? "dataform";
-    return joinPath(shortName(table), column) + (origin === "dataform" ? "" : ` [${origin}]`);
+    const { origin = "dataform", project = origin === "dataform" ? undefined : origin } =
+      snapshot.graph.jobs.get(table) ?? {};
+    return joinPath(shortName(table), column) + (project === undefined ? "" : ` [${project}]`);
   };
   const sections = (["upstream", "downstream"] as const).flatMap((direction) => {
     const details = report.details[direction];
@@ -45,7 +46,10 @@ function dataLines(hops: readonly Hop[], details: DirectionReport, direction: Di
     ...(hops.length > 0 ? hopLines : [isCertain ? "Nothing in the project." : "Nothing for certain."]),
     ...listing(
       "Possibly, behind an unknown or a gap:",
-      possible.map((hop) => `${nameOf(hop)}: ${hop.reason.replace(`${hop.table}: `, "")}`),
+      possible.map(
+        ({ reason, ...hop }) =>
+          `${nameOf(hop)}: ${reason.startsWith(`${hop.table}: `) ? reason.slice(hop.table.length + 2) : reason}`,
+      ),
     ),
     ...listing(
       "Not ruled out, since their SQL is not all known:",

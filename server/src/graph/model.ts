@@ -62,6 +62,8 @@ export interface Gap {
 export interface Job {
   readonly id: string;
   readonly origin: "dataform" | "openlineage" | "cdap" | "stated";
+  /** For an action of a linked project: that project's name. */
+  readonly project?: string;
   /** The project file that defines it or holds its import. */
   readonly file: string;
   readonly dependencies: readonly string[];

@@ -1,5 +1,5 @@
 // Finds Dataform projects on disk.
-import { statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { UserError } from "../text/errors";
 import { walkFiles } from "./walk-files";
@@ -37,9 +37,18 @@ export function findProject(path: string): string {
 
 export function projectAtOrAbove(start: string): string | undefined {
   for (let folder = start; ; folder = dirname(folder)) {
-    if (SETTINGS_FILES.some((name) => kindOf(join(folder, name)) === "file")) return folder;
+    if (isProjectRoot(folder)) return folder;
     if (dirname(folder) === folder) return undefined;
   }
+}
+
+export function isProjectRoot(folder: string): boolean {
+  return SETTINGS_FILES.some((name) => kindOf(join(folder, name)) === "file");
+}
+
+/** Past any symbolic links, so that a project has one root however it is reached. */
+export function realPathOf(path: string): string {
+  return kindOf(path) ? realpathSync(path) : path;
 }
 
 function kindOf(path: string): "file" | "folder" | undefined {

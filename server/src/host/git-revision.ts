@@ -51,6 +51,13 @@ export async function readRevision(root: string, commit: string, working: Projec
   ]);
 }
 
+export async function isSameRepository(...folders: string[]): Promise<boolean> {
+  const tops = await Promise.all(
+    folders.map((folder) => runGit(folder, ["rev-parse", "--show-toplevel"]).then(String, () => folder)),
+  );
+  return new Set(tops).size === 1;
+}
+
 /** Local and remote branches, the likeliest base of a comparison first. */
 export async function branchesOf(root: string): Promise<string[]> {
   const format = "--format=%(if)%(symref)%(then)%(else)%(refname:short)%(end)";

@@ -8,6 +8,7 @@ export interface ServerContext {
   readonly client: ClientCapabilities;
   /** The client is our own extension, which understands the messages of protocol/. */
   readonly extended: boolean;
+  readonly allowedProjects: readonly string[];
   /** Resolves once the client has said `initialized`. Before that, the server may ask nothing of it. */
   readonly initialized: Promise<void>;
 }

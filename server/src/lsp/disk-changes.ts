@@ -6,6 +6,7 @@ import {
   type FileEvent,
   type WorkspaceFolder,
 } from "vscode-languageserver/node";
+import { realPathOf } from "../host/discover";
 import { isProjectFile } from "../host/disk";
 import { FolderWatcher } from "../host/folder-watcher";
 import { DATAFORM_JSON, WORKFLOW_SETTINGS } from "../project/settings";
@@ -31,7 +32,9 @@ export const registerDiskChanges: Registration = ({ connection, workspace, clien
   /** A root stays watched when its project goes, since a branch switch may bring it back. */
   const roots = new Set<string>();
   const watchFolders = (): void => {
-    if (!clientWatches) ownWatcher.watch([...roots, ...workspace.folders]);
+    // A client watches only its own folders.
+    const outside = [...roots].filter((root) => !workspace.holds(realPathOf(root)));
+    ownWatcher.watch(clientWatches ? outside : [...roots, ...workspace.folders]);
   };
   const flush = (): void => {
     const events = pending.splice(0);

@@ -13,13 +13,20 @@ export interface OpenDocument {
 
 /** A project's files on disk, under the text of those that are open in the editor. */
 export class EditedFiles {
+  /** With the linked projects. */
   current: ProjectFiles;
+  private unlinked: ProjectFiles | undefined;
   private readonly open = new Map<string, OpenDocument>();
   /** What the disk has for each open document. */
   private readonly diskTexts = new Map<string, string | undefined>();
 
   constructor(private readonly root: string) {
     this.current = readProjectFiles(root);
+  }
+
+  /** Without the linked projects, and the same object until one of its own files changes. */
+  get own(): ProjectFiles {
+    return (this.unlinked = this.unlinked ? this.current.reusing(this.unlinked) : this.current.withLinked([]));
   }
 
   /** The open documents, by path. */

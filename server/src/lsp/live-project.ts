@@ -1,8 +1,10 @@
 import { EventEmitter } from "node:events";
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import type { ProjectFiles } from "../project/files";
+import { realPathOf } from "../host/discover";
+import type { LinkedProject, ProjectFiles } from "../project/files";
 import { messageOf } from "../text/errors";
+import type { Compilers } from "../workspace/compilers";
 import type { Analysis } from "../workspace/project";
 import { Project } from "../workspace/project";
 import { EditedFiles } from "./edited-files";
@@ -14,6 +16,8 @@ const FULL_COMPILE_DEBOUNCE_MS = 200;
 const IDLE_COMPILE = { afterAtLeastMs: 3000, afterCompileTimes: 10 };
 
 interface Events {
+  /** Its files changed, with the path if it was just one. */
+  changed: [string | undefined];
   /** A long analysis has begun. */
   busy: [];
   analyzed: [Analysis];
@@ -28,6 +32,9 @@ export class LiveProject extends EventEmitter<Events> {
   /** The last analysis that finished. It may be behind the text. */
   latest: Analysis | undefined;
   source: Project;
+  readonly realRoot: string;
+  /** For a real path in a linked project, which the editor may know by another. */
+  linkedUriOf: (path: string) => string = uriOfPath;
   private newestRun: Promise<unknown> = Promise.resolve();
   private abort = new AbortController();
   private analyzing: ProjectFiles | undefined;
@@ -38,15 +45,18 @@ export class LiveProject extends EventEmitter<Events> {
   constructor(
     readonly root: string,
     readonly trusted: boolean,
+    private readonly compilers: Compilers,
   ) {
     super();
     this.name = basename(root);
+    this.realRoot = realPathOf(root);
     this.rootUri = uriOfPath(root);
-    this.source = new Project(root, { trusted });
+    this.source = new Project(root, { trusted, compilers });
     this.files = new EditedFiles(root);
   }
 
   uriOf(path: string): string {
+    if (this.files.current.linkOf(path)) return this.linkedUriOf(resolve(this.realRoot, path));
     return this.files.documents.get(path)?.uri ?? uriOfPath(this.root, path);
   }
 
@@ -68,12 +78,19 @@ export class LiveProject extends EventEmitter<Events> {
     if (this.files.current === this.analyzing) return;
     const isQuick = changedPath?.endsWith(".sqlx") ?? false;
     this.start({ debounceMs: isQuick || !this.latest ? 0 : FULL_COMPILE_DEBOUNCE_MS, announce: !isQuick });
+    this.emit("changed", changedPath);
+  }
+
+  /** `changedPath` is the one file, in any of them, whose change led to this. */
+  link(linked: readonly LinkedProject[], changedPath?: string): void {
+    this.files.current = this.files.current.withLinked(linked);
+    this.update(changedPath);
   }
 
   /** Installed packages are read by the compiler itself, so a change to them needs a new one. */
   restartCompiler(): void {
     this.source.dispose();
-    this.source = new Project(this.root, { trusted: this.trusted });
+    this.source = new Project(this.root, { trusted: this.trusted, compilers: this.compilers });
     this.start({ debounceMs: FULL_COMPILE_DEBOUNCE_MS, announce: true });
   }
 

@@ -12,6 +12,7 @@ import { registerEmit } from "./emit";
 import { registerImports } from "./imports";
 import { registerNavigation } from "./navigation";
 import { diskPathOf } from "./paths";
+import { registerProjectLinks } from "./project-links";
 import { registerRename } from "./rename";
 import { registerStatus } from "./status";
 import { registerView } from "./view";
@@ -20,6 +21,7 @@ import { Workspace } from "./workspace";
 const PARTS: Registration[] = [
   registerDocuments,
   registerDiskChanges,
+  registerProjectLinks,
   registerDiagnostics,
   registerCodeActions,
   registerStatus,
@@ -39,7 +41,11 @@ export function startServer(transport: "stdio" | "ipc"): void {
       : createConnection(ProposedFeatures.all, process.stdin, process.stdout);
 
   connection.onInitialize((params) => {
-    const { trusted, extended = false } = (params.initializationOptions ?? {}) as InitializationOptions;
+    const {
+      trusted,
+      extended = false,
+      allowedProjects = [],
+    } = (params.initializationOptions ?? {}) as InitializationOptions;
     const workspace = new Workspace(trusted !== false, foldersOf(params));
     const initialized = new Promise<void>((resolve) => {
       connection.onInitialized(() => {
@@ -50,7 +56,14 @@ export function startServer(transport: "stdio" | "ipc"): void {
     connection.onShutdown(() => workspace.dispose());
     process.on("exit", () => workspace.dispose());
 
-    const context: ServerContext = { connection, workspace, client: params.capabilities, extended, initialized };
+    const context: ServerContext = {
+      connection,
+      workspace,
+      client: params.capabilities,
+      extended,
+      allowedProjects,
+      initialized,
+    };
     const capabilities = Object.fromEntries(PARTS.flatMap((register) => Object.entries(register(context))));
     return { capabilities, serverInfo: { name, version } };
   });

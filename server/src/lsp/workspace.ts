@@ -1,6 +1,8 @@
 import { EventEmitter } from "node:events";
-import { findProjects, projectAtOrAbove } from "../host/discover";
+import { isDeepStrictEqual } from "node:util";
+import { findProjects, projectAtOrAbove, realPathOf } from "../host/discover";
 import type { SourceFile } from "../project/files";
+import { Compilers } from "../workspace/compilers";
 import type { Analysis } from "../workspace/project";
 import type { OpenDocument } from "./edited-files";
 import { LiveProject } from "./live-project";
@@ -32,6 +34,9 @@ interface Events {
 export class Workspace extends EventEmitter<Events> {
   private readonly byRoot = new Map<string, LiveProject>();
   private readonly documents = new Map<string, OpenDocument>();
+  private readonly compilers = new Compilers();
+  /** The roots that `projects` settings name, and whose code may run. */
+  private linkedRoots: readonly string[] = [];
 
   constructor(
     readonly trusted: boolean,
@@ -74,9 +79,24 @@ export class Workspace extends EventEmitter<Events> {
     const unasked = [...new Set(inFolders)].filter(
       (root, index) => index < MAX_PROJECTS_LOADED_UNASKED || this.byRoot.has(root),
     );
-    const wanted = new Set([...unasked, ...[...this.documents.keys()].flatMap((uri) => rootOfDocument(uri) ?? [])]);
+    const asked = [...unasked, ...[...this.documents.keys()].flatMap((uri) => rootOfDocument(uri) ?? [])];
+    const loaded = new Set(asked.map(realPathOf));
+    const wanted = new Set([...asked, ...this.linkedRoots.filter((root) => !loaded.has(root))]);
     for (const project of this.projects) if (!wanted.has(project.root)) this.remove(project);
     for (const root of wanted) if (!this.byRoot.has(root)) this.add(root);
+  }
+
+  loadLinked(roots: readonly string[]): void {
+    if (isDeepStrictEqual(roots, this.linkedRoots)) return;
+    this.linkedRoots = roots;
+    this.discover();
+  }
+
+  /** Whether a real path lies in one of the editor's folders, or is the project round one. */
+  holds(path: string): boolean {
+    return this.folders
+      .map(realPathOf)
+      .some((folder) => pathWithin(folder, path) !== undefined || projectAtOrAbove(folder) === path);
   }
 
   edit(document: OpenDocument): void {
@@ -101,10 +121,11 @@ export class Workspace extends EventEmitter<Events> {
   dispose(): void {
     for (const project of this.projects) project.dispose();
     this.byRoot.clear();
+    this.compilers.dispose();
   }
 
   private add(root: string): void {
-    const project = new LiveProject(root, this.trusted);
+    const project = new LiveProject(root, this.trusted, this.compilers);
     this.byRoot.set(root, project);
     for (const document of this.documents.values()) {
       const place = this.locate(document.uri);

@@ -48,6 +48,17 @@ export interface CompiledAction {
   readonly parent?: string;
   /** Why the action did not compile. It then stands in for the real one, so that its readers still compile. */
   readonly failure?: { readonly reason: "compile" | "limit" | "dynamic_sql"; readonly message: string };
+  /** For an action of a linked project. Its ids and paths are then those that this project knows it by. */
+  readonly linked?: LinkedOrigin;
+}
+
+export interface LinkedOrigin {
+  readonly name: string;
+  readonly folder: string;
+  /** That project's default. */
+  readonly database: string | undefined;
+  /** From the ids in that project to those in this one, where they differ. */
+  readonly ids: ReadonlyMap<string, string>;
 }
 
 export interface ActionConfig {

@@ -76,6 +76,10 @@ export const configSchema = z.strictObject({
   compile: compile.optional(),
   lineage: lineage.optional(),
   cdap: cdap.optional(),
+  projects: z
+    .array(name, "Expected a list of folders, such as [../platform].")
+    .optional()
+    .describe("Other Dataform projects on this disk. A relative path starts at this file."),
 });
 
 export type StatedSection = z.infer<typeof lineage>;

@@ -3,6 +3,7 @@ import type { TextEdit } from "../text/edit";
 import { applyEdits } from "../text/edit";
 import { LineIndex } from "../text/line-index";
 import { getOrCreate, groupBy } from "../text/maps";
+import { memoizeWithin } from "../text/memoize";
 
 /** One version of one file. Facts derived from its text can be cached in a WeakMap under it. */
 export class SourceFile {
@@ -27,6 +28,22 @@ export interface FileChanges {
   readonly move?: { readonly from: string; readonly to: string };
 }
 
+/** Another project on the same disk. Its files go by their paths from this project, as `../platform/definitions/a.sqlx`. */
+export interface LinkedProject {
+  /** From this project's root, with forward slashes. */
+  readonly folder: string;
+  /** Its folder's own name. */
+  readonly name: string;
+  /** Its files, without links of their own; or why they are not read, as a sentence. */
+  readonly files: ProjectFiles | string;
+  /** Its place in this project's `projects` setting. */
+  readonly entry?: number | undefined;
+  /** It is open in the editor, so that a rename may edit it. */
+  readonly isEditable?: boolean;
+}
+
+const movedTo = memoizeWithin((file: SourceFile, path: string) => new SourceFile(path, file.text));
+
 /** Where each path is in a list of files. Versions with the same paths share one, so an edit does not rebuild it. */
 interface PathIndex {
   readonly positions: ReadonlyMap<string, number>;
@@ -43,6 +60,8 @@ export class ProjectFiles {
       positions: new Map(list.map(({ path }, position) => [path, position])),
       byFolder: new Map(),
     },
+    /** Their files are not among `all`. */
+    readonly linked: readonly LinkedProject[] = [],
   ) {}
 
   static of(texts: Iterable<readonly [string, string]>, unreadable = new Map<string, string>()): ProjectFiles {
@@ -50,24 +69,48 @@ export class ProjectFiles {
   }
 
   get(path: string): SourceFile | undefined {
-    const position = this.index.positions.get(path);
-    return position === undefined ? undefined : this.list[position];
+    const link = this.linkOf(path);
+    if (!link) return this.own(path);
+    const file = typeof link.files === "string" ? undefined : link.files.get(path.slice(link.folder.length + 1));
+    return file && movedTo(file, path);
+  }
+
+  /** The innermost linked project that holds the path. */
+  linkOf(path: string): LinkedProject | undefined {
+    if (this.linked.length === 0) return undefined;
+    const holders = this.linked.filter(({ folder }) => path.startsWith(`${folder}/`));
+    return holders.sort((a, b) => b.folder.length - a.folder.length)[0];
+  }
+
+  /** Gives `this` when they are the same as before. */
+  withLinked(linked: readonly LinkedProject[]): ProjectFiles {
+    const isSame = (link: LinkedProject, was: LinkedProject | undefined): boolean =>
+      link.files === was?.files && isDeepStrictEqual(link, was);
+    return linked.length === this.linked.length && linked.every((link, at) => isSame(link, this.linked[at]))
+      ? this
+      : new ProjectFiles(this.list, this.unreadable, this.index, linked);
   }
 
   all(): readonly SourceFile[] {
     return this.list;
   }
 
-  /** At any depth. `folder` ends with a slash. */
-  under(folder: string): SourceFile[] {
+  /** At any depth. `folder` ends with a slash. With `project`, it is a folder of the linked project that lies there. */
+  under(folder: string, project?: string): SourceFile[] {
+    if (project !== undefined) {
+      const { files = "" } = this.linked.find((link) => link.folder === project) ?? {};
+      return typeof files === "string"
+        ? []
+        : files.under(folder).map((file) => movedTo(file, `${project}/${file.path}`));
+    }
     const { positions, byFolder } = this.index;
     const paths = getOrCreate(byFolder, folder, () => [...positions.keys()].filter((path) => path.startsWith(folder)));
-    return paths.flatMap((path) => this.get(path) ?? []);
+    return paths.flatMap((path) => this.own(path) ?? []);
   }
 
   /** These files with some texts replaced, where `undefined` deletes. Gives `this` when nothing differs. */
   with(changes: Iterable<readonly [string, string | undefined]>): ProjectFiles {
-    const differing = [...new Map(changes)].filter(([path, text]) => this.get(path)?.text !== text);
+    const differing = [...new Map(changes)].filter(([path, text]) => this.own(path)?.text !== text);
     if (differing.length === 0) return this;
     const list = [...this.list];
     const unreadable = new Map(this.unreadable);
@@ -79,7 +122,7 @@ export class ProjectFiles {
     }
     const kept = deleted.size > 0 ? list.filter(({ path }) => !deleted.has(path)) : list;
     const hasSamePaths = deleted.size === 0 && list.length === this.list.length;
-    return new ProjectFiles(kept, unreadable, hasSamePaths ? this.index : undefined);
+    return new ProjectFiles(kept, unreadable, hasSamePaths ? this.index : undefined, this.linked);
   }
 
   edited({ edits, newFiles = [], move }: FileChanges): ProjectFiles {
@@ -87,29 +130,40 @@ export class ProjectFiles {
     for (const [path, own] of groupBy(edits, ({ file }) => file))
       texts.set(path, applyEdits(this.get(path)?.text ?? "", own));
     if (move) texts.set(move.to, texts.get(move.from) ?? this.get(move.from)?.text).set(move.from, undefined);
-    return this.with(texts);
+    const byProject = groupBy(texts, ([path]) => this.linkOf(path));
+    const linked = this.linked.map((link) => {
+      const { folder, files } = link;
+      const own = (byProject.get(link) ?? []).map(([path, text]) => [path.slice(folder.length + 1), text] as const);
+      return typeof files === "string" ? link : { ...link, files: files.with(own) };
+    });
+    return this.with(byProject.get(undefined) ?? []).withLinked(linked);
   }
 
   /** The paths of the files that were added, deleted or replaced since `earlier`, even by one of the same text. */
   replacedSince(earlier: ProjectFiles): string[] {
     const hasSamePaths = this.index === earlier.index;
     const replaced = this.list.filter(
-      (file, position) => file !== (hasSamePaths ? earlier.list[position] : earlier.get(file.path)),
+      (file, position) => file !== (hasSamePaths ? earlier.list[position] : earlier.own(file.path)),
     );
-    const deleted = hasSamePaths ? [] : earlier.list.filter(({ path }) => !this.get(path));
+    const deleted = hasSamePaths ? [] : earlier.list.filter(({ path }) => !this.own(path));
     return [...replaced, ...deleted].map(({ path }) => path);
   }
 
   /** The paths of the files that were added, deleted or given another text since `earlier`. */
   changedSince(earlier: ProjectFiles): string[] {
-    return this.replacedSince(earlier).filter((path) => this.get(path)?.text !== earlier.get(path)?.text);
+    return this.replacedSince(earlier).filter((path) => this.own(path)?.text !== earlier.own(path)?.text);
   }
 
   /** These files, with the objects of `earlier` wherever the text is the same, so that caches hold. */
   reusing(earlier: ProjectFiles): ProjectFiles {
-    const files = earlier.with(this.changedSince(earlier).map((path) => [path, this.get(path)?.text]));
+    const files = earlier.with(this.changedSince(earlier).map((path) => [path, this.own(path)?.text]));
     return isDeepStrictEqual(files.unreadable, this.unreadable)
       ? files
-      : new ProjectFiles(files.list, this.unreadable, files.index);
+      : new ProjectFiles(files.list, this.unreadable, files.index, files.linked);
+  }
+
+  private own(path: string): SourceFile | undefined {
+    const position = this.index.positions.get(path);
+    return position === undefined ? undefined : this.list[position];
   }
 }

@@ -4,7 +4,12 @@ export interface InitializationOptions {
   readonly trusted?: boolean;
   /** The client understands this server's own notifications and commands. */
   readonly extended?: boolean;
+  /** The roots of the projects outside the workspace that the user has agreed to link. */
+  readonly allowedProjects?: readonly string[];
 }
+
+/** Server to client, with `{ root }`: one more for `allowedProjects`. */
+export const PROJECT_ALLOWED_NOTIFICATION = "sqlxLineage/projectAllowed";
 
 /** Server to client, whenever any of it changes. */
 export const STATUS_NOTIFICATION = "sqlxLineage/status";

@@ -33,6 +33,8 @@ export interface ViewNode {
   readonly kind: NodeKind;
   /** Absent for a Dataform action and for an outside table. */
   readonly origin?: "openlineage" | "cdap" | "stated";
+  /** For an action of a linked project: that project's name. */
+  readonly project?: string;
   /** The id before suffixes and prefixes, where that differs. */
   readonly refId?: string;
   readonly file?: string;

@@ -35,6 +35,13 @@ interface FileResult {
   readonly shown: readonly Diagnostic[];
 }
 
+interface LinterOptions {
+  /** Pass over the project's own `rules`. */
+  readonly defaultSeverities?: boolean;
+  /** Also check what this project can break in the linked ones. */
+  readonly linked?: boolean;
+}
+
 /** Runs the rules over one project's snapshots, redoing only what changed. */
 export class Linter {
   private config: ProjectConfig | undefined;
@@ -44,12 +51,13 @@ export class Linter {
   private lasting = new WeakMap<Outline, (CheckedAction | undefined)[]>();
   private results = new Map<string, FileResult>();
 
-  constructor(private readonly severities: "configured severities" | "default severities" = "configured severities") {}
+  constructor(private readonly options: LinterOptions = {}) {}
 
   /** A file whose diagnostics are as before gets the same array as before. */
   async lint(snapshot: Snapshot, pacer: Pacer): Promise<DiagnosticsByFile> {
     this.configure(snapshot.config);
-    const { actions, outline } = snapshot;
+    const { outline } = snapshot;
+    const actions = this.options.linked ? snapshot.allActions : snapshot.actions;
     const { rules, checked } = this;
     const lasting = getOrCreate(this.lasting, outline, () => new Array<CheckedAction | undefined>(actions.length));
     const found = new Map<string, Diagnostic[]>();
@@ -79,7 +87,7 @@ export class Linter {
     this.config = config;
     this.checked = new WeakMap();
     this.lasting = new WeakMap();
-    const configured = this.severities === "configured severities" ? config.values.rules : undefined;
+    const configured = this.options.defaultSeverities ? undefined : config.values.rules;
     this.rules = RULES.flatMap((rule) => {
       const severity = configured?.[rule.code] ?? rule.severity;
       return severity === "off" ? [] : { rule, severity };
@@ -117,7 +125,8 @@ function checkAction(action: AnalyzedAction, rules: readonly ActiveRule[], snaps
     asked.push({ question: question as unknown as Question<string[], unknown>, keys: [...keys], answer });
     return answer;
   };
-  const diagnostics = rules.flatMap(
+  const applicable = action.compiled.linked ? rules.filter(({ rule }) => rule.crossesProjects) : rules;
+  const diagnostics = applicable.flatMap(
     (active) =>
       active.rule
         .checkAction?.(action, ask)

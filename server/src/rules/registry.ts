@@ -18,6 +18,7 @@ import { lineageNotEnabled } from "./checks/lineage-not-enabled";
 import { lineageOptedOut } from "./checks/lineage-opted-out";
 import { lineageQuota } from "./checks/lineage-quota";
 import { lineageSettingInvalid } from "./checks/lineage-setting-invalid";
+import { linkedProject } from "./checks/linked-project";
 import { missingComma } from "./checks/missing-comma";
 import { missingDependency } from "./checks/missing-dependency";
 import { missingHasOutput } from "./checks/missing-has-output";
@@ -90,6 +91,7 @@ const PROJECT_RULES: readonly Rule<unknown>[] = [
   unitTestColumns,
   policyTagLost,
   unusedColumn,
+  linkedProject,
 ];
 
 /** In the order of the manual. */

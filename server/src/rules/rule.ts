@@ -12,6 +12,8 @@ export interface Rule<Subject = never> {
   checkAction?(action: AnalyzedAction, ask: Ask): Finding<Subject>[];
   /** Runs after every edit. In an untrusted workspace the snapshot has settings but no actions. */
   checkProject?(snapshot: Snapshot): Finding<Subject>[];
+  /** A change to a table can bring it to the table's readers, so trials check the actions of linked projects too. */
+  readonly crossesProjects?: true;
   /** None of its fixes is ever safe, so `lint` need not work them out. */
   readonly hasNoSafeFix?: true;
   /** The best first. */

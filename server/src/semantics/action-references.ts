@@ -26,11 +26,11 @@ export interface ActionReference extends Location {
 
 /** Sorted by place. `self()` spells no name and is left out, as is the action's own definition. */
 export function referencesToAction(snapshot: Snapshot, id: string): ActionReference[] {
-  const compiled = snapshot.actions.flatMap((action) => compiledRefs(snapshot, action, id));
+  const compiled = snapshot.allActions.flatMap((action) => compiledRefs(snapshot, action, id));
   const found = [...writtenRefs(snapshot, id), ...compiled];
   const inSql = snapshot.graph.jobs
     .touching(id)
-    .flatMap((job) => snapshot.action(job.id) ?? [])
+    .flatMap((job) => snapshot.anyAction(job.id) ?? [])
     .flatMap((action) => pathsInSql(action, id, found));
   return sortedUniqueBy([...wildcardReads(snapshot, id), ...inSql, ...found], placeKey);
 }
@@ -38,7 +38,7 @@ export function referencesToAction(snapshot: Snapshot, id: string): ActionRefere
 /** Where the table is read through a wildcard. */
 export function wildcardReads(snapshot: Snapshot, id: string): (ActionReference & { wildcard: string })[] {
   return snapshot.graph.jobs.readersOf(id).flatMap((job) => {
-    const action = snapshot.action(job.id);
+    const action = snapshot.anyAction(job.id);
     const wildcards = job.shards?.get(id)?.wildcards ?? [];
     if (!action) return [];
     return action.resolution.reads
@@ -71,15 +71,17 @@ function placesOfRef(
   const ambiguous = ref.matches.length > 1;
   const own = sitesOfRef(ref, config);
   if (own.length > 0) return own.map((site) => spelt(site, ambiguous));
-  const inIncludes = callsInIncludes(snapshot).flatMap((site) => (spellsRef(site, ref) ? spelt(site, ambiguous) : []));
+  const inIncludes = callsInIncludes(snapshot, action).flatMap((site) =>
+    spellsRef(site, ref) ? spelt(site, ambiguous) : [],
+  );
   const span = likelyPlaceOfRef(ref, config);
   if (!span && inIncludes.length > 0) return inIncludes;
   const place = span ? { file: config.file.path, span } : locateAction(action);
   return [...inIncludes, { ...place, form: "computed", ambiguous }];
 }
 
-function callsInIncludes({ files }: Snapshot): RefSite[] {
-  return files.under("includes/").flatMap((file) => refCallsIn(file));
+function callsInIncludes({ files }: Snapshot, { compiled }: AnalyzedAction): RefSite[] {
+  return files.under("includes/", compiled.linked?.folder).flatMap((file) => refCallsIn(file));
 }
 
 /** These count although the compiler may not come to them: a branch not taken, a broken file, a unit test. */

@@ -41,9 +41,9 @@ function actionsBeside(snapshot: Snapshot, list: SourceFile): AnalyzedAction[] {
   return snapshot.actions.filter(({ file }) => file.path.startsWith(folder) && !/\.(sqlx|js)$/.test(file.path));
 }
 
-const byDefinition = memoize(({ actions }: Snapshot) =>
+const byDefinition = memoize(({ allActions }: Snapshot) =>
   groupBy(
-    actions.filter(({ compiled }) => compiled.definedAt && compiled.parent === undefined),
+    allActions.filter(({ compiled }) => compiled.definedAt && compiled.parent === undefined),
     definitionKey,
   ),
 );

@@ -3,6 +3,7 @@ import type { AnalyzedAction } from "../analysis/analyzed-action";
 import type { Snapshot } from "../analysis/snapshot";
 import { canBeReferredTo } from "../analysis/table-names";
 import { shortestPath } from "../graph/cycles";
+import type { Job } from "../graph/model";
 import { definesTable, targetId, targetOfTable, type ActionType } from "../project/action";
 import { entryOf } from "../sqlx/values";
 import { getOrCreate } from "../text/maps";
@@ -29,7 +30,7 @@ export function waitsFor(snapshot: Snapshot, id: string, other: string): boolean
 
 /** Those that read or write it. */
 export function actionsTouching(snapshot: Snapshot, table: string): AnalyzedAction[] {
-  return snapshot.graph.jobs.touching(table).flatMap(({ id }) => snapshot.action(id) ?? []);
+  return snapshot.graph.jobs.touching(table).flatMap(({ id }) => snapshot.anyAction(id) ?? []);
 }
 
 /** The action that defines a table, or would but for a suffix or prefix option. */
@@ -59,4 +60,9 @@ const nearestNames = perOutline(({ actions }) => {
 /** The name that a misspelt one most likely stands for. */
 export function nearestActionName(snapshot: Snapshot, name: string): string | undefined {
   return nearestNames(snapshot)(name);
+}
+
+/** With what is stated of it by hand. A declaration keeps its own, also where a linked project builds its table. */
+export function jobOfAction(snapshot: Snapshot, action: AnalyzedAction): Job {
+  return (snapshot.anyAction(action.id) === action ? snapshot.graph.jobs.get(action.id) : undefined) ?? action.job;
 }

@@ -56,11 +56,11 @@ function passesUnnamed({ graph }: Snapshot, { table }: ColumnRef, sources: reado
 
 /** The action that defines the table or, for want of one with SQL, those that fill it. */
 function makersOf(snapshot: Snapshot, table: string): AnalyzedAction[] {
-  const definer = snapshot.definerOf(table);
+  const definer = snapshot.anyDefinerOf(table);
   if (definer && definer.compiled.type !== "declaration") return [definer];
   return snapshot.graph
     .outputsInto(table)
-    .flatMap(({ job }) => (job.id === table ? [] : (snapshot.action(job.id) ?? [])));
+    .flatMap(({ job }) => (job.id === table ? [] : (snapshot.anyAction(job.id) ?? [])));
 }
 
 function selectItemsOf(snapshot: Snapshot, column: ColumnRef): Location[] {
@@ -93,7 +93,7 @@ function placeOfSymbol(action: AnalyzedAction, { alias, item, name }: LocalSymbo
 }
 
 function inConfig(snapshot: Snapshot, { table, column }: ColumnRef): Location | undefined {
-  const action = snapshot.definerOf(table);
+  const action = snapshot.anyDefinerOf(table);
   const sites = action ? columnSitesOf(configOf(snapshot, action)) : [];
   return sites.find(({ key, path }) => key === "columns" && sameName(path.join("."), column));
 }

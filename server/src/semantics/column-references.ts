@@ -131,7 +131,7 @@ export class NameSearch {
 
   /** Whether the name arrives without any symbol to show it: behind an open star, or in a struct passed whole. */
   private isUnlisted({ to, job }: ColumnLink): boolean {
-    const action = this.snapshot.action(job);
+    const action = this.snapshot.anyAction(job);
     const { columns = [] } = action ? getOrCreate(this.visited, action, () => this.snapshot.detailOf(action)) : {};
     return !columns.some((listed) => listed.table === to.table && sameName(listed.column, to.column));
   }

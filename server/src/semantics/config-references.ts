@@ -3,6 +3,7 @@ import type { AnalyzedAction } from "../analysis/analyzed-action";
 import type { Snapshot } from "../analysis/snapshot";
 import { pathBelow, sameName } from "../graph/column-path";
 import type { ColumnRef } from "../graph/model";
+import { definesTable } from "../project/action";
 import { spanOf, type Value } from "../sqlx/values";
 import { configOf, editableConfigOf } from "./action-sites";
 import type { ColumnPlace } from "./column-references";
@@ -14,8 +15,11 @@ export interface ConfigPlace extends ColumnPlace {
 }
 
 export function configPlacesOf(snapshot: Snapshot, { table, column }: ColumnRef): ConfigPlace[] {
-  const action = snapshot.definerOf(table);
-  if (!action) return [];
+  const definers = snapshot.actionsWithId(table).filter(({ compiled }) => definesTable(compiled));
+  return definers.flatMap((action) => placesIn(snapshot, action, column));
+}
+
+function placesIn(snapshot: Snapshot, action: AnalyzedAction, column: string): ConfigPlace[] {
   const config = configOf(snapshot, action);
   const sites = columnSitesOf(config).filter(({ path }) => sameName(path.join("."), column));
   const shared = config.form === "call" && !editableConfigOf(action, snapshot);
@@ -36,7 +40,7 @@ export function configPlacesOf(snapshot: Snapshot, { table, column }: ColumnRef)
 function keysNaming(snapshot: Snapshot, { id, compiled }: AnalyzedAction, column: string): ColumnKey[] {
   const asserted = snapshot.graph.jobs
     .readersOf(id)
-    .filter((job) => snapshot.action(job.id)?.compiled.parent === id)
+    .filter((job) => compiled.type !== "declaration" && snapshot.anyAction(job.id)?.compiled.parent === id)
     .flatMap(({ uses }) => uses.filter(({ table }) => table === id).map((use) => use.column));
   const named = [
     ...configuredColumns(compiled).map(({ key, path }) => ({ key, path: path.join(".") })),

@@ -52,7 +52,7 @@ export function coverageOf(snapshot: Snapshot, actions: readonly AnalyzedAction[
 function openRoots(snapshot: Snapshot): (table: string) => readonly string[] {
   const roots = new Map<string, readonly string[]>();
   const behindStarsOf = (table: string): string[] =>
-    (snapshot.definerOf(table)?.job.own?.stars ?? []).flatMap(({ from }) => from.map((source) => source.table));
+    (snapshot.anyDefinerOf(table)?.job.own?.stars ?? []).flatMap(({ from }) => from.map((source) => source.table));
   return (start) =>
     getOrCreate(roots, start, () => {
       const found = new Set<string>();

@@ -11,9 +11,10 @@ const ORIGINS: Record<Job["origin"], string> = {
   stated: "stated by hand",
 };
 
-/** The name that `ref()` takes where that is unique. A source keeps its dataset, which says where it is from. */
+/** The name that `ref()` takes where that is unique. A source keeps its dataset, or has its linked project, to say where it is from. */
 export function tableName(snapshot: Snapshot, id: string): string {
-  const { refTarget, type } = snapshot.action(id)?.compiled ?? {};
+  const { refTarget, type, linked } = snapshot.anyAction(id)?.compiled ?? {};
+  if (linked && refTarget && type !== "declaration") return `${linked.name}/${refTarget.name}`;
   const isUnique = refTarget && snapshot.actionsMatching({ name: refTarget.name }).length === 1;
   if (isUnique && type !== "declaration") return refTarget.name;
   const project = `${snapshot.compiled.defaults.database}.`;

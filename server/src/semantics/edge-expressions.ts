@@ -20,7 +20,7 @@ const chainOf = memoize((last: readonly Step[]) => new Chain(last));
 
 /** Nearest to the output first. An edge from outside the project has none. */
 export function expressionsOfEdge(snapshot: Snapshot, edge: ColumnEdge): EdgeExpression[] {
-  const action = snapshot.action(edge.job);
+  const action = snapshot.anyAction(edge.job);
   if (!action) return [];
   const last = lastStepsOf(snapshot.detailOf(action), edge.to);
   const stepsTo = (ends: readonly Step[]): Step[] => chainOf(ends).stepsFrom(edge.from);

@@ -30,7 +30,7 @@ export function impactOf(snapshot: Snapshot, start: Node, direction: Direction, 
 
   const traced = direction === "upstream" ? [] : [start, ...found.sure.filter(({ depth }) => depth < maxDepth)];
   const namers = traced.flatMap(({ table, column }) => (column ? graph.jobsNaming({ table, column }) : []));
-  const unseen = snapshot.actions.flatMap(({ id, job }) => {
+  const unseen = snapshot.allActions.flatMap(({ id, job }) => {
     const gap = job.gaps.find(({ reason }) => reason !== "unsupported");
     return gap && !listed.has(id) ? { action: id, reason: gap.message } : [];
   });

@@ -47,9 +47,9 @@ export function sqlPositionsAt(action: AnalyzedAction, offset: number, file = ac
   });
 }
 
-const actionsByScript = memoize(({ actions }: Snapshot) => {
+const actionsByScript = memoize(({ allActions }: Snapshot) => {
   const byFile = new Map<string, AnalyzedAction[]>();
-  for (const action of actions) {
+  for (const action of allActions) {
     const files = new Set(action.compiled.sql.flatMap(({ scriptMap }) => scriptMap?.files ?? []));
     for (const file of files) addTo(byFile, file, action);
   }

@@ -23,7 +23,7 @@ function linksOutOf(snapshot: Snapshot, from: ColumnRef): ColumnLink[] {
     const to = { table: edge.to.table, column: joinPath(edge.to.column, field) };
     if (field && !isKnown(snapshot, to)) return [];
     const isInSql = sqlEdgesInto(snapshot, to).some((each) => each.from.table === from.table);
-    return snapshot.action(edge.job) && isInSql ? { ...linkOfEdge(edge), from, to } : [];
+    return snapshot.anyAction(edge.job) && isInSql ? { ...linkOfEdge(edge), from, to } : [];
   });
   // The other tables that a wildcard matches have their own say in its columns.
   const toWildcards = snapshot.graph.jobs.wildcardsOver(from.table).map((table) => {
@@ -51,7 +51,7 @@ function isKnown(snapshot: Snapshot, { table, column }: ColumnRef): boolean {
 /** Lineage that is stated or imported tells where a value comes from, but not how the column gets its name. */
 function sqlEdgesInto(snapshot: Snapshot, { table, column }: ColumnRef): ColumnEdge[] {
   return snapshot.graph.outputsInto(table).flatMap(({ job: { id } }) => {
-    const job = snapshot.action(id)?.job;
+    const job = snapshot.anyAction(id)?.job;
     const output = job && outputsOf(job).find((each) => each.table === table);
     return output ? edgesInto(job, output, column) : [];
   });

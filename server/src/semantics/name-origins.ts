@@ -46,7 +46,7 @@ function namedAfter(snapshot: Snapshot, named: NamedColumn): NamedColumn | undef
 function namerOf(snapshot: Snapshot, { table, column }: ColumnRef): NamedColumn | undefined {
   const isItself = (other: ColumnRef): boolean => other.table === table && sameName(other.column, column);
   for (const { job } of snapshot.graph.outputsInto(table)) {
-    const action = snapshot.action(job.id);
+    const action = snapshot.anyAction(job.id);
     const listed = action && snapshot.detailOf(action).columns.find(isItself);
     const symbol = listed?.symbols.find((each) => each.kind === "local" || !isItself(each));
     if (action && symbol) return { action, symbol };

@@ -1,8 +1,11 @@
 // Selectors: `name`, `dataset.name`, `tag:T` or a path, with `+` before for upstream and after for downstream.
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import type { Snapshot } from "../analysis/snapshot";
+import { lastPart } from "../graph/column-path";
+import type { Job } from "../graph/model";
 import { UserError } from "../text/errors";
 import { didYouMean, nearest } from "../text/spelling";
+import { isShown, shownLinkedActions } from "./shown-nodes";
 
 /** Ids of actions and outside tables. Where a selection is optional, none means the whole project. */
 export type Selection = ReadonlySet<string>;
@@ -17,10 +20,16 @@ export function selectedActions({ actions }: Snapshot, selection?: Selection): r
   return selection ? actions.filter(({ id }) => selection.has(id)) : actions;
 }
 
+export function selectedLinkedActions(snapshot: Snapshot, selection?: Selection): AnalyzedAction[] {
+  return shownLinkedActions(snapshot).filter(({ id }) => selection?.has(id) ?? true);
+}
+
 /** The outside tables that are selected, or that a selected action reads or writes. */
-export function selectedExternals({ graph: { jobs } }: Snapshot, selection?: Selection): string[] {
+export function selectedExternals(snapshot: Snapshot, selection?: Selection): string[] {
+  const { jobs } = snapshot.graph;
   return jobs
     .externalTables()
+    .filter((table) => isShown(snapshot, table))
     .filter((table) => !selection || selection.has(table) || jobs.touching(table).some(({ id }) => selection.has(id)));
 }
 
@@ -31,7 +40,10 @@ export function nodesNamed(snapshot: Snapshot, name: string): string[] {
     id === name || [".", ":", "/"].some((divider) => id.endsWith(divider + name));
   const actions = snapshot.actionsNamed(name);
   if (actions.length > 0) return actions.map(({ id }) => id);
-  return [...snapshot.graph.jobs.externalTables(), ...snapshot.outsideJobs.map(({ id }) => id)].filter(endsWithName);
+  const { jobs } = snapshot.graph;
+  const others = jobs.all.filter(({ origin, project }) => origin !== "dataform" || project !== undefined);
+  const isNamed = ({ id, project }: Job): boolean => endsWithName(id) || name === `${project}/${lastPart(id)}`;
+  return [...jobs.externalTables().filter(endsWithName), ...others.filter(isNamed).map(({ id }) => id)];
 }
 
 function selectOne(snapshot: Snapshot, selector: string): string[] {

@@ -1,16 +1,16 @@
 import type { AnalyzedAction } from "../analysis/analyzed-action";
-import { locate, locateAction } from "./locate";
 import type { Snapshot } from "../analysis/snapshot";
 import { schemaFileOf } from "../sources/schema-file";
 import { START_OF_FILE, type Location } from "../text/span";
 import { configOf, ownNameOf } from "./action-sites";
+import { locate, locateAction } from "./locate";
 
 /** The action; for any other table, the statements that create it, or else its schema file. */
 export function definitionOfTable(snapshot: Snapshot, id: string): Location[] {
-  const action = snapshot.action(id);
+  const action = snapshot.anyAction(id);
   if (action) return [definitionOfAction(snapshot, action)];
   const creations = snapshot.graph.jobs.writersOf(id).flatMap((job) => {
-    const writer = snapshot.action(job.id);
+    const writer = snapshot.anyAction(job.id);
     const write = writer?.resolution.writes.find(({ table, how }) => table === id && how === "create");
     return writer && write ? locate(writer, write.at) : [];
   });

@@ -31,7 +31,7 @@ export function typeOriginOf(snapshot: Snapshot, start: ColumnRef): TypeOrigin {
     column = visit.node;
     if (!visit.links.some(({ from }) => hasIt(from))) break;
   }
-  const action = snapshot.definerOf(column.table);
+  const action = snapshot.anyDefinerOf(column.table);
   const made = action && snapshot.detailOf(action).columns.find((each) => columnKey(each) === columnKey(column));
   const symbol = made?.symbols.map(firstNamed).find((each) => each.kind === "local");
   if (!action || !symbol) return { column, place: definitionsOfColumn(snapshot, column)[0], sql: undefined };

@@ -1,16 +1,18 @@
 // A project on disk with its compiler: what every shell opens, and where other versions of it are analysed.
+import { resolve } from "node:path";
 import { Engine, type AnalyzeOptions } from "../analysis/engine";
 import { Pacer } from "../analysis/pacer";
 import type { Snapshot } from "../analysis/snapshot";
-import { createCompiler } from "../host/compiler/process";
-import { readProjectFiles } from "../host/disk";
-import { readRevision } from "../host/git-revision";
-import type { CompileOptions } from "../project/compiler";
-import type { FileChanges, ProjectFiles } from "../project/files";
+import { realPathOf } from "../host/discover";
+import { isSameRepository, readRevision } from "../host/git-revision";
+import type { CompileOptions, Compiler } from "../project/compiler";
+import type { FileChanges, LinkedProject, ProjectFiles } from "../project/files";
 import type { Diagnostic, DiagnosticsByFile } from "../rules/diagnostic";
 import { Linter } from "../rules/linter";
 import { newFindings } from "../rules/new-findings";
 import { memoize } from "../text/memoize";
+import { Compilers } from "./compilers";
+import { readLinkedFiles } from "./linked-projects";
 
 export interface ProjectOptions {
   readonly flags?: CompileOptions;
@@ -18,6 +20,8 @@ export interface ProjectOptions {
   readonly trusted?: boolean;
   /** Off for work that shows no place in a file. */
   readonly sourceMaps?: boolean;
+  /** For projects that share them. Otherwise it has its own, which end with it. */
+  readonly compilers?: Compilers;
 }
 
 export interface Analysis {
@@ -32,15 +36,16 @@ export interface Trial {
 }
 
 export class Project {
+  readonly dispose: () => void;
   private readonly engine: Engine;
   private readonly linter = new Linter();
   /** Turning a rule down or off must not make a harmful edit look harmless. */
-  private readonly strictLinter = new Linter("default severities");
+  private readonly strictLinter = new Linter({ defaultSeverities: true, linked: true });
   private readonly allFindings = memoize(async (snapshot: Snapshot) =>
     [...(await this.strictLinter.lint(snapshot, new Pacer())).values()].flat(),
   );
   /** Not `linter`, which would forget the working version each time that it checked another. */
-  private readonly comparingLinter = new Linter();
+  private readonly comparingLinter = new Linter({ linked: true });
   private readonly configuredFindings = memoize(async (snapshot: Snapshot) =>
     snapshot.config.values.rules
       ? [...(await this.comparingLinter.lint(snapshot, new Pacer())).values()].flat()
@@ -51,13 +56,19 @@ export class Project {
 
   constructor(
     readonly root: string,
-    { flags, trusted = true, sourceMaps = true }: ProjectOptions = {},
+    { flags, trusted = true, sourceMaps = true, compilers }: ProjectOptions = {},
   ) {
-    this.engine = new Engine(trusted ? createCompiler(root) : undefined, { ...flags, sourceMaps });
+    const pool = compilers ?? new Compilers();
+    const realRoot = realPathOf(root);
+    const compilerAt = (each: string): Compiler | undefined => (trusted ? pool.of(each) : undefined);
+    this.engine = new Engine(compilerAt(realRoot), { ...flags, sourceMaps }, ({ folder }) =>
+      compilerAt(resolve(realRoot, folder)),
+    );
+    this.dispose = () => (compilers ? pool.end(realRoot) : pool.dispose());
   }
 
-  /** Calls take turns, since they share one compiler. */
-  analyze(files: ProjectFiles = readProjectFiles(this.root), options?: AnalyzeOptions): Promise<Snapshot> {
+  /** Calls take turns, since each starts from the result of the last. */
+  analyze(files: ProjectFiles = readLinkedFiles(this.root), options?: AnalyzeOptions): Promise<Snapshot> {
     const analysis = this.lastAnalysis.then(() => this.engine.analyze(files, options));
     this.lastAnalysis = analysis.catch(() => undefined);
     return analysis;
@@ -87,12 +98,16 @@ export class Project {
   async atCommit(commit: string, working: ProjectFiles): Promise<Snapshot> {
     if (this.lastCommit?.commit === commit) return this.lastCommit.snapshot;
     const files = (await readRevision(this.root, commit, working)).reusing(working);
-    const snapshot = await this.analyze(files, { full: true });
+    const linked = await Promise.all(working.linked.map((link) => this.linkAtCommit(link, commit)));
+    const snapshot = await this.analyze(files.withLinked(linked), { full: true });
     this.lastCommit = { commit, snapshot };
     return snapshot;
   }
 
-  dispose(): void {
-    this.engine.dispose();
+  /** A linked project in the same repository has that commit too. Any other stays as it is now. */
+  private async linkAtCommit(link: LinkedProject, commit: string): Promise<LinkedProject> {
+    const root = resolve(realPathOf(this.root), link.folder);
+    if (typeof link.files === "string" || !(await isSameRepository(this.root, root))) return link;
+    return { ...link, files: (await readRevision(root, commit, link.files)).reusing(link.files) };
   }
 }

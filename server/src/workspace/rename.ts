@@ -23,7 +23,7 @@ export async function checkedRename(
   const { snapshot: outcome, gained } = await project.tryChanges(snapshot, plan);
   const isAsExpected = [...(plan.expectedSql ?? [])].every(([id, texts]) =>
     isDeepStrictEqual(
-      outcome.action(id)?.compiled.sql.map(({ text }) => text),
+      outcome.anyAction(id)?.compiled.sql.map(({ text }) => text),
       texts,
     ),
   );

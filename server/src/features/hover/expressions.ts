@@ -42,7 +42,7 @@ export function expressionsOfSymbols(action: AnalyzedAction, symbols: readonly C
 
 function sqlThatMakes(snapshot: Snapshot, column: ColumnRef): string[] {
   const { graph } = snapshot;
-  const writers = graph.outputsInto(column.table).flatMap(({ job }) => snapshot.action(job.id) ?? []);
+  const writers = graph.outputsInto(column.table).flatMap(({ job }) => snapshot.anyAction(job.id) ?? []);
   const written = writers
     .slice(0, MOST.writers)
     .flatMap((action) => computingSteps(action, lastStepsOf(snapshot.detailOf(action), column)));

@@ -26,14 +26,14 @@ const WHILE_OFF: Record<LineageSetting, string | undefined> = {
 export function tableHover(snapshot: Snapshot, { ids }: TableMention): string {
   const [id = ""] = ids;
   if (ids.length > 1) return `**${counted(ids.length, "action")}**: ${someOf(ids, 2 * MOST.tables, code)}`;
-  const action = snapshot.action(id);
+  const action = snapshot.anyAction(id);
   const description = snapshot.descriptionOf(id);
   const writers = snapshot.graph.jobs.writersOf(id).filter((job) => job.id !== id);
   const [gap] = action?.job.gaps ?? [];
   return paragraphs([
     `**${code(id)}** ${action ? summaryOf(action) : "table that no action defines"}`,
     description && text(description),
-    (!action || snapshot.definerOf(id)) && columnsText(snapshot, id),
+    (!action || snapshot.anyDefinerOf(id)) && columnsText(snapshot, id),
     gap && `**Lineage incomplete.** ${text(gap.message)}`,
     writers.length > 0 && `Written by ${jobNames(snapshot, writers)}.`,
     usersOfTable(snapshot, id),
@@ -58,7 +58,7 @@ export function starHover(snapshot: Snapshot, { action, at }: StarMention): stri
 function summaryOf({ compiled }: AnalyzedAction): string {
   const { tags, disabled } = compiled.config;
   const parts = [
-    kindName(compiled),
+    kindName(compiled) + (compiled.linked ? ` of the project ${code(compiled.linked.name)}` : ""),
     disabled && "disabled",
     tags.length > 0 && `tagged ${someOf(tags, MOST.tables, code)}`,
   ];
@@ -87,6 +87,7 @@ function typedName(column: SchemaColumn): string {
 }
 
 function catalogText(snapshot: Snapshot, action: AnalyzedAction): string {
+  if (action.compiled.linked) return "its own project reports it.";
   const report = reportOf(snapshot, action);
   if (!report) return "Dataform reports nothing for it.";
   const reason = WHILE_OFF[snapshot.settings.lineage];

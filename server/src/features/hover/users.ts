@@ -1,9 +1,9 @@
 // Who uses a table or a column.
 import type { Snapshot } from "../../analysis/snapshot";
 import type { ColumnRef, Job } from "../../graph/model";
+import { originName, tableName } from "../../semantics/display-names";
 import { sortedUniqueBy } from "../../text/order";
 import { counted } from "../../text/plural";
-import { originName, tableName } from "../../semantics/display-names";
 import { code, someOf } from "./markdown";
 
 const MOST_NAMED = 3;
@@ -29,7 +29,7 @@ export function jobNames(snapshot: Snapshot, jobs: readonly Job[]): string {
 
 /** A table's built-in assertions are part of its own config, so they do not count. */
 function usersText(snapshot: Snapshot, table: string, jobs: readonly Job[]): string {
-  const others = jobs.filter(({ id }) => id !== table && snapshot.action(id)?.compiled.parent !== table);
+  const others = jobs.filter(({ id }) => id !== table && snapshot.anyAction(id)?.compiled.parent !== table);
   const users = sortedUniqueBy(others, ({ id }) => id);
   const actions = users.filter(({ origin }) => origin === "dataform");
   const outside = users.filter(({ origin }) => origin !== "dataform");

@@ -14,7 +14,7 @@ import { lineEndingOf, type TextEdit } from "../../text/edit";
 import { UserError } from "../../text/errors";
 import { encloses } from "../../text/span";
 import { placeEdits } from "./placement";
-import { isWithin, notice, type Notice, type RenamePlan, type Renaming } from "./plan";
+import { isEditable, isWithin, notice, type Notice, type RenamePlan, type Renaming } from "./plan";
 import { statedTableEdits } from "./stated-lineage";
 import { tablePathEdits } from "./table-paths";
 import { outsideReaders, productionReaders, unreadMentions } from "./unanalyzed-readers";
@@ -30,8 +30,16 @@ export interface NamedAction {
 /** The action with this id, if its name is written anywhere that can be edited. */
 export function renamableAction(snapshot: Snapshot, [id = "", other]: readonly string[]): NamedAction {
   if (other) throw new UserError(`This stands for several actions, among them ${id} and ${other}.`);
-  const action = snapshot.action(id);
-  if (!action) throw new UserError(`${id} is not an action of this project.`);
+  const action = snapshot.anyAction(id);
+  if (!action || (action.compiled.type === "declaration" && action.compiled.linked))
+    throw new UserError(`${id} is not an action of this project.`);
+  if (!isEditable(snapshot, action.file.path))
+    throw new UserError(`${action.file.path} builds ${id}. Add that project to the workspace to rename it.`);
+  return namedAction(snapshot, action);
+}
+
+function namedAction(snapshot: Snapshot, action: AnalyzedAction): NamedAction {
+  const { id } = action;
   const { parent, failure, refTarget } = action.compiled;
   if (parent !== undefined) throw new UserError(`Dataform names this assertion after ${parent}.`);
   if (refTarget.name.endsWith("*")) throw new UserError(`${id} stands for many tables outside this project.`);
@@ -51,8 +59,12 @@ export function renameAction(snapshot: Snapshot, named: NamedAction, newName: st
   const own = nameAction(renaming, named, mayMove);
   const { edits: inSql, left } = placeEdits(snapshot, tablePathEdits(renaming, action), true);
   const refs = [renameRefs(renaming, action.id, inSql), ...renameAssertionRefs(renaming, action)];
+  const declarations = snapshot
+    .actionsWithId(action.id)
+    .flatMap((other) => (other === action ? [] : renameDeclaration(renaming, other)));
   const edits = [
     ...own.edits,
+    ...declarations.flatMap((plan) => plan.edits),
     ...inSql,
     ...refs.flatMap((plan) => plan.edits),
     ...statedTableEdits(renaming, action.id),
@@ -60,7 +72,7 @@ export function renameAction(snapshot: Snapshot, named: NamedAction, newName: st
   const aliasesLeft = left.filter(({ text }) => text.includes(" AS ")).map((edit) => locate(edit.action, edit.at));
   const unrun = unrunActionNames(renaming).filter((name) => !isWithin(name, edits));
   const notices = [
-    ...refs.flatMap((plan) => plan.notices),
+    ...[...refs, ...declarations].flatMap((plan) => plan.notices),
     ...unrun.map((name) => notice("uncertain", name, `This may name ${renaming.oldName}.`)),
     ...productionReaders(renaming, action.id),
     ...aliasesLeft.map((place) => notice("generated", place, `This table needs the alias ${renaming.oldName}.`)),
@@ -69,6 +81,16 @@ export function renameAction(snapshot: Snapshot, named: NamedAction, newName: st
     ...consequences(renaming, action),
   ];
   return { edits, move: own.move, notices };
+}
+
+/** Another project's declaration of the table. */
+function renameDeclaration(renaming: Renaming, declaration: AnalyzedAction): RenamePlan {
+  try {
+    return { ...nameAction(renaming, namedAction(renaming.snapshot, declaration), false), notices: [] };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { edits: [], notices: [notice("generated", locateAction(declaration), error.message)] };
+  }
 }
 
 function baseName({ file }: AnalyzedAction): string {
@@ -84,9 +106,11 @@ function refuseName(renaming: Renaming, action: AnalyzedAction): void {
   if (!ACTION_NAME.test(newName)) {
     throw new UserError(`"${newName}" cannot be an action's name. Use letters, digits, underscores and dashes.`);
   }
-  const [rival] = snapshot
-    .actionsNamed(newName)
-    .filter(({ compiled }) => compiled.type !== "test" && compiled.refTarget.name === newName);
+  const projects = snapshot.actionsWithId(action.id).map(({ compiled }) => compiled.linked);
+  const rival = snapshot.allActions.find(
+    ({ compiled: { type, refTarget, linked } }) =>
+      type !== "test" && refTarget.name === newName && projects.includes(linked),
+  );
   if (rival) throw new UserError(`${rival.file.path} already defines an action named ${newName}.`);
   const id = newIdOf(renaming, action);
   const [user] = snapshot.graph.jobs.touching(id);
@@ -104,7 +128,9 @@ function nameAction(
   if (written) return { edits: [replace(file, written.content, newName)] };
   const to = posix.join(posix.dirname(file.path), `${newName}.sqlx`);
   // Some file systems ignore letter case.
-  const isTaken = snapshot.files.all().some(({ path }) => path.toLowerCase() === to.toLowerCase());
+  const isTaken = snapshot.files
+    .under("", action.compiled.linked?.folder)
+    .some(({ path }) => path.toLowerCase() === to.toLowerCase());
   if (mayMove && file.path.endsWith(".sqlx") && !object?.open && !isTaken) {
     return { edits: [], move: { from: file.path, to } };
   }
@@ -133,7 +159,7 @@ function renameRefs({ snapshot, oldName, newName }: Renaming, id: string, inSql:
 
 /** Built-in assertions are named after their table, and other actions can depend on them. */
 function renameAssertionRefs({ snapshot, oldName, newName }: Renaming, { id }: AnalyzedAction): RenamePlan[] {
-  return snapshot.actions
+  return snapshot.allActions
     .filter(({ compiled }) => compiled.parent === id)
     .map((assertion) => {
       const { name } = assertion.compiled.refTarget;
@@ -151,7 +177,7 @@ function wildcardNotices(renaming: Renaming, action: AnalyzedAction): Notice[] {
       ? notice("warning", read, `This wildcard will read ${newName} with another _TABLE_SUFFIX than ${oldName}.`)
       : notice("uncertain", read, `This wildcard matches ${oldName}, and will not match ${newName}.`),
   );
-  const joined = snapshot.actions.flatMap((reader) =>
+  const joined = snapshot.allActions.flatMap((reader) =>
     reader.resolution.reads
       .filter(({ table }) => matchesWildcard(table, newId) && !matchesWildcard(table, action.id))
       .map(({ at }) => notice("warning", locate(reader, at), `This wildcard will match ${newName} too.`)),

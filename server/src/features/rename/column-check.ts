@@ -29,13 +29,11 @@ export async function checkColumnRename(renaming: ColumnRenaming, sqlEdits: read
   const edits = new Map(
     [...search.actions.keys()].map((each) => [each.id, byPiece(each, byAction.get(each.id) ?? [])]),
   );
-  const outcome = await snapshot.withCompiled(
-    snapshot.compiled.actions.map((each) => edited(each, edits.get(each.id))),
-  );
+  const outcome = await snapshot.withCompiled((each) => edited(each, edits.get(each.id)));
   const renamed = new Set(search.columns.map(columnKey));
 
-  for (const before of snapshot.actions) {
-    const after = outcome.action(before.id);
+  for (const before of snapshot.allActions) {
+    const after = snapshot.anyAction(before.id) === before ? outcome.anyAction(before.id) : undefined;
     if (!after || after === before || before.compiled.parent !== undefined) continue;
     const change = { before, after, edits: edits.get(before.id) ?? [] };
     const fault =
@@ -123,7 +121,7 @@ function changedColumns(
   );
   const found = [...withFields(after.resolution.columns)].map(({ column }) => column.name);
   // An open table still seems to have the old column here, from its config or its schema file.
-  const keepsOldName = search.columns.some(({ table }) => snapshot.definerOf(table)?.resolution.schema.open);
+  const keepsOldName = search.columns.some(({ table }) => snapshot.anyDefinerOf(table)?.resolution.schema.open);
   const listOf = (names: string[]): string =>
     (keepsOldName ? names.filter((name) => !sameName(name, oldName)).sort() : names).join("\n").toLowerCase();
   if (listOf(expected) === listOf(found)) return undefined;

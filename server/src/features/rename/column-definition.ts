@@ -6,7 +6,7 @@ import type { ConfigColumnMention, NameMention } from "../../semantics/cursor";
 import { locate } from "../../semantics/locate";
 import { columnsOfMention, nameOrigins, symbolKey, type NamedColumn } from "../../semantics/name-origins";
 import { UserError } from "../../text/errors";
-import { describePlace } from "./plan";
+import { describePlace, isEditable } from "./plan";
 import { inFile, insertion } from "./sql-text";
 
 export interface Definition {
@@ -29,7 +29,7 @@ export function definitionsOf(
     const all = origins.filter(isDefinition);
     const owner = reach === "nearest" ? all.find((each) => namesTableColumn(snapshot, each))?.action : undefined;
     const candidates = owner ? all.filter(({ action }) => action === owner) : all;
-    const definition = candidates.findLast(isEditable);
+    const definition = candidates.findLast((each) => isWritten(each) && isEditable(snapshot, each.action.file.path));
     if (!definition) throw new UserError(whyNot(snapshot, candidates.at(-1), origins.at(-1)));
     return definition;
   });
@@ -73,7 +73,7 @@ function namesTableColumn(snapshot: Snapshot, { action, symbol }: Definition): b
   return [...naming].some((other) => other.name === symbol.name && symbolKey(action, other) === key);
 }
 
-function isEditable({ action, symbol: { item, alias } }: Definition): boolean {
+function isWritten({ action, symbol: { item, alias } }: Definition): boolean {
   return inFile(alias ? { action, at: alias, text: "" } : insertion(action, item.piece, item.end, "")) !== undefined;
 }
 
@@ -81,11 +81,13 @@ function whyNot(snapshot: Snapshot, generated: Definition | undefined, origin: N
   if (generated) {
     const { action, symbol } = generated;
     const place = describePlace(snapshot, locate(action, symbol.alias ?? symbol.item));
+    if (!isEditable(snapshot, action.file.path))
+      return `${symbol.name} gets its name at ${place}. Add that project to the workspace to rename it.`;
     return `${symbol.name} gets its name from JavaScript at ${place}, which a rename does not edit.`;
   }
   if (!origin || "symbol" in origin) return "This name cannot be renamed.";
   const { table, column } = origin;
-  const isSource = (snapshot.definerOf(table)?.compiled.type ?? "declaration") === "declaration";
+  const isSource = (snapshot.anyDefinerOf(table)?.compiled.type ?? "declaration") === "declaration";
   return isSource
     ? `${column} belongs to ${table}, which this project does not create. Rename it in a select list, where it can get an alias.`
     : `No select item of ${table} gives ${column} its name, so there is nothing to rename.`;

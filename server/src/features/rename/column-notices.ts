@@ -59,7 +59,7 @@ export function columnNotices(renaming: ColumnRenaming, changes: ColumnChanges):
 /** As in EXECUTE IMMEDIATE, or in the body of a routine that is called. */
 function inStrings({ snapshot, oldName }: ColumnRenaming, column: ColumnRef): Location[] {
   return snapshot.graph.jobsNaming(column).flatMap(({ id }) => {
-    const action = snapshot.action(id);
+    const action = snapshot.anyAction(id);
     if (!action) return [];
     return [...action.resolution.reads, ...action.resolution.writes]
       .filter(({ table, indirect }) => indirect && table === column.table)
@@ -110,7 +110,7 @@ function unpivotLabel({ oldName, newName }: ColumnRenaming, place: SqlPlace): No
 /** Tables that a run does not build anew keep the old column. */
 function storedTable({ snapshot }: ColumnRenaming, { table, column }: ColumnRef): Notice[] {
   return snapshot.graph.outputsInto(table).flatMap(({ job }) => {
-    const action = snapshot.action(job.id);
+    const action = snapshot.anyAction(job.id);
     if (!action) return [];
     const { type, config } = action.compiled;
     const warn = (message: string): Notice[] => [notice("warning", locateAction(action), message)];

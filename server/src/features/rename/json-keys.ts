@@ -8,7 +8,7 @@ const ONE_NAME_AS_JSON = /\bTO_JSON(?:_STRING)?\s*\(\s*(\w+)\s*[,)]/dgi;
 
 export function rowsAsJson({ snapshot, search, oldName, newName }: ColumnRenaming): Notice[] {
   const readers = search.columns.flatMap((column) => snapshot.graph.jobsNaming(column));
-  const actions = new Set([...search.actions.keys(), ...readers.flatMap(({ id }) => snapshot.action(id) ?? [])]);
+  const actions = new Set([...search.actions.keys(), ...readers.flatMap(({ id }) => snapshot.anyAction(id) ?? [])]);
   const message = `If this row has ${oldName}, its JSON will say ${newName} instead, and any hash of that will change.`;
   const inAction = (action: AnalyzedAction): Notice[] =>
     action.compiled.sql.flatMap(({ text }, piece) =>

@@ -7,7 +7,7 @@ import { actionsUsingLiteral, sqlPositionsAt } from "../../semantics/locate";
 import type { TextEdit } from "../../text/edit";
 import { applyEdits } from "../../text/edit";
 import { groupBy } from "../../text/maps";
-import { distinctEdits } from "./plan";
+import { distinctEdits, isEditable } from "./plan";
 import { inLiteral, inOwnSql, type SqlEdit } from "./sql-text";
 
 export interface Placement {
@@ -49,7 +49,9 @@ export function expectedSqlOf(
   if (made.every(inOwnSql)) return undefined;
   const byAction = groupBy(made, ({ action }) => action);
   // A built-in assertion follows its config.
-  const actions = snapshot.actions.filter(({ compiled }) => compiled.parent === undefined);
+  const actions = snapshot.allActions.filter(
+    ({ compiled, file }) => compiled.parent === undefined && compiled.sql.length > 0 && isEditable(snapshot, file.path),
+  );
   return new Map(
     actions.map((action) => {
       const edits = byPiece(action, byAction.get(action) ?? []);

@@ -42,3 +42,9 @@ export function distinctEdits(edits: readonly TextEdit[]): TextEdit[] {
 export function isWithin({ file, span }: Location, places: readonly Location[]): boolean {
   return places.some((place) => place.file === file && encloses(place.span, span));
 }
+
+/** A linked project is edited only where it is open in the same editor. */
+export function isEditable({ files }: Snapshot, path: string): boolean {
+  const link = files.linkOf(path);
+  return !link || link.isEditable === true;
+}

@@ -7,7 +7,7 @@ import type { Span } from "../../text/span";
 import { renamableAction, renameAction } from "./action";
 import { renameColumn } from "./column";
 import { definitionsOf, type Reach } from "./column-definition";
-import { distinctEdits, isWithin, type RenamePlan } from "./plan";
+import { distinctEdits, isEditable, isWithin, notice, type RenamePlan } from "./plan";
 
 export interface Renamable {
   readonly kind: "column" | "action";
@@ -42,13 +42,21 @@ export function renamableAt(cursor: Cursor): Renamable | undefined {
 }
 
 export async function planRename(cursor: Cursor, newName: string, options: RenameOptions = {}): Promise<RenamePlan> {
-  const { edits, notices, ...rest } = await planFor(cursor, newName, options);
+  const { snapshot } = cursor;
+  const plan = await planFor(cursor, newName, options);
+  const elsewhere = plan.edits.filter(({ file }) => !isEditable(snapshot, file));
+  const notices = [
+    ...plan.notices,
+    ...elsewhere.map((edit) =>
+      notice("generated", edit, `The project ${snapshot.files.linkOf(edit.file)?.name} is not in this workspace.`),
+    ),
+  ];
   // A place that is surely left behind needs no second notice that it may be.
   const left = notices.filter(({ kind }) => kind === "generated");
   const needed = notices.filter((each) => each.kind !== "uncertain" || !isWithin(each, left));
   return {
-    ...rest,
-    edits: distinctEdits(edits),
+    ...plan,
+    edits: distinctEdits(plan.edits.filter(({ file }) => isEditable(snapshot, file))),
     notices: sortedUniqueBy(
       needed,
       (each) => each.kind + placeKey(each) + (each.kind === "warning" ? each.message : ""),

@@ -14,7 +14,7 @@ export function tablePathEdits(renaming: Renaming, renamed: AnalyzedAction): Sql
   const { name } = renamed.compiled.target;
   const table = { ...renaming, oldName: name, newName: name.slice(0, -oldName.length) + newName };
   return snapshot.graph.jobs.touching(renamed.id).flatMap(({ id }) => {
-    const action = snapshot.action(id);
+    const action = snapshot.anyAction(id);
     if (!action || action.compiled.parent !== undefined) return [];
     return [...action.resolution.reads, ...action.resolution.writes]
       .filter((mention) => mention.table === renamed.id && !mention.indirect)

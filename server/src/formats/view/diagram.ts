@@ -68,8 +68,8 @@ export function diagramOf(
 }
 
 /** The second line of a node's label, such as "marts · incremental". */
-function captionOf({ dataset, kind, origin }: ViewNode): string {
-  return [dataset, kind.replace("_", " "), origin].filter(Boolean).join(" · ");
+function captionOf({ dataset, kind, origin, project }: ViewNode): string {
+  return [dataset, kind.replace("_", " "), origin, project && `in ${project}`].filter(Boolean).join(" · ");
 }
 
 function columnLines(changes: readonly ViewChange[]): string[] {

@@ -1,13 +1,13 @@
 // The cards of the graph and the links between them.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { reportingOf } from "../../semantics/reporting";
 import type { Snapshot } from "../../analysis/snapshot";
 import { targetId } from "../../project/action";
 import type { LinkKind, ViewNode } from "../../protocol/view";
 import { splitId } from "../../protocol/view-model/model";
+import { reportingOf } from "../../semantics/reporting";
 
 export function describeNode(snapshot: Snapshot, id: string): ViewNode | undefined {
-  const action = snapshot.action(id);
+  const action = snapshot.anyAction(id);
   if (action) return describeAction(snapshot, action);
   const { jobs } = snapshot.graph;
   const job = jobs.get(id);
@@ -21,12 +21,13 @@ export function describeNode(snapshot: Snapshot, id: string): ViewNode | undefin
 }
 
 function describeAction(snapshot: Snapshot, action: AnalyzedAction): ViewNode {
-  const { type, target, refTarget, config, file } = action.compiled;
+  const { type, target, refTarget, config, file, linked } = action.compiled;
   return {
     id: action.id,
     name: target.name,
     dataset: target.schema ?? "",
     kind: type,
+    project: linked?.name,
     refId: targetId(refTarget) === action.id ? undefined : targetId(refTarget),
     file,
     tags: config.tags.length > 0 ? config.tags : undefined,
@@ -63,11 +64,11 @@ export function linkKind(snapshot: Snapshot, from: string, to: string): LinkKind
   const target = jobs.get(to);
   const isInput = target !== undefined && (target.dependencies.includes(from) || target.reads.includes(from));
   if ((isInput ? target : jobs.get(from))?.origin !== "dataform") return "imported";
-  const action = snapshot.action(to);
+  const action = snapshot.anyAction(to);
   if (!action?.job.dependencies.includes(from)) {
     const isInSql = isInput
       ? action?.job.reads.includes(from) || target.shards?.has(from)
-      : snapshot.action(from)?.job.writes.includes(to);
+      : snapshot.anyAction(from)?.job.writes.includes(to);
     return isInSql ? "sqlOnly" : "imported";
   }
   // The dependency may be read in code that is not SQL, or in SQL that is not understood.

@@ -1,5 +1,4 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { locateAction } from "../../semantics/locate";
 import type { Snapshot } from "../../analysis/snapshot";
 import { outputsOf } from "../../graph/job-index";
 import type {
@@ -16,6 +15,8 @@ import type {
 } from "../../protocol/view";
 import type { ViewModel } from "../../protocol/view-model/model";
 import type { DiagnosticsByFile } from "../../rules/diagnostic";
+import { locateAction } from "../../semantics/locate";
+import { isShown } from "../../semantics/shown-nodes";
 import { getOrCreate } from "../../text/maps";
 import { sortedUnique } from "../../text/order";
 import { START_OF_FILE } from "../../text/span";
@@ -48,7 +49,9 @@ export class SnapshotModel implements ViewModel {
 
   ids(): string[] {
     const { jobs } = this.snapshot.graph;
-    return sortedUnique([...jobs.all.map(({ id }) => id), ...jobs.externalTables()]);
+    return sortedUnique([...jobs.all.map(({ id }) => id), ...jobs.externalTables()]).filter((id) =>
+      isShown(this.snapshot, id),
+    );
   }
 
   node(id: string): ViewNode | undefined {
@@ -65,7 +68,7 @@ export class SnapshotModel implements ViewModel {
 
   facts(id: string): NodeFacts {
     const { snapshot } = this;
-    const [job, action] = [snapshot.graph.jobs.get(id), snapshot.action(id)];
+    const [job, action] = [snapshot.graph.jobs.get(id), snapshot.anyAction(id)];
     const assertions = this.assertionsOn(id);
     return {
       description: snapshot.descriptionOf(id),
@@ -94,7 +97,7 @@ export class SnapshotModel implements ViewModel {
 
   steps(id: string, result: ViewColumnRef): ViewStep[] {
     const { snapshot } = this;
-    const [job, action] = [snapshot.graph.jobs.get(id), snapshot.action(id)];
+    const [job, action] = [snapshot.graph.jobs.get(id), snapshot.anyAction(id)];
     if (!job || !outputsOf(job).some(({ table }) => table === result.table)) return [];
     return action ? stepsOf(snapshot, action, result) : describedSteps(snapshot, job, result);
   }
@@ -103,13 +106,13 @@ export class SnapshotModel implements ViewModel {
     const { snapshot } = this;
     return snapshot.graph.jobs
       .downstreamOf(id)
-      .flatMap((reader) => snapshot.action(reader) ?? [])
+      .flatMap((reader) => snapshot.anyAction(reader) ?? [])
       .filter((reader) => foldedInto(snapshot, reader) === id);
   }
 
   /** A folded assertion has no card, so its table shows its problems. */
   private problemsOf(id: string, assertions: readonly AnalyzedAction[]): ViewProblem[] {
-    return [this.snapshot.action(id) ?? [], assertions].flat().flatMap((action) => {
+    return [this.snapshot.anyAction(id) ?? [], assertions].flat().flatMap((action) => {
       const { path } = action.file;
       const diagnostics = this.diagnostics.get(path);
       if (!diagnostics) return [];

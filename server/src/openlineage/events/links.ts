@@ -1,8 +1,8 @@
 // Which jobs have events, and the tables that each reads and writes.
-import { reportingOf } from "../../semantics/reporting";
 import type { Snapshot } from "../../analysis/snapshot";
 import { outputsOf } from "../../graph/job-index";
 import type { Job } from "../../graph/model";
+import { reportingOf } from "../../semantics/reporting";
 import { sortedUnique } from "../../text/order";
 import type { EventOptions } from "./options";
 
@@ -19,7 +19,8 @@ const NO_LINKS: Links = { inputs: [], outputs: [] };
 /** The project's own jobs. Imported ones came from a catalog, and sending them back would claim them as ours. */
 export function ownJobs(snapshot: Snapshot, selected?: ReadonlySet<string>): Job[] {
   return snapshot.graph.jobs.all.filter(
-    ({ id, origin }) => (origin === "dataform" || origin === "stated") && (selected?.has(id) ?? true),
+    ({ id, origin, project }) =>
+      project === undefined && (origin === "dataform" || origin === "stated") && (selected?.has(id) ?? true),
   );
 }
 

@@ -4,6 +4,7 @@ import { findingOf, problemsOf, readsReshapedTable } from "../support/sql-proble
 export const ambiguousColumn: Rule = {
   code: "ambiguous-column",
   severity: "error",
+  crossesProjects: true,
   docs: {
     what: "A name without a table could be more than one column.",
     why: "BigQuery refuses the query. Adding a column upstream can cause this in a join that used to work.",

@@ -28,6 +28,7 @@ interface Missing {
 export const configUnknownColumn: Rule<Fix> = {
   code: "config-unknown-column",
   severity: "warning",
+  crossesProjects: true,
   docs: {
     what: "`columns`, `uniqueKey`, `partitionBy`, `updatePartitionFilter`, `clusterBy` or `assertions` names a column that the action lacks.",
     why: "Dataform compiles it without complaint. A description is then lost, and the others fail during the run.",

@@ -4,6 +4,7 @@ import { findingOf, problemsOf, readsReshapedTable } from "../support/sql-proble
 export const duplicateColumn: Rule = {
   code: "duplicate-column",
   severity: "error",
+  crossesProjects: true,
   docs: {
     what: "A table or view would get two columns of one name. Letter case makes no difference.",
     why: "BigQuery refuses to create it.",

@@ -51,7 +51,7 @@ export const missingPartitionFilter: Rule = {
 };
 
 const partitioningOf = aboutOutline((snapshot: Snapshot, table: string): Partitioned | undefined => {
-  const compiled = snapshot.action(table)?.compiled;
+  const compiled = snapshot.anyAction(table)?.compiled;
   const { other = {}, partitionBy } = compiled?.config ?? {};
   const required = other.requirePartitionFilter ?? other["additionalOptions.require_partition_filter"];
   if (!compiled || !partitionBy || String(required).toLowerCase() !== "true") return undefined;

@@ -71,11 +71,13 @@ export const policyTagLost: Rule<Loss> = {
   },
 };
 
-const tablesThatMayHaveTags = perOutline(({ actions, files }) => {
-  const tagged = actions.filter(({ compiled }) =>
+const tablesThatMayHaveTags = perOutline(({ allActions, files }) => {
+  const tagged = allActions.filter(({ compiled }) =>
     compiled.config.columns.some(({ policyTags }) => policyTags.length > 0),
   );
-  const described = files.under(SCHEMAS_FOLDER).flatMap(({ path }) => tableOfSchemaFile(path) ?? []);
+  const described = [files, ...files.linked.map((link) => link.files)]
+    .flatMap((each) => (typeof each === "string" ? [] : each.under(SCHEMAS_FOLDER)))
+    .flatMap(({ path }) => tableOfSchemaFile(path) ?? []);
   return sortedUnique([...tagged.map(({ id }) => id), ...described]);
 });
 
@@ -88,11 +90,12 @@ const tagsOf = memoizeWithin((snapshot: Snapshot, table: string): Tagged[] =>
 /** The value is followed to the first table of the project: through views, which the tag guards, and outside tables. */
 function lossesOf(snapshot: Snapshot, origin: Tagged): Flow[] {
   const exposes = ({ edge: { from }, to, doubt }: ColumnLink): boolean => {
-    const holder = snapshot.definerOf(to.table)?.compiled;
+    const holder = snapshot.anyDefinerOf(to.table)?.compiled;
     if (from.type !== "DIRECT" || from.masking || doubt || holder?.config.disabled || holder?.type === "assertion")
       return false;
     return !tagsOf(snapshot, to.table).some((tagged) => pathsOverlap(tagged.column, to.column));
   };
+  // A table of a linked project is passed through: the value is still unguarded when it comes back to this one.
   const isStored = ({ table }: ColumnRef): boolean =>
     (snapshot.definerOf(table)?.compiled.type ?? "declaration") !== "declaration" && !isView(snapshot, table);
   const losses: Flow[] = [];
@@ -121,7 +124,7 @@ function findingFor(snapshot: Snapshot, flows: readonly Flow[]): Finding<Loss>[]
   const origins = [...new Map(flows.map(({ origin }) => [`${origin.table}.${origin.column}`, origin]))];
   const tags = [...new Set(origins.flatMap(([, origin]) => origin.tags))];
   const isSpeltOut = ({ table, tags }: Tagged): boolean =>
-    tags.every((tag) => snapshot.action(table)?.file.text.includes(tag) ?? true);
+    tags.every((tag) => snapshot.anyAction(table)?.file.text.includes(tag) ?? true);
   const certain = flows.every(({ unchanged, origin }) => unchanged && isSpeltOut(origin));
   return [
     {
@@ -138,7 +141,7 @@ function findingFor(snapshot: Snapshot, flows: readonly Flow[]): Finding<Loss>[]
 }
 
 function placeOfTag(snapshot: Snapshot, { table, column }: Tagged): Location | undefined {
-  const action = snapshot.action(table);
+  const action = snapshot.anyAction(table);
   return action && (documentedColumns(snapshot, action).get(column) ?? placeOfAction(action));
 }
 

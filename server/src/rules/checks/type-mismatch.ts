@@ -8,6 +8,7 @@ import { typeFindings } from "../support/type-findings";
 export const typeMismatch: Rule<Fix> = {
   code: "type-mismatch",
   severity: "error",
+  crossesProjects: true,
   docs: {
     what:
       "The types fit no signature, coercion, cast or common type: in a comparison, a call, the branches of a `CASE` or a " +

@@ -4,6 +4,7 @@ import { findingOf, problemsOf, readsReshapedTable } from "../support/sql-proble
 export const unionWidth: Rule = {
   code: "union-width",
   severity: "error",
+  crossesProjects: true,
   docs: {
     what: "The branches of a `UNION`, `INTERSECT` or `EXCEPT` have different numbers of columns.",
     why: "BigQuery refuses the query. With `SELECT *`, a column added to one table is enough.",

@@ -15,6 +15,7 @@ import { findingOf, problemsOf, readsReshapedTable } from "../support/sql-proble
 export const unknownColumn: Rule<Fix> = {
   code: "unknown-column",
   severity: "error",
+  crossesProjects: true,
   docs: {
     what:
       "The SQL names a column or field that none of its tables has. The rule speaks only when all their columns are known, " +

@@ -48,7 +48,7 @@ export function placeOfConfigKey(action: AnalyzedAction, key: ColumnKey, ask: As
 const fileAt = aboutOutline((snapshot: Snapshot, path: string) => snapshot.files.get(path));
 
 function listOf(snapshot: Snapshot, id: string): SourceFile | undefined {
-  const action = snapshot.action(id);
+  const action = snapshot.anyAction(id);
   return action && actionListOf(action.compiled, snapshot.files);
 }
 
@@ -97,7 +97,7 @@ function onlyOccurrence(text: string, within: Span, words: string): Span | undef
 
 /** For a related location. Empty when there is no such action. */
 export function definitionOf(snapshot: Snapshot, id: string): Related[] {
-  const action = snapshot.action(id);
+  const action = snapshot.anyAction(id);
   return action ? [{ ...placeOfAction(action), message: `${id} is defined here.` }] : [];
 }
 

@@ -8,8 +8,8 @@ import { perOutline, perSnapshot } from "../../semantics/outline-cache";
 const CHANGES_COLUMNS = /^[^;]*?\b((ADD|RENAME|DROP)\s+COLUMN|SET\s+DATA\s+TYPE)\b/i;
 const STAR = /(\bSELECT|\bDISTINCT|\bALL|\bSTRUCT|[,.])\s*\*|\|>|(^|\()\s*FROM\b/i;
 
-const suspects = perOutline(({ actions }) =>
-  actions.flatMap(({ id, compiled, resolution: { writes } }) =>
+const suspects = perOutline(({ allActions }) =>
+  allActions.flatMap(({ id, compiled, resolution: { writes } }) =>
     compiled.config.disabled || writes.some(({ table, how }) => table !== id || how === "alter") ? id : [],
   ),
 );
@@ -18,7 +18,7 @@ const suspects = perOutline(({ actions }) =>
 export const doubtfulTables = perSnapshot((snapshot): ReadonlySet<string> => {
   // An imported schema may be out of date.
   const tables = new Set(snapshot.tablesWithImportedSchema);
-  for (const action of suspects(snapshot).flatMap((id) => snapshot.action(id) ?? [])) {
+  for (const action of suspects(snapshot).flatMap((id) => snapshot.anyAction(id) ?? [])) {
     // Its table is whatever an earlier version, or something else, left there.
     if (action.compiled.config.disabled) tables.add(action.id);
     else for (const write of action.resolution.writes) if (reshapes(action, write)) tables.add(write.table);

@@ -25,9 +25,9 @@ function cautiousResolution(snapshot: Snapshot, id: string): Resolution | undefi
     );
   };
   if (!known.has(id)) {
-    const unseen = (table: string): string[] => (known.has(table) ? [] : tablesOf(snapshot.action(table)));
+    const unseen = (table: string): string[] => (known.has(table) ? [] : tablesOf(snapshot.anyAction(table)));
     const upstream = new Set([...breadthFirstIds([id], unseen)].map(({ node }) => node));
-    for (const action of snapshot.actionsInOrder) {
+    for (const action of snapshot.allActionsInOrder) {
       const hasSql = action.compiled.type !== "declaration";
       if (hasSql && upstream.has(action.id)) getOrCreate(known, action.id, () => resolve(action));
     }

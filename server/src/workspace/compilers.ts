@@ -1,0 +1,48 @@
+import { isDeepStrictEqual } from "node:util";
+import { createCompiler } from "../host/compiler/process";
+import type { CompiledProject, CompileOptions, Compiler } from "../project/compiler";
+import type { ProjectFiles } from "../project/files";
+import { getOrCreate } from "../text/maps";
+
+/** One compiler process for each project, however many others are linked to it. */
+export class Compilers {
+  private readonly byRoot = new Map<string, Compiler>();
+
+  of(root: string): Compiler {
+    return getOrCreate(this.byRoot, root, () => new SharedCompiler(createCompiler(root)));
+  }
+
+  /** The next to ask for it gets a new process. */
+  end(root: string): void {
+    this.byRoot.get(root)?.dispose();
+    this.byRoot.delete(root);
+  }
+
+  dispose(): void {
+    for (const compiler of this.byRoot.values()) compiler.dispose();
+  }
+}
+
+/** Its callers take turns, and one that asks what the last did gets the same answer. */
+class SharedCompiler implements Compiler {
+  private last: { files: ProjectFiles; options: CompileOptions; result: Promise<CompiledProject> } | undefined;
+
+  constructor(private readonly compiler: Compiler) {}
+
+  compile(files: ProjectFiles, options: CompileOptions, mode?: "full"): Promise<CompiledProject> {
+    const { last } = this;
+    const isRepeated =
+      last &&
+      mode !== "full" &&
+      files.changedSince(last.files).length === 0 &&
+      isDeepStrictEqual([files.unreadable, options], [last.files.unreadable, last.options]);
+    if (isRepeated) return last.result;
+    const compile = (): Promise<CompiledProject> => this.compiler.compile(files, options, mode);
+    this.last = { files, options, result: last ? last.result.then(compile, compile) : compile() };
+    return this.last.result;
+  }
+
+  dispose(): void {
+    this.compiler.dispose();
+  }
+}
