@@ -186,6 +186,15 @@ describe("one cause is one entry", () => {
     expect(diffText(found)).toContain("20 actions: v0, v1, v10,");
   });
 
+  test("an include that gives each action of a call another value", async () => {
+    const version = (tag) => ({
+      "includes/make.js": `module.exports = (names) => names.forEach((name) => publish(name, { tags: [name + "${tag}"] }).query("SELECT 1 AS n"));`,
+      "definitions/all.js": 'make(["x", "y", "z"]);',
+    });
+    const found = await review(version("_daily"), version("_hourly"));
+    expect(found.entries.map(({ actions }) => actions.length)).toEqual([3]);
+  });
+
   test("a new default dataset", async () => {
     const found = await review(
       many(3, (at) => view(`SELECT ${at} AS n`)),

@@ -23,9 +23,9 @@ function putCursor(editor, text) {
   editor.selection = new vscode.Selection(end, end);
 }
 
-async function showOrders(cursorAfter) {
+async function showOrders(cursorAfter = "config") {
   const editor = await open(ORDERS);
-  if (cursorAfter) putCursor(editor, cursorAfter);
+  putCursor(editor, cursorAfter);
   await run("sqlxLineage.showGraph");
   await inWebview(`${card("fct_orders")}.current`).waitFor();
   return editor;
@@ -62,6 +62,7 @@ describe("the graph", () => {
 
   it("keeps the keyboard's place while Enter opens the source", async () => {
     await showOrders();
+    await inWebview(`${card("dim_customers")} .toggle`).click();
     await inWebview(`${card("dim_customers")} .row[data-column=email]`).press("Enter");
     await untilActive("definitions/marts/dim_customers.sqlx");
     await inWebview(".row.selected[data-column=email]").waitFor();

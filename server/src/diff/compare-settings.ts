@@ -121,10 +121,12 @@ export function settingEvidence(old: Side, now: Side, path: readonly string[], w
   const [before, after] = [excerptOf(old, path, was), excerptOf(now, path, is)];
   const place = after ?? before;
   const isWrittenThere = place && !isSameFile(place.file, old.snapshot, now.snapshot);
-  const what = isWrittenThere
-    ? `${place.file}:${place.line} ${path.join(".")}`
-    : JSON.stringify([path.at(-1), was, is]);
-  return { edits: [{ before, after }], causeKeys: [`setting ${what}`] };
+  // An include can give each action of one call a value of its own, or many files the same value.
+  const causeKeys = [
+    ...(place ? [`setting ${place.file}:${place.line} ${path.join(".")}`] : []),
+    ...(isWrittenThere ? [] : [`setting ${JSON.stringify([path.at(-1), was, is])}`]),
+  ];
+  return { edits: [{ before, after }], causeKeys };
 }
 
 function excerptOf(side: Side, path: readonly string[], value: Value): Excerpt | undefined {
