@@ -36,3 +36,9 @@ export function isTemplateType(type: Type | undefined): boolean {
 export function isNumeral(node: Expression): node is Literal & { readonly type: "INT64" } {
   return node.kind === "literal" && node.type === "INT64";
 }
+
+/** The value of a literal such as 2 or -1.5, and NaN for any other expression. */
+export function numberIn(node: Expression | undefined): number {
+  if (node?.kind === "unary" && node.operator === "-") return -numberIn(node.operand);
+  return node?.kind === "literal" && (node.type === "INT64" || node.type === "FLOAT64") ? Number(node.text) : NaN;
+}

@@ -79,7 +79,8 @@ export function matchCall(signatures: readonly Signature[], args: readonly Argum
     const best = candidates.reduce((best, each) => (each.cost < best.cost ? each : best));
     const match = complete(best, args);
     // A NULL is of whichever type takes the date part.
-    if (match.fault?.kind !== "keyword" || args[0]?.literal?.kind !== "null") return match;
+    const operand = args.find(({ keyword }) => keyword === undefined);
+    if (match.fault?.kind !== "keyword" || operand?.literal?.kind !== "null") return match;
   }
   const outcomes = candidates.map((candidate) => complete(candidate, args));
   const fitting = outcomes.filter(({ fault }) => !fault);
@@ -145,7 +146,7 @@ function costOf(argument: Argument, parameter: Parameter | undefined): number {
   if (accepts.kind !== "types") return coercionCost(argument, INTERVAL);
   let least = IMPOSSIBLE;
   for (const type of accepts.types) least = Math.min(least, coercionCost(argument, type));
-  return least;
+  return least > 0 && parameter?.uncoerced ? IMPOSSIBLE : least;
 }
 
 /** Checks what choosing the signature did not look at: templates, keywords and the text of literals. */

@@ -24,6 +24,8 @@ export interface Parameter {
   readonly named: boolean;
   /** Its argument is a lambda, and `accepts` speaks of the lambda's result. */
   readonly lambda: boolean;
+  /** Not even a literal is converted to its type. */
+  readonly uncoerced: boolean;
   /** It cannot differ from row to row. */
   readonly constant: boolean;
   readonly role: Role;
@@ -53,7 +55,7 @@ const FAMILY = new RegExp(String.raw`\b(${Object.keys(FAMILIES).join("|")})\b`, 
 
 const PRINTABLE = "STRING|BOOL|INT64|NUMERIC|BIGNUMERIC|FLOAT64|DATE|DATETIME|TIME|TIMESTAMP|INTERVAL|RANGE";
 const PARAMETER =
-  /^(?<name>\w+)(?<count>[?*+]?) (?<named>=> )?(?<lambda>-> )?(?<type>.+?)(?<constant> constant)?(?: (?<role>passes|chooses|filters))?$/;
+  /^(?<name>\w+)(?<count>[?*+]?) (?<named>=> )?(?<lambda>-> )?(?<type>.+?)(?<uncoerced> uncoerced)?(?<constant> constant)?(?: (?<role>passes|chooses|filters))?$/;
 const TEMPLATE = /^(?<array>ARRAY<)?T>?(?::(?<ability>\w+))?$/;
 
 export function parseSignatures(text: string): Signature[] {
@@ -80,7 +82,16 @@ function parseSignature(text: string, requires: Type | undefined): Signature {
 }
 
 function parseParameter(text: string): Parameter {
-  const { name, count, named, lambda, type, constant, role = "operand" } = PARAMETER.exec(text)?.groups ?? {};
+  const {
+    name,
+    count,
+    named,
+    lambda,
+    type,
+    uncoerced,
+    constant,
+    role = "operand",
+  } = PARAMETER.exec(text)?.groups ?? {};
   if (name === undefined || type === undefined) throw new Error(`"${text}" is no parameter.`);
   return {
     name,
@@ -89,6 +100,7 @@ function parseParameter(text: string): Parameter {
     repeats: count === "+" || count === "*",
     named: named !== undefined,
     lambda: lambda !== undefined,
+    uncoerced: uncoerced !== undefined,
     constant: constant !== undefined,
     role: role as Role,
   };

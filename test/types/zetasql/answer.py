@@ -2,8 +2,9 @@
 import sys
 from pathlib import Path
 
-from zetasql.api import Analyzer, CatalogBuilder, TableBuilder
+from zetasql.api import CatalogBuilder, TableBuilder
 from zetasql.core.exceptions import ServerError
+from zetasql.core.local_service import ZetaSqlLocalService
 from zetasql.types import (
     AnalyzerOptions,
     LanguageFeature,
@@ -37,7 +38,11 @@ def analyzer_over(tables):
     catalog = CatalogBuilder("test").with_builtin_functions(ZetaSQLBuiltinFunctionOptions(language_options=LANGUAGE))
     for table in tables:
         catalog.add_table(table)
-    return Analyzer(AnalyzerOptions(language_options=LANGUAGE), catalog.build())
+    # A catalog that is sent with each statement has all its functions built anew.
+    service = ZetaSqlLocalService.get_instance()
+    catalog_id = service.register_catalog(simple_catalog=catalog.build()).registered_id
+    options = AnalyzerOptions(language_options=LANGUAGE)
+    return lambda sql: service.analyze(sql_statement=sql, options=options, registered_catalog_id=catalog_id).resolved_statement
 
 
 def table_of(created):
@@ -60,12 +65,12 @@ def spell(type_):
     return "FLOAT64" if kind in ("DOUBLE", "FLOAT") else kind
 
 
-def answer(analyzer, sql):
+def answer(analyze, sql):
     try:
         if sql.startswith(("INSERT", "UPDATE", "DELETE", "MERGE", "CREATE")):
-            analyzer.analyze_statement(sql)
+            analyze(sql)
             return "valid"
-        columns = analyzer.analyze_statement(f"CREATE TABLE made AS {sql}").output_column_list
+        columns = analyze(f"CREATE TABLE made AS {sql}").output_column_list
         return "; ".join(spell(output.column.type) for output in columns)
     except ServerError as error:
         return "refused: " + str(error).splitlines()[0].removeprefix("[INVALID_ARGUMENT] ")
@@ -74,9 +79,9 @@ def answer(analyzer, sql):
 def main():
     bare = analyzer_over([])
     statements = [text for text in Path(sys.argv[1]).read_text().split(";") if text.strip()]
-    analyzer = analyzer_over([table_of(bare.analyze_statement(text)) for text in statements])
+    analyze = analyzer_over([table_of(bare(text)) for text in statements])
     for line in sys.stdin:
-        print(answer(analyzer, line.strip()), flush=True)
+        print(answer(analyze, line.strip()), flush=True)
 
 
 main()

@@ -189,9 +189,11 @@ function topValues(name: string, [value = NOTHING, weight = NOTHING]: readonly V
 
 function modifiersOf(scope: Scope, modifiers: Tree.AggregateModifiers | undefined): Value {
   if (!modifiers) return NOTHING;
-  const { where, having, groupBy, orderBy } = modifiers;
+  const { where, having, groupBy, orderBy, limit } = modifiers;
+  if (limit?.count) expectType(scope.context, "LIMIT", resolveTyped(scope, limit.count), INT64);
+  const extreme = having?.extreme && keysOf(scope, `HAVING ${having.extreme}`, [having.expression], "ordered");
   return mergeInfluences([
-    indirect("FILTER", resolveAll(scope, [where, having?.expression])),
+    indirect("FILTER", [...resolveAll(scope, [where]), ...(extreme ?? resolveAll(scope, [having?.expression]))]),
     indirect("GROUP_BY", resolveAll(scope, expressionsOf(groupBy && groupingKeysOf(groupBy.items)))),
     indirect("SORT", keysOf(scope, "ORDER BY", expressionsOf(orderBy?.items), "ordered")),
   ]);

@@ -1,5 +1,7 @@
 // The value of an expression.
+import { isNumeral } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
+import { counted } from "../../text/plural";
 import { encloses } from "../../text/span";
 import { arrayOf, BOOL, INT64, JSON_TYPE, STRING, UNKNOWN } from "../../types/type";
 import type { Context } from "../context";
@@ -134,6 +136,8 @@ function subscript(context: Context, operand: Typed, index: Typed, node: Tree.Su
     const position = Number(node.index.text) - (node.mode?.endsWith("ORDINAL") ? 1 : 0);
     const field = position < rowOf(value).leading ? rowOf(value).columns[position] : undefined;
     if (field) return context.asColumn(field.value);
+    if (!type.fields.open && isNumeral(node.index))
+      refuseWidth(context, `The struct has only ${counted(type.fields.columns.length, "field")}.`, node.index);
   }
   const isKey = type.kind !== "array" && type.kind !== "struct" && !node.mode && index.value.type === STRING;
   if (type.kind === "scalar" && (type !== JSON_TYPE || node.mode))

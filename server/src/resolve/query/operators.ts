@@ -93,6 +93,8 @@ export function intervalValue(scope: Scope, { operand, part, to }: Tree.Interval
   // A string literal is read as the number, or as the parts of `'1:30' HOUR TO MINUTE`.
   const isText = to !== undefined || amount.value.literal?.kind === "string";
   if (!isText) expectType(context, "INTERVAL", amount, INT64);
+  else if (to && operand.kind !== "string" && amount.value.type === INT64)
+    reportMismatch(context, `INTERVAL with TO needs a string, such as '1-6' YEAR TO MONTH`, amount);
   else if (!to && (isStep || part.name !== "SECOND")) expectValidLiteral(context, amount, INT64);
   if (!isStep) checkOperator(context, "INTERVAL", [{ at: part, value: NOTHING, keyword: part.name }]);
   return computed([amount.value], INTERVAL);

@@ -2,11 +2,26 @@
 import { isTemplateType } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
 import { scalarNamed } from "../../types/spelling";
-import { arrayOf, DATE, DATETIME, FLAT, rangeOf, TIMESTAMP, UNKNOWN } from "../../types/type";
+import {
+  arrayOf,
+  BIGNUMERIC,
+  BYTES,
+  DATE,
+  DATETIME,
+  FLAT,
+  NUMERIC,
+  rangeOf,
+  STRING,
+  TIMESTAMP,
+  UNKNOWN,
+  type Type,
+} from "../../types/type";
 import type { Context } from "../context";
 import { Row, type Column } from "../model/row";
 import { empty, shapeOf, struct, withShape, type Shape, type Value } from "../model/value";
 import { reportUnknownType } from "../typing/unknown-names";
+
+const PARAMETERIZED: readonly Type[] = [STRING, BYTES, NUMERIC, BIGNUMERIC, TIMESTAMP];
 
 export function declaredShape(context: Context, type: Tree.Type | undefined): Shape {
   if (!type || isTemplateType(type) || type.name === "") return { type: UNKNOWN };
@@ -26,6 +41,8 @@ export function declaredShape(context: Context, type: Tree.Type | undefined): Sh
   if (type.fields) return shapeOf(struct(declaredRow(context, type.fields)));
   const scalar = scalarNamed(type.name);
   if (!scalar && type.name !== "STRUCT" && type.name !== "TABLE") reportUnknownType(context, type);
+  if (scalar && type.parameters.length > 0 && !PARAMETERIZED.includes(scalar))
+    context.problem("type-mismatch", `${type.name} takes no length or precision.`, type);
   return { type: scalar ?? FLAT };
 }
 

@@ -1,5 +1,5 @@
 // What each kind of function asks of its window, its modifiers and its constant arguments.
-import { isNumeral } from "../../sql/parts";
+import { isNumeral, numberIn } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
 import { findAll, type Subtree } from "../../sql/visit";
 import type { Span } from "../../text/span";
@@ -12,11 +12,12 @@ import { refuse } from "./refuse";
 
 type Fault = readonly [message: string, at: Span] | undefined;
 
+/** The names of the constant parameters that count from 1. */
+const COUNTS = ["buckets", "shares", "how_many", "n"];
 const SIDES: readonly Tree.FrameBound["side"][] = ["PRECEDING", "CURRENT ROW", "FOLLOWING"];
 
 /** Reports the first fault, and says whether there was none. */
 export function checkCallForm(context: Context, call: Tree.Call, meaning: CallMeaning, query?: Surroundings): boolean {
-  if (meaning.kind === "scalar" && !call.over && !meaning.traits?.has("matching")) return true;
   const fault =
     kindFault(call, meaning) ??
     (call.over ? windowFault(context, call, call.over, meaning, query) : orderFault(context, call, meaning)) ??
@@ -31,7 +32,8 @@ function kindFault({ name: at, over }: Tree.Call, { name, kind, traits }: CallMe
   return kind === "scalar" || traits?.has("windowless") ? [`${name} takes no OVER clause.`, at] : undefined;
 }
 
-function orderFault(context: Context, { modifiers, args }: Tree.Call, { name }: CallMeaning): Fault {
+function orderFault(context: Context, { name: at, modifiers, args }: Tree.Call, { name }: CallMeaning): Fault {
+  if (modifiers?.star && modifiers.distinct) return [`${name} cannot take both DISTINCT and *. Name a column.`, at];
   for (const { expression: key } of modifiers?.orderBy?.items ?? []) {
     if (isNumeral(key)) return [`${name} cannot be ordered by a position.`, key];
     if (modifiers?.distinct && !args.some((argument) => formOf(context, argument) === formOf(context, key)))
@@ -86,6 +88,8 @@ function frameFault(context: Context, frame: Tree.Frame, keys: number, query: Su
     (from.side === "FOLLOWING" && !from.offset) ||
     (to.side === "PRECEDING" && !to.offset);
   if (isBackwards) return ["The frame ends before it starts.", frame];
+  const negative = [from.offset, to.offset].find((offset) => numberIn(offset) < 0);
+  if (negative) return ["The bound of a frame cannot be negative.", negative];
   const column = columnIn(context, [from.offset, to.offset], query);
   if (column) return ["The bound of a frame must be a constant.", column];
   if (unit === "ROWS") return undefined;
@@ -101,15 +105,22 @@ function constantFault(
   meaning: CallMeaning,
   query: Surroundings | undefined,
 ): Fault {
-  for (const [at, { name, constant }] of meaning.signatures?.[0]?.parameters.entries() ?? []) {
-    const column = constant && columnIn(context, call.args[at], query);
+  const parameters = meaning.signatures?.[0]?.parameters ?? [];
+  for (const [at, given] of call.args.entries()) {
+    const parameter = parameters[at];
+    if (!parameter?.constant) continue;
+    const { name } = parameter;
+    const column = columnIn(context, given, query);
     if (column) return [`The argument ${name} of ${meaning.name} must be a constant.`, column];
-    const given = call.args[at];
-    const number = constant && given?.kind === "literal" ? Number(given.text) : NaN;
-    if (given && name === "fraction" && number > 1) return [`${meaning.name} needs a fraction from 0 to 1.`, given];
-    if (given && name === "buckets" && number === 0) return [`${meaning.name} needs at least one bucket.`, given];
+    const number = numberIn(given);
+    if (name === "fraction" && (number < 0 || number > 1))
+      return [`${meaning.name} needs a fraction from 0 to 1.`, given];
+    if (COUNTS.includes(name) && number < 1)
+      return [`The argument ${name} of ${meaning.name} must be 1 or more.`, given];
   }
-  return undefined;
+  const limit = call.modifiers?.limit;
+  const column = limit && columnIn(context, limit, query);
+  return column && [`The LIMIT of ${meaning.name} must be a constant.`, column];
 }
 
 function columnIn({ meanings }: Context, root: Subtree, query: Surroundings | undefined): Tree.Path | undefined {

@@ -54,6 +54,11 @@ export function checkExpressions(context: Context, root: Subtree, place: Place, 
       case "condition":
         checkExpressions(context, node.expression, { ...place, clause: node.keyword }, found);
         return false;
+      case "struct": {
+        const alias = node.type?.fields && node.fields.find((field) => field.alias)?.alias;
+        if (alias) refuse(context, "The type of this struct names its fields, so they take no alias.", alias);
+        return true;
+      }
       case "unary":
       case "binary":
       case "comparison":

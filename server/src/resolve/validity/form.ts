@@ -21,13 +21,15 @@ const SYNONYMS: readonly (readonly [RegExp, string])[] = [
 
 /** Two expressions whose forms differ are surely not the same. It errs the other way: qualifiers are left out. */
 export function formOf(context: Context, root: Tree.Expression): string {
-  const words: string[] = [];
+  const leaves: string[] = [];
+  const joints: string[] = [];
   visit(root, (node) => {
-    if (node.kind === "path") words.push(...namesIn(context, node));
-    else words.push(wordFor(context, node));
+    if (node.kind === "path") leaves.push(...namesIn(context, node));
+    else (node.kind === "literal" || node.kind === "string" ? leaves : joints).push(wordFor(context, node));
     return node.kind !== "path" && node.kind !== "type";
   });
-  return words.filter(Boolean).sort().join(" ");
+  // Brackets that change nothing still move the operators of `(a + b) - c` about, but not its operands.
+  return [...leaves, ...joints.flatMap((words) => words.split(" ")).sort()].filter(Boolean).join(" ");
 }
 
 /** A cast to the type that its operand has is no operation at all. */
@@ -60,6 +62,9 @@ function wordFor(context: Context, node: Tree.Node): string {
       return node.operator.replace("NOT ", "");
     case "date_part":
       return node.name;
+    case "field":
+      // Like a path, of which `(a).b` is one.
+      return node.operand.kind === "subscript" ? keyOf(node.field.name) : "";
     case "case":
     case "between":
     case "in":

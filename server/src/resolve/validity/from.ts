@@ -1,4 +1,5 @@
 // The names and the join conditions of a FROM clause.
+import { isNumeral } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
 import { findAll } from "../../sql/visit";
 import type { Span } from "../../text/span";
@@ -64,6 +65,7 @@ function checkUncorrelated(context: Context, join: Tree.Join): void {
 }
 
 export function checkTableOperator(context: Context, operator: Tree.TableOperator): void {
+  if (operator.kind === "unpivot") checkLabels(context, operator);
   if (operator.kind !== "pivot") return checkQueriesIn(context, operator);
   for (const { expression } of operator.aggregates) {
     const { aggregate, unknown } = checkExpressions(context, expression, { clause: "PIVOT", aggregates: true });
@@ -72,6 +74,12 @@ export function checkTableOperator(context: Context, operator: Tree.TableOperato
   const nameless = operator.aggregates.length > 1 && operator.aggregates.find(({ alias }) => !alias);
   if (nameless) refuse(context, "Each of several aggregates in a PIVOT needs an alias.", nameless);
   checkExpressions(context, [operator.for, operator.values], { clause: "the FOR of a PIVOT" });
+}
+
+function checkLabels(context: Context, { groups }: Tree.Unpivot): void {
+  const number = groups.find(({ label }) => label && isNumeral(label))?.label;
+  if (number && groups.some(({ label }) => !label || label.kind === "string"))
+    refuse(context, "If one label of an UNPIVOT is a number, every column needs a number as its label.", number);
 }
 
 function aliasesIn(context: Context, node: Tree.From | Tree.FromItem): Alias[] {

@@ -1,7 +1,10 @@
 // A query's CTEs, branches and pipe operators.
-import { expressionsOf, groupingKeysOf } from "../../sql/parts";
+import { expressionsOf, groupingKeysOf, numberIn } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
+import { visit } from "../../sql/visit";
+import type { Span } from "../../text/span";
 import type { Context } from "../context";
+import { keyOf } from "../model/row";
 import { checkExpressions, checkQueriesIn, type Contents } from "./expression";
 import { checkFrom, checkJoin, checkTableOperator } from "./from";
 import { checkAggregated } from "./grouping";
@@ -23,10 +26,29 @@ export function checkQuery(context: Context, query: Tree.Query): void {
   for (const operator of pipes) checkPipe(context, operator);
 }
 
-function checkWith(context: Context, { tables }: Tree.With): void {
+function checkWith(context: Context, { recursive, tables }: Tree.With): void {
   const names = tables.map(({ name }) => name);
   refuseRepeats(context, names, (name) => `This WITH has two CTEs named ${name}.`);
   for (const { query } of tables) checkQuery(context, query);
+  if (recursive) for (const table of tables) checkRecursion(context, table);
+}
+
+/** The branch that reads its own CTE sees one round's rows at a time, so it may not sum them up. */
+function checkRecursion(context: Context, { name, query: { body } }: Tree.CommonTable): void {
+  const step = body.kind === "set_operation" ? body.operands.at(-1) : undefined;
+  if (step?.kind !== "select" || !step.from) return;
+  const readsItself = [step.from.first, ...step.from.joins.map(({ item }) => item)].some(
+    ({ source }) =>
+      source.kind === "path" && source.parts.map((part) => keyOf(part.name)).join(".") === keyOf(name.name),
+  );
+  let at: Span | undefined = step.distinct ?? step.groupBy;
+  visit([step.items, step.qualify], (node) => {
+    if (node.kind === "call" && (node.over || context.meanings?.calls.get(node)?.kind === "aggregate"))
+      at ??= node.name;
+    return node.kind !== "query";
+  });
+  if (readsItself && at)
+    refuse(context, `The recursive part of ${name.name} cannot use DISTINCT, GROUP BY, an aggregate or a window.`, at);
 }
 
 function checkBody(context: Context, body: Tree.QueryBody): void {
@@ -38,15 +60,8 @@ function checkBody(context: Context, body: Tree.QueryBody): void {
 
 function checkLimit(context: Context, limit: Tree.Limit): void {
   checkExpressions(context, limit, { clause: "LIMIT" });
-  for (const count of [limit.count, limit.offset]) {
-    if (
-      count?.kind === "unary" &&
-      count.operator === "-" &&
-      count.operand.kind === "literal" &&
-      Number(count.operand.text) > 0
-    )
-      refuse(context, "LIMIT and OFFSET cannot be negative.", count);
-  }
+  const negative = [limit.count, limit.offset].find((count) => numberIn(count) < 0);
+  if (negative) refuse(context, "LIMIT and OFFSET cannot be negative.", negative);
 }
 
 function checkPipe(context: Context, operator: Tree.PipeOperator): void {

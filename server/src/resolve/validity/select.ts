@@ -16,6 +16,8 @@ const NO_WINDOWS: Surroundings["windows"] = new Map();
 export function checkSelect(context: Context, select: Tree.Select, orderBy: Tree.OrderBy | undefined): void {
   const { from, where, groupBy, having, qualify } = select;
   if (from) checkFrom(context, from);
+  const [, second] = select.as === "VALUE" ? select.items : [];
+  if (second) refuse(context, "SELECT AS VALUE takes one column. For several, write AS STRUCT.", second);
   if (select.privacy) return checkQueriesIn(context, [select.items, where, having]);
   const reported = context.pass.problems.length;
   const query = surroundingsOf(context, select, select.windows);

@@ -64,7 +64,12 @@ function checkWrite(context: Context, node: Tree.Node): void {
   if (node.kind === "insert") checkInsert(context, node.columns, node.source.kind === "values" ? node.source.rows : []);
   if (node.kind !== "merge") return;
   if (node.alias) checkTargetAlias(context, node.alias, node.source);
-  for (const { action } of node.clauses) {
+  for (const clause of node.clauses) {
+    const { when, action } = clause;
+    if (action.kind === "insert" && when !== "not_matched_by_target")
+      refuse(context, "Only WHEN NOT MATCHED, without BY SOURCE, can INSERT.", clause);
+    if (action.kind !== "insert" && when === "not_matched_by_target")
+      refuse(context, `WHEN NOT MATCHED has no row to ${action.kind.toUpperCase()}. Was BY SOURCE meant?`, clause);
     if (action.kind === "update") checkAssignments(context, action.assignments);
     if (action.kind === "insert") checkInsert(context, action.columns, []);
   }

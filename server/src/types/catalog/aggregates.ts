@@ -4,7 +4,7 @@ aggregate ANY_VALUE [distinct]: The value of some row of the group.
   (value T passes) T
 aggregate ARRAY_AGG [distinct nulls order]: The values of the group as an array.
   (value T:collected passes) ARRAY<T>
-aggregate ARRAY_CONCAT_AGG [distinct order windowless]: The arrays of the group, joined into one.
+aggregate ARRAY_CONCAT_AGG [distinct order]: The arrays of the group, joined into one.
   (array ARRAY<T> passes) ARRAY<T>
 aggregate AVG [distinct]: The mean of the values that are not NULL.
   (value Real, contribution_bounds_per_group? => STRUCT) Real
@@ -47,7 +47,7 @@ aggregate APPROX_TOP_COUNT [distinct]: An estimate of the commonest values, with
 aggregate APPROX_TOP_SUM [distinct]: An estimate of the values with the most weight, with their totals.
   (value T:grouped, weight Number, how_many INT64 constant) ARRAY<STRUCT<value T, sum Number>>
 aggregate HLL_COUNT.INIT [distinct masks]: A sketch from which distinct values can be counted.
-  (value INT64|NUMERIC|BIGNUMERIC|STRING|BYTES, precision? INT64) BYTES
+  (value INT64|NUMERIC|BIGNUMERIC|STRING|BYTES, precision? INT64 constant) BYTES
 aggregate HLL_COUNT.MERGE [distinct]: The distinct count of all the sketches together.
   (sketch BYTES) INT64
 aggregate HLL_COUNT.MERGE_PARTIAL, KLL_QUANTILES.MERGE_PARTIAL [distinct]: One sketch out of many.
@@ -55,17 +55,17 @@ aggregate HLL_COUNT.MERGE_PARTIAL, KLL_QUANTILES.MERGE_PARTIAL [distinct]: One s
 scalar HLL_COUNT.EXTRACT: The distinct count of one sketch.
   (sketch BYTES) INT64
 aggregate KLL_QUANTILES.INIT_INT64 [distinct]: A sketch from which quantiles of integers can be read.
-  (value INT64, precision? INT64, weight? => INT64) BYTES
+  (value INT64, precision? INT64 constant, weight? => INT64) BYTES
 aggregate KLL_QUANTILES.INIT_FLOAT64 [distinct]: A sketch from which quantiles of floats can be read.
-  (value FLOAT64, precision? INT64, weight? => INT64) BYTES
+  (value FLOAT64, precision? INT64 constant, weight? => INT64) BYTES
 aggregate KLL_QUANTILES.MERGE_INT64 [distinct]: The quantiles of all the integer sketches together.
-  (sketch BYTES, shares INT64) ARRAY<INT64>
+  (sketch BYTES, shares INT64 constant) ARRAY<INT64>
 aggregate KLL_QUANTILES.MERGE_FLOAT64 [distinct]: The quantiles of all the float sketches together.
-  (sketch BYTES, shares INT64) ARRAY<FLOAT64>
+  (sketch BYTES, shares INT64 constant) ARRAY<FLOAT64>
 aggregate KLL_QUANTILES.MERGE_POINT_INT64 [distinct]: One quantile of all the integer sketches together.
-  (sketch BYTES, fraction FLOAT64) INT64
+  (sketch BYTES, fraction FLOAT64 constant) INT64
 aggregate KLL_QUANTILES.MERGE_POINT_FLOAT64 [distinct]: One quantile of all the float sketches together.
-  (sketch BYTES, fraction FLOAT64) FLOAT64
+  (sketch BYTES, fraction FLOAT64 constant) FLOAT64
 scalar KLL_QUANTILES.EXTRACT_INT64: The quantiles of an integer sketch.
   (sketch BYTES, shares INT64) ARRAY<INT64>
 scalar KLL_QUANTILES.EXTRACT_FLOAT64: The quantiles of a float sketch.
@@ -89,7 +89,9 @@ window FIRST_VALUE, LAST_VALUE [nulls sorted]: The value in the first or last ro
 window NTH_VALUE [nulls sorted]: The value in the nth row of the frame.
   (value T passes, n INT64 constant) T
 window PERCENTILE_CONT [nulls unsorted frameless]: A percentile, interpolated between values.
-  (value Real, fraction Real constant, contribution_bounds_per_row? => STRUCT) Real
+  (value FLOAT64, fraction FLOAT64 constant, contribution_bounds_per_row? => STRUCT) FLOAT64
+  (value NUMERIC uncoerced, fraction NUMERIC uncoerced constant) NUMERIC
+  (value NUMERIC|BIGNUMERIC uncoerced, fraction NUMERIC|BIGNUMERIC uncoerced constant) BIGNUMERIC
 window PERCENTILE_DISC [nulls unsorted frameless]: The first value that reaches a percentile.
   (value T:ordered passes, fraction FLOAT64 constant) T
 aggregate FIRST, LAST [matching]: In MATCH_RECOGNIZE, the value in the first or last row of the match.

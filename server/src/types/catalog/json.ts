@@ -1,13 +1,13 @@
 // JSON, as a type and in strings.
 export const JSON_FUNCTIONS = `
 scalar JSON_QUERY, JSON_EXTRACT: The JSON at a path.
-  (json Json, path STRING) Json
+  (json Json, path STRING constant) Json
 scalar JSON_QUERY_ARRAY, JSON_EXTRACT_ARRAY: The elements of the JSON array at a path.
-  (json Json, path? STRING) ARRAY<Json>
+  (json Json, path? STRING constant) ARRAY<Json>
 scalar JSON_VALUE, JSON_EXTRACT_SCALAR: The scalar at a path, as a string without quotes.
-  (json Json, path? STRING) STRING
+  (json Json, path? STRING constant) STRING
 scalar JSON_VALUE_ARRAY, JSON_EXTRACT_STRING_ARRAY: The scalars of the array at a path, as strings.
-  (json Json, path? STRING) ARRAY<STRING>
+  (json Json, path? STRING constant) ARRAY<STRING>
 scalar BOOL: A JSON boolean as a BOOL. Anything else is an error.
   (json JSON) BOOL
 scalar INT64: A JSON number as an INT64. Anything else is an error.
@@ -43,13 +43,13 @@ scalar JSON_OBJECT: A JSON object of the keys and values.
   (key* STRING, value* ANY) JSON
   (keys ARRAY<STRING>, values ARRAY) JSON
 scalar JSON_SET: Puts a value at each path.
-  (json JSON, path+ STRING, value+ ANY, create_if_missing? => BOOL) JSON
+  (json JSON, path+ STRING constant, value+ ANY, create_if_missing? => BOOL) JSON
 scalar JSON_ARRAY_APPEND: Adds a value to the end of the array at each path.
-  (json JSON, path+ STRING, value+ ANY, append_each_element? => BOOL) JSON
+  (json JSON, path+ STRING constant, value+ ANY, append_each_element? => BOOL) JSON
 scalar JSON_ARRAY_INSERT: Inserts a value into an array at each path.
-  (json JSON, path+ STRING, value+ ANY, insert_each_element? => BOOL) JSON
+  (json JSON, path+ STRING constant, value+ ANY, insert_each_element? => BOOL) JSON
 scalar JSON_REMOVE: Takes out what is at each path.
-  (json JSON, path+ STRING) JSON
+  (json JSON, path+ STRING constant) JSON
 scalar JSON_STRIP_NULLS: Takes the nulls out of objects and arrays.
-  (json JSON, path? STRING, include_arrays? => BOOL, remove_empty? => BOOL) JSON
+  (json JSON, path? STRING constant, include_arrays? => BOOL, remove_empty? => BOOL) JSON
 `;

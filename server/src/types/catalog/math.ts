@@ -15,7 +15,7 @@ scalar TRUNC: Cuts off after so many decimal places.
 scalar SQRT: The square root.
   (x Real) Real
 scalar CBRT: The cube root.
-  (x FLOAT64) FLOAT64
+  (x Real) Real
 scalar EXP: e to the power of the number.
   (x Real) Real
 scalar POW, POWER: One number to the power of another.
