@@ -44,3 +44,7 @@ export function count(number: number): string {
 export function counted(number: number, noun: string): string {
   return `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
+
+export function keysText(keys: readonly string[]): string {
+  return keys.map((key) => `$.${key}`).join(", ");
+}

@@ -80,10 +80,12 @@ function starText({ from, pairedWith = [], except, unknown }: OpenStar, nameOf: 
 }
 
 function sourcesText(sources: readonly Source[], nameOf: Namer): string {
-  const describe = ({ table, column, subtype, masking }: Source): string => {
-    const how = [subtype !== "IDENTITY" && subtype.toLowerCase().replace("_", " "), masking && "masked"].filter(
-      Boolean,
-    );
+  const describe = ({ table, column, subtype, masking, keys = [] }: Source): string => {
+    const how = [
+      subtype !== "IDENTITY" && subtype.toLowerCase().replace("_", " "),
+      masking && "masked",
+      ...keys.map((key) => `$.${key}`),
+    ].filter(Boolean);
     return `${nameOf(table)}.${column}${how.length > 0 ? ` (${how.join(", ")})` : ""}`;
   };
   return sources.map(describe).join(", ");

@@ -3,11 +3,10 @@ import { joinPath } from "../graph/column-path";
 import type { Node } from "../graph/links";
 import { nodeKey } from "../graph/links";
 import type { Direction } from "../semantics/flow";
-import { type Hop } from "../semantics/trace";
 import { groupBy } from "../text/maps";
 import { counted } from "../text/plural";
 import { printable, shortNames } from "./terminal";
-import type { DirectionReport, LinkReport, TraceReport } from "./trace-report";
+import type { DirectionReport, HopReport, LinkReport, TraceReport } from "./trace-report";
 
 const MAX_EXPRESSION_LENGTH = 100;
 const MAX_OPERATIONS = 4;
@@ -34,11 +33,16 @@ export function traceText(snapshot: Snapshot, report: TraceReport, maxDepth = In
   return `${[joinPath(table, column), ...sections].map(printable).join("\n")}\n`;
 }
 
-function dataLines(hops: readonly Hop[], details: DirectionReport, direction: Direction, nameOf: Namer): string[] {
+function dataLines(
+  hops: readonly HopReport[],
+  details: DirectionReport,
+  direction: Direction,
+  nameOf: Namer,
+): string[] {
   const { links, possible, unseen, namedBy } = details;
   const linksByFarEnd = groupBy(links, (link) => nodeKey(direction === "upstream" ? link.from : link.to));
   const hopLines = hops.flatMap((hop) => [
-    `${hop.depth}  ${nameOf(hop)}${hop.column === undefined ? " (as a whole)" : ""}`,
+    `${hop.depth}  ${nameOf(hop)}${hop.column === undefined ? " (as a whole)" : ""}${stateOf(hop)}`,
     ...(linksByFarEnd.get(nodeKey(hop)) ?? []).flatMap((link) => linkLines(link, direction, nameOf)),
   ]);
   const isCertain = possible.length + unseen.length === 0;
@@ -60,6 +64,11 @@ function dataLines(hops: readonly Hop[], details: DirectionReport, direction: Di
       namedBy.map((table) => nameOf({ table })),
     ),
   ];
+}
+
+function stateOf({ arrives, policyTags }: HopReport): string {
+  const state = [arrives, policyTags && "has a policy tag"].filter(Boolean).join(", ");
+  return state && `   ${state}`;
 }
 
 function linkLines(

@@ -6,6 +6,7 @@ import {
   findColumn,
   joinPath,
   pathBelow,
+  pathsOverlap,
   topLevelKey,
   topLevelName,
   withFields,
@@ -41,9 +42,19 @@ export function listedEdgesFrom(job: Job, output: Output, { table, column }: Col
     if (pathBelow(column, edge.from.column) !== undefined) return edge;
     const rest = pathBelow(edge.from.column, column);
     if (rest === undefined) return [];
+    if (edge.from.keys ?? edge.from.subdocument) return edgesOfKey(edge, rest);
     if (!keepsFields(edge.from) || edge.to.column === undefined) return edge;
     return { ...edge, from: { ...edge.from, column }, to: { ...edge.to, column: joinPath(edge.to.column, rest) } };
   });
+}
+
+/** What the edge makes of one key of a JSON column: nothing, if it reads only others. */
+function edgesOfKey(edge: ColumnEdge, path: string): ColumnEdge[] {
+  const { keys = [""], subdocument } = edge.from;
+  const { table, column } = edge.to;
+  const read = keys.filter((key) => pathsOverlap(key, path));
+  if (!subdocument || column === undefined) return read.length > 0 ? [edge] : [];
+  return read.map((key) => ({ ...edge, to: { table, column: joinPath(column, pathBelow(key, path) ?? "") } }));
 }
 
 /** Where open stars take a column that the SQL could not list. */

@@ -16,6 +16,10 @@ export interface Source extends ColumnRef {
   readonly subtype: Subtype;
   /** The value is hashed, encrypted or only counted. */
   readonly masking?: true;
+  /** The dotted JSON paths that are read, where all are constant. Arrays add no step. */
+  readonly keys?: readonly string[];
+  /** The value is the JSON at `keys`, or all of it, so that the keys below go with it. */
+  readonly subdocument?: true;
 }
 
 export interface Column {

@@ -90,6 +90,8 @@ export interface ViewEdge {
   readonly kind: "direct" | "indirect" | "possible";
   /** OpenLineage's subtype, such as `AGGREGATION`. */
   readonly how: string;
+  /** The JSON keys of `from` that are read, where only some are. */
+  readonly keys?: readonly string[];
 }
 
 /** Lines and columns count from 1. */

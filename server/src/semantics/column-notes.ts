@@ -1,10 +1,11 @@
 // What the project says about one column of a table.
 import { schemaColumnAt } from "../analysis/schema-columns";
 import type { Snapshot } from "../analysis/snapshot";
-import { sameName } from "../graph/column-path";
+import { pathsOverlap, sameName } from "../graph/column-path";
 import type { ColumnRef } from "../graph/model";
 import type { SchemaColumn } from "../resolve/catalog";
 import type { ColumnNote } from "../sources/known-table";
+import { sortedUnique } from "../text/order";
 import { linksAt, walk } from "./flow";
 
 /** So that an answer takes a few milliseconds however much lies upstream. */
@@ -37,6 +38,12 @@ export function notesOf(snapshot: Snapshot, own: ColumnRef | undefined, sources:
     description: nearest(({ description }) => description),
     policyTags: nearest(({ policyTags }) => (policyTags.length > 0 ? policyTags : undefined)),
   };
+}
+
+/** Those that guard the column itself, a field of it, or the column that it is a key of. */
+export function policyTagsOn(snapshot: Snapshot, { table, column }: ColumnRef): string[] {
+  const notes = snapshot.columnNotesOf(table).filter(({ path }) => pathsOverlap(path.join("."), column));
+  return sortedUnique(notes.flatMap(({ policyTags }) => policyTags));
 }
 
 /** The columns that a column is a plain copy of. None if anything is done to the value. */

@@ -9,6 +9,7 @@ import { didYouMean, nearest } from "../text/spelling";
 import { nearestActionName } from "./actions";
 import type { Direction } from "./flow";
 import { nodesNamed } from "./selectors";
+import type { TraceOptions } from "./trace";
 import { trace, type Trace } from "./trace";
 
 const MAX_SUGGESTED = 5;
@@ -22,13 +23,19 @@ export interface Impact extends Trace {
   readonly unseen: readonly { readonly action: string; readonly reason: string }[];
 }
 
-export function impactOf(snapshot: Snapshot, start: Node, direction: Direction, maxDepth = Infinity): Impact {
+export function impactOf(
+  snapshot: Snapshot,
+  start: Node,
+  direction: Direction,
+  { maxDepth = Infinity, valuesOnly }: TraceOptions = {},
+): Impact {
   const { graph } = snapshot;
-  const found = trace(snapshot, [start], direction, { maxDepth, declared: start.column === undefined });
+  const found = trace(snapshot, [start], direction, { maxDepth, valuesOnly, declared: start.column === undefined });
   const reached = new Set([start.table, ...found.sure.map(({ table }) => table), ...found.links.map(({ job }) => job)]);
   const listed = new Set([...reached, ...found.possible.map(({ table }) => table)]);
 
-  const traced = direction === "upstream" ? [] : [start, ...found.sure.filter(({ depth }) => depth < maxDepth)];
+  const traced =
+    direction === "upstream" || valuesOnly ? [] : [start, ...found.sure.filter(({ depth }) => depth < maxDepth)];
   const namers = traced.flatMap(({ table, column }) => (column ? graph.jobsNaming({ table, column }) : []));
   const unseen = snapshot.allActions.flatMap(({ id, job }) => {
     const gap = job.gaps.find(({ reason }) => reason !== "unsupported");

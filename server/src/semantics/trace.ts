@@ -22,21 +22,27 @@ export interface TraceOptions {
   readonly maxDepth?: number;
   /** Also follow dependencies along which no data flows, such as the wait for an assertion. */
   readonly declared?: boolean;
+  /** Leave out what a column only filters, joins, orders or chooses. */
+  readonly valuesOnly?: boolean;
 }
 
 export function trace(
   snapshot: Snapshot,
   starts: readonly Node[],
   direction: Direction,
-  { maxDepth, declared }: TraceOptions = {},
+  { maxDepth, declared, valuesOnly }: TraceOptions = {},
 ): Trace {
-  const options = { direction, maxDepth, along: declared ? "dependencies" : "data" } as const;
-  const sure = [...walk(snapshot, starts, { ...options, follows: ({ doubt }) => doubt === undefined })];
+  const follows = ({ edge }: Link): boolean => !valuesOnly || edge?.from.type !== "INDIRECT";
+  // A value that has gone into columns without names may be in any reader of that table.
+  const doubtOf = ({ doubt, from }: Link): string | undefined =>
+    doubt ?? (valuesOnly && from.column === undefined ? "It reads a table that has the value somewhere." : undefined);
+  const options = { direction, maxDepth, along: declared ? "dependencies" : "data", follows } as const;
+  const sure = [...walk(snapshot, starts, { ...options, follows: (link) => follows(link) && !doubtOf(link) })];
   const sureKeys = new Set(sure.map(({ node }) => nodeKey(node)));
   const reasons = new Map<object | undefined, string | undefined>();
   const possible = [...walk(snapshot, starts, options)].flatMap((visit) => {
     const { node, depth, link, previous } = visit;
-    const reason = reasons.get(previous) ?? (link?.doubt && `${link.job}: ${link.doubt}`);
+    const reason = reasons.get(previous) ?? (link && doubtOf(link) && `${link.job}: ${doubtOf(link)}`);
     reasons.set(visit, reason);
     const isSure = sureKeys.has(nodeKey(node)) || sureKeys.has(nodeKey({ table: node.table }));
     return reason && !isSure ? { ...node, depth, reason } : [];

@@ -20,7 +20,7 @@ export type FunctionKind = "scalar" | "aggregate" | "window" | "table" | "operat
 export type Trait =
   | "distinct" | "nulls" | "order" | "star"
   | "sorted" | "unsorted" | "frameless" | "windowless" | "matching"
-  | "masks" | "bare" | "keeps" | "unlisted";
+  | "masks" | "subdocument" | "jsonScalar" | "bare" | "keeps" | "unlisted";
 
 export interface FunctionDefinition {
   /** In upper case, with its namespace: `NET.HOST`. */

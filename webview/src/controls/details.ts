@@ -12,7 +12,7 @@ import {
 } from "../../../server/src/protocol/view";
 import { keyOf, splitId } from "../../../server/src/protocol/view-model/model";
 import { icon } from "../draw/icons";
-import { captionOf, columnName, count, counted, KIND_NAMES, LINK_NAMES } from "../labels";
+import { captionOf, columnName, count, counted, keysText, KIND_NAMES, LINK_NAMES } from "../labels";
 import type { Dispatch } from "../state";
 import { heading, placeLink, remark, type DetailsContent } from "./details-parts";
 import { button, fill, html, type Child } from "./dom";
@@ -106,7 +106,8 @@ export class DetailsWriter {
     const ends = new Map<string, { ref: ViewColumnRef; hows: Set<string> }>();
     for (const edge of edges) {
       const ref = side === "incoming" ? edge.from : result;
-      const how = edge.kind === "possible" ? "possibly" : edge.how.toLowerCase().replace("_", " ");
+      const manner = edge.kind === "possible" ? "possibly" : edge.how.toLowerCase().replace("_", " ");
+      const how = edge.keys ? `${manner} of ${keysText(edge.keys)}` : manner;
       ends.set(keyOf(ref), { ref, hows: (ends.get(keyOf(ref))?.hows ?? new Set<string>()).add(how) });
     }
     const lines = [...ends.values()].map(({ ref, hows }) =>

@@ -1,6 +1,6 @@
 import type { Focus, ViewColumnRef, ViewEdge } from "../../../server/src/protocol/view";
 import { keyOf, pathsDownTo, splitId } from "../../../server/src/protocol/view-model/model";
-import { columnName, LINK_NAMES } from "../labels";
+import { columnName, keysText, LINK_NAMES } from "../labels";
 import type { Point } from "../layout/geometry";
 import { pairKey, type Layout, type Pair } from "../layout/layout";
 import { obstaclesOf, route } from "../layout/route";
@@ -89,6 +89,6 @@ function portsOf(cards: readonly Card[]): Map<string, Port> {
   return new Map(ports.map((port) => [port.key, port]));
 }
 
-function titleOf({ from, to, kind, how }: ViewEdge): string {
-  return `${columnName(from.column)} → ${columnName(to.column)}\n${[kind, how.toLowerCase().replace("_", " ")].filter(Boolean).join(", ")}`;
+function titleOf({ from, to, kind, how, keys }: ViewEdge): string {
+  return `${columnName(from.column)}${keys ? ` (${keysText(keys)})` : ""} → ${columnName(to.column)}\n${[kind, how.toLowerCase().replace("_", " ")].filter(Boolean).join(", ")}`;
 }

@@ -93,6 +93,7 @@ function hopText(snapshot: Snapshot, hop: Hop, isFirst: boolean): string {
   const remarks = [
     hop.possible && "possibly",
     isFirst && howOf(hop.from),
+    hop.from.keys && someOf(hop.from.keys, MOST.originsOnPath, (key) => code(`$.${key}`)),
     job && job.origin !== "dataform" && originName(job),
   ].filter(Boolean);
   const name = code(columnName(snapshot, hop.from));

@@ -1,19 +1,23 @@
 // Who uses a table or a column.
 import type { Snapshot } from "../../analysis/snapshot";
 import type { ColumnRef, Job } from "../../graph/model";
+import { jsonKeysOf } from "../../semantics/column-search";
 import { originName, tableName } from "../../semantics/display-names";
 import { sortedUniqueBy } from "../../text/order";
 import { counted } from "../../text/plural";
 import { code, someOf } from "./markdown";
 
 const MOST_NAMED = 3;
+const MOST_KEYS = 20;
 
 /** Those that name the column, and those to which a star passes it. */
 export function usersOfColumn(snapshot: Snapshot, column: ColumnRef): string {
   const { graph } = snapshot;
   const byEdge = graph.edgesFrom(column).filter(({ possible }) => !possible);
   const jobs = [...graph.jobsNaming(column), ...byEdge.flatMap(({ job }) => graph.jobs.get(job) ?? [])];
-  return usersText(snapshot, column.table, jobs);
+  const keys = jsonKeysOf(snapshot, column);
+  const keysText = keys.length > 0 ? ` JSON keys that are read: ${someOf(keys, MOST_KEYS, code)}.` : "";
+  return usersText(snapshot, column.table, jobs) + keysText;
 }
 
 export function usersOfTable(snapshot: Snapshot, id: string): string {

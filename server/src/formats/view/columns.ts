@@ -86,6 +86,7 @@ function toViewEdge({ from, to, job, possible }: ColumnEdge): ViewEdge {
     job,
     kind: possible ? "possible" : direct ? "direct" : "indirect",
     how: from.subtype,
+    ...(from.keys && { keys: from.keys }),
   };
 }
 

@@ -7,7 +7,7 @@ import type { SchemaColumn, TableSchema } from "../catalog";
 import type { TableSymbol } from "../detail";
 import { column, keyOf, openStar, Row, withUnknownPosition, type Column, type OpenStar } from "./row";
 import type { FieldKey, PassThrough, Shape, Stored, Value } from "./value";
-import { computed, NOTHING, passThrough, shapeOf, unknown, withShape } from "./value";
+import { computed, jsonPart, NOTHING, passThrough, shapeOf, unknown, withShape } from "./value";
 
 /** Stands for all the fields whose names are not known. */
 export const UNKNOWN_FIELDS: FieldKey = { name: "*" };
@@ -52,7 +52,8 @@ export function projectField(value: Value, key: FieldKey): Value {
     case "struct":
       return projectRow(value.row, key) ?? unknown(`The struct has no field ${key.name}.`);
     case "computed":
-      return key === UNKNOWN_FIELDS ? unknown("The fields of a computed value are not known.", [value]) : value;
+      if (key === UNKNOWN_FIELDS) return unknown("The fields of a computed value are not known.", [value]);
+      return value.json?.isDocument ? jsonPart(value, { path: key.name, isDocument: true }) : value;
     case "unknown":
       return unknown(
         value.reason,

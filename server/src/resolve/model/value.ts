@@ -40,12 +40,20 @@ export interface Struct extends Node {
   readonly row: Row;
 }
 
-/** Every part of the result depends on all of every input. */
+/** Every part of the result depends on all of every input or, with `json`, on that part of it. */
 export interface Computed extends Node {
   readonly kind: "computed";
   readonly via: DirectSubtype | IndirectSubtype;
   readonly masks: boolean;
   readonly inputs: readonly Value[];
+  readonly json?: JsonPart;
+}
+
+export interface JsonPart {
+  /** Dotted, and empty for the whole. */
+  readonly path: string;
+  /** The result is the JSON there, rather than a scalar. */
+  readonly isDocument: boolean;
 }
 
 /** One of the inputs, passed on with its fields apart. */
@@ -141,6 +149,10 @@ export function computed(
   masks = false,
 ): Value {
   return { kind: "computed", type, via, masks, inputs };
+}
+
+export function jsonPart(input: Value, json: JsonPart, type: Type = UNKNOWN): Value {
+  return { kind: "computed", type, via: "TRANSFORMATION", masks: false, inputs: [input], json };
 }
 
 export function indirect(subtype: IndirectSubtype, inputs: readonly Value[]): Value {

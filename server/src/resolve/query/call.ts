@@ -13,6 +13,7 @@ import {
   commonShape,
   computed,
   indirect,
+  jsonPart,
   mergeInfluences,
   NOTHING,
   passThrough,
@@ -34,6 +35,7 @@ import {
   resolveLambda,
   resolveTyped,
 } from "./expression";
+import { constantJsonPath } from "./json-path";
 import { intervalValue } from "./operators";
 import type { Scope } from "./scope";
 
@@ -119,6 +121,9 @@ function builtIn(scope: Scope, call: Tree.Call, definition: FunctionDefinition, 
   if (name === "ERROR") return nullValue();
   if (name === "APPROX_TOP_COUNT" || name === "APPROX_TOP_SUM") return topValues(name, values, match.type);
   if (match.parameters.some((parameter) => parameter?.role === "passes")) return passOn(values, match, via);
+  const isDocument = traits.has("subdocument");
+  const path = isDocument || traits.has("jsonScalar") ? constantJsonPath(call.args[1]) : undefined;
+  if (path !== undefined && values[0]) return jsonPart(values[0], { path, isDocument }, match.type);
   return computed(values, match.type, via, traits.has("masks"));
 }
 

@@ -5,7 +5,7 @@ import { arrayOf, elementOf, fieldsIn, isFlat, JSON_TYPE, UNKNOWN } from "../../
 import type { Context } from "../context";
 import { memberOf, rowOf } from "../model/fields";
 import { column, keyOf, valueOf, type Column, type OpenStar, type Row } from "../model/row";
-import { computed, shapeOf, unknown, withShape, type Value } from "../model/value";
+import { computed, jsonPart, shapeOf, unknown, withShape, type Value } from "../model/value";
 import { reportMismatch } from "../typing/report";
 
 /** The column that an entry of a list such as USING or EXCEPT names. */
@@ -34,7 +34,10 @@ export function fieldOf(
   }
   if (isFlat(type)) {
     context.suggestAt(identifier, () => ({ kind: "field", rows: [] }));
-    return column(identifier.name, computed([value], element === JSON_TYPE ? type : undefined));
+    return column(
+      identifier.name,
+      element === JSON_TYPE ? jsonPart(value, { path: identifier.name, isDocument: true }, type) : computed([value]),
+    );
   }
   const field = memberColumn(context, rowOf(value), identifier, "field", owner);
   if (type.kind !== "array") return field;

@@ -8,7 +8,17 @@ import type { Context } from "../context";
 import { rowOf } from "../model/fields";
 import { column, keyOf, type Column, type Row } from "../model/row";
 import type { Value } from "../model/value";
-import { commonShape, computed, indirect, NOTHING, passThrough, shapeOf, struct, unknown } from "../model/value";
+import {
+  commonShape,
+  computed,
+  indirect,
+  jsonPart,
+  NOTHING,
+  passThrough,
+  shapeOf,
+  struct,
+  unknown,
+} from "../model/value";
 import { checkOperator } from "../typing/check-call";
 import { expectAbility, expectSupertype, expectType } from "../typing/expect";
 import { reportMismatch, type Typed } from "../typing/report";
@@ -144,7 +154,11 @@ function subscript(context: Context, operand: Typed, index: Typed, node: Tree.Su
     reportMismatch(context, node.mode ? `${node.mode} needs an array` : "A subscript needs an array or JSON", operand);
   else if (!isKey) expectType(context, "A subscript", index, INT64);
   const shape = type === JSON_TYPE ? { type } : shapeOf(elementValue(value));
-  return passThrough([value], shape, "TRANSFORMATION", indirect("CONDITIONAL", [index.value]));
+  if (isKey && node.index.kind === "string")
+    return jsonPart(value, { path: node.index.value, isDocument: true }, shape.type);
+  // A key that is computed may be any, so the keys that follow it say nothing of the operand.
+  const input = (type === JSON_TYPE && index.value.type !== INT64) || isKey ? computed([value]) : value;
+  return passThrough([input], shape, "TRANSFORMATION", indirect("CONDITIONAL", [index.value]));
 }
 
 function caseExpression(scope: Scope, node: Tree.Case): Value {

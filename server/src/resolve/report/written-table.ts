@@ -111,7 +111,8 @@ const isIndirect = (source: Source): boolean => source.type === "INDIRECT";
 const isPaired = (source: Source): boolean => source.type === "DIRECT" && source.column === "";
 
 function union(a: Source[], b: readonly Source[]): Source[] {
-  return b.length === 0
-    ? a
-    : sortedUniqueBy([...a, ...b], ({ table, column, type, subtype }) => [table, column, type, subtype].join("\n"));
+  if (b.length === 0) return a;
+  const keyOf = ({ table, column, type, subtype, keys = [] }: Source): string =>
+    [table, column, type, subtype, ...keys].join("\n");
+  return sortedUniqueBy([...a, ...b], keyOf);
 }

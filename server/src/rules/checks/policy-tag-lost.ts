@@ -1,10 +1,11 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
-import { columnKey, pathsOverlap } from "../../graph/column-path";
+import { columnKey } from "../../graph/column-path";
 import type { ColumnLink } from "../../graph/links";
 import type { ColumnRef } from "../../graph/model";
 import { targetOfTable } from "../../project/action";
 import { configOf } from "../../semantics/action-sites";
+import { policyTagsOn } from "../../semantics/column-notes";
 import { columnSitesOf } from "../../semantics/config-columns";
 import { walk } from "../../semantics/flow";
 import { perOutline } from "../../semantics/outline-cache";
@@ -93,7 +94,7 @@ function lossesOf(snapshot: Snapshot, origin: Tagged): Flow[] {
     const holder = snapshot.anyDefinerOf(to.table)?.compiled;
     if (from.type !== "DIRECT" || from.masking || doubt || holder?.config.disabled || holder?.type === "assertion")
       return false;
-    return !tagsOf(snapshot, to.table).some((tagged) => pathsOverlap(tagged.column, to.column));
+    return policyTagsOn(snapshot, to).length === 0;
   };
   // A table of a linked project is passed through: the value is still unguarded when it comes back to this one.
   const isStored = ({ table }: ColumnRef): boolean =>

@@ -1,13 +1,13 @@
 // JSON, as a type and in strings.
 export const JSON_FUNCTIONS = `
-scalar JSON_QUERY, JSON_EXTRACT: The JSON at a path.
-  (json Json, path STRING constant) Json
-scalar JSON_QUERY_ARRAY, JSON_EXTRACT_ARRAY: The elements of the JSON array at a path.
-  (json Json, path? STRING constant) ARRAY<Json>
-scalar JSON_VALUE, JSON_EXTRACT_SCALAR: The scalar at a path, as a string without quotes.
-  (json Json, path? STRING constant) STRING
-scalar JSON_VALUE_ARRAY, JSON_EXTRACT_STRING_ARRAY: The scalars of the array at a path, as strings.
-  (json Json, path? STRING constant) ARRAY<STRING>
+scalar JSON_QUERY, JSON_EXTRACT [subdocument]: The JSON at a path.
+  (json Json, path STRING) Json
+scalar JSON_QUERY_ARRAY, JSON_EXTRACT_ARRAY [subdocument]: The elements of the JSON array at a path.
+  (json Json, path? STRING) ARRAY<Json>
+scalar JSON_VALUE, JSON_EXTRACT_SCALAR [jsonScalar]: The scalar at a path, as a string without quotes.
+  (json Json, path? STRING) STRING
+scalar JSON_VALUE_ARRAY, JSON_EXTRACT_STRING_ARRAY [jsonScalar]: The scalars of the array at a path, as strings.
+  (json Json, path? STRING) ARRAY<STRING>
 scalar BOOL: A JSON boolean as a BOOL. Anything else is an error.
   (json JSON) BOOL
 scalar INT64: A JSON number as an INT64. Anything else is an error.
@@ -31,7 +31,7 @@ scalar JSON_KEYS: The keys of an object, nested ones as dotted paths.
   (json JSON, max_depth? => INT64, mode? => STRING) ARRAY<STRING>
 scalar JSON_FLATTEN: The values within nested JSON arrays, as one array.
   (json JSON) ARRAY<JSON>
-scalar PARSE_JSON: Reads a string as JSON.
+scalar PARSE_JSON [subdocument]: Reads a string as JSON.
   (text STRING, wide_number_mode? => STRING) JSON
 scalar TO_JSON: Any value as JSON.
   (value ANY, stringify_wide_numbers? => BOOL, unsupported_fields? => ANY) JSON
