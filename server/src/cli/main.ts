@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
 import { UserError } from "../text/errors";
 import { addDiffCommand } from "./diff";
+import { addDocumentCommand } from "./document";
 import { addEmitCommand } from "./emit";
 import { EXIT_WRONG_CALL } from "./exit-codes";
 import { addGraphCommand } from "./graph";
@@ -35,6 +36,7 @@ for (const add of [
   addShowCommand,
   addTraceCommand,
   addDiffCommand,
+  addDocumentCommand,
   addEmitCommand,
   addImportCommand,
   addLspCommand,

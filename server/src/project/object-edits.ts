@@ -5,6 +5,9 @@ import { lineEndingOf, type TextEdit } from "../text/edit";
 import type { Span } from "../text/span";
 import type { SourceFile } from "./files";
 
+const MAX_LINE = 60;
+const OTHER_ESCAPE = /(?<!\\)(\\\\)*\\[^"\\]/;
+
 export function replace(file: SourceFile, span: Span, text: string): TextEdit {
   return { file: file.path, span: spanOf(span), text };
 }
@@ -60,8 +63,39 @@ export function indented(file: SourceFile, offset: number, text: string): string
   return text.replaceAll("\n", lineEndingOf(file.text) + lineBefore(file, offset).replace(/\S/g, " "));
 }
 
+/** The same, with the margin of the line that `offset` is on. */
+export function indentedAsLine(file: SourceFile, offset: number, text: string): string {
+  return indented(file, offset - lineBefore(file, offset).trimStart().length, text);
+}
+
 export function keyText(key: string): string {
   return /^[A-Za-z_]\w*$/.test(key) ? key : JSON.stringify(key);
+}
+
+/** An object of these entries, whose values are source text. */
+export function objectText(values: Iterable<readonly [string, string]>): string {
+  const entries = [...values].map(([key, value]) => entryText(key, value));
+  return fitsOnALine(entries) ? `{ ${entries.join(", ")} }` : `{${indent(`\n${entries.join(",\n")}`)}\n}`;
+}
+
+/**
+ * Dataform's SQLX lexer takes a string for one only if it escapes nothing but quotes and backslashes. Any other has
+ * a line to itself, and hides what the lexer would trip over.
+ */
+export function stringText(value: string): string {
+  const text = JSON.stringify(value);
+  if (!OTHER_ESCAPE.test(text)) return text;
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `"${text.slice(1, -1).replace(/\\[^]|[{}'`]|\/(?=[/*])/g, (found) => (found === '\\"' ? escaped('"') : found.length > 1 ? found : escaped(found)))}"`;
+}
+
+function fitsOnALine(entries: readonly string[]): boolean {
+  const text = entries.join(", ");
+  return (entries.length === 1 || text.length <= MAX_LINE) && !text.includes("\n") && !OTHER_ESCAPE.test(text);
+}
+
+function indent(text: string): string {
+  return text.replaceAll("\n", "\n  ");
 }
 
 function entryText(key: string, value: string): string {
@@ -76,16 +110,19 @@ function addToBlock(file: SourceFile, object: ObjectValue, added: string[]): Tex
 function addToFlow(file: SourceFile, object: ObjectValue, added: string[]): TextEdit[] {
   const last = object.entries.at(-1);
   const end = object.open ? endOfLastToken(file, object) : last?.end;
+  const isLong = !fitsOnALine(added);
+  const onOwnLines = indentedAsLine(file, object.start, `${indent(`\n${added.join(",\n")}`)}\n`);
   if (end === undefined) {
     const isBlank = !/\S/.test(file.text.slice(object.start + 1, object.end - 1));
-    const text = added.join(", ");
-    return [isBlank ? replace(file, object, `{ ${text} }`) : insert(file, object.start + 1, ` ${text}`)];
+    const text = isLong ? onOwnLines : ` ${added.join(", ")}${isBlank ? " " : ""}`;
+    return [isBlank ? replace(file, object, `{${text}}`) : insert(file, object.start + 1, text)];
   }
   const rest = lineAfter(file, end);
   const ending = /^\s*(,?)\s*(\/\/.*|#.*)?$/.exec(rest);
   const hasOwnLine = last && !/\S/.test(lineBefore(file, last.start));
   if (!ending || !hasOwnLine || (!ending[1] && /^\s*,/.test(file.text.slice(end)))) {
-    return [insert(file, end, `, ${added.join(", ")}`)];
+    if (!isLong) return [insert(file, end, `, ${added.join(", ")}`)];
+    return [replace(file, { start: end, end: end + (/^[ \t]*(?=\})/.exec(rest)?.[0].length ?? 0) }, `,${onOwnLines}`)];
   }
   const lines = indented(file, last.start, `\n${added.join(",\n")}${ending[1]}`);
   return [...(ending[1] ? [] : [insert(file, end, ",")]), insert(file, end + rest.length, lines)];

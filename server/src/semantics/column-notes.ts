@@ -1,10 +1,12 @@
 // What the project says about one column of a table.
 import { schemaColumnAt } from "../analysis/schema-columns";
 import type { Snapshot } from "../analysis/snapshot";
-import { pathsOverlap, sameName } from "../graph/column-path";
+import { pathsOverlap } from "../graph/column-path";
 import type { ColumnRef } from "../graph/model";
 import type { SchemaColumn } from "../resolve/catalog";
 import type { ColumnNote } from "../sources/known-table";
+import { groupBy } from "../text/maps";
+import { memoizeWithin } from "../text/memoize";
 import { sortedUnique } from "../text/order";
 import { linksAt, walk } from "./flow";
 
@@ -32,7 +34,7 @@ export function notesOf(snapshot: Snapshot, own: ColumnRef | undefined, sources:
   const nearest = <T>(pick: (note: ColumnNote) => T | undefined): Noted<T> | undefined => {
     const read = (column: ColumnRef): T | undefined => notesOn(snapshot, column).map(pick).find(Boolean);
     const value = own && read(own);
-    return value ? { value } : inherited(snapshot, sources, read);
+    return value ? { value } : agreed(nearestUpstream(snapshot, sources, read));
   };
   return {
     description: nearest(({ description }) => description),
@@ -52,22 +54,35 @@ export function copiedFrom(snapshot: Snapshot, column: ColumnRef): ColumnRef[] {
 }
 
 function notesOn(snapshot: Snapshot, { table, column }: ColumnRef): ColumnNote[] {
-  return snapshot.columnNotesOf(table).filter(({ path }) => sameName(path.join("."), column));
+  return notesByPath(snapshot, table).get(column.toLowerCase()) ?? [];
 }
 
-/** Where the branches of a union disagree, none of them speaks for the column. */
-function inherited<T>(
+const notesByPath = memoizeWithin((snapshot: Snapshot, table: string) =>
+  groupBy(snapshot.columnNotesOf(table), ({ path }) => path.join(".").toLowerCase()),
+);
+
+/** What `read` says of the nearest column that it knows, on each way up along plain copies. */
+export function nearestUpstream<T>(
   snapshot: Snapshot,
   sources: readonly ColumnRef[],
   read: (column: ColumnRef) => T | undefined,
-): Noted<T> | undefined {
-  let found: Noted<T> | undefined;
+): Required<Noted<T>>[] {
+  const found: Required<Noted<T>>[] = [];
   for (const visit of walk(snapshot, sources, COPIES_UPSTREAM)) {
     const value = read(visit.node);
     if (!value) continue;
-    if (found && String(value) !== String(found.value)) return undefined;
-    found ??= { value, from: visit.node };
+    found.push({ value, from: visit.node });
     visit.prune();
   }
   return found;
+}
+
+/** Where the branches of a union disagree, none of them speaks for the column. */
+export function agreed<T>(found: readonly Noted<T>[]): Noted<T> | undefined {
+  const [first] = found;
+  return found.every(({ value }) => String(value) === String(first?.value)) ? first : undefined;
+}
+
+export function descriptionOn(snapshot: Snapshot, column: ColumnRef): string | undefined {
+  return notesOn(snapshot, column).find(({ description }) => description)?.description;
 }

@@ -1,6 +1,6 @@
 // Finds columns throughout the graph, by name or by policy tag.
 import type { Snapshot } from "../analysis/snapshot";
-import { joinPath, lastPart, pathBelow, sameName, withFields } from "../graph/column-path";
+import { joinPath, lastPart, sameName, withFields } from "../graph/column-path";
 import type { ColumnRef } from "../graph/model";
 import type { SchemaColumn } from "../resolve/catalog";
 import { sortedUnique } from "../text/order";
@@ -18,18 +18,24 @@ export function tablesInOrder(snapshot: Snapshot): string[] {
   return [...new Set([...snapshot.graph.jobs.externalTables(), ...own])].filter((id) => isShown(snapshot, id));
 }
 
-/** The dotted paths of a table's columns and fields, as far as its schema, its SQL or its readers show them. */
-export function columnPathsOf(snapshot: Snapshot, table: string): string[] {
-  const paths = [...withFields(snapshot.graph.columnsOf(table))].map(({ path }) => path);
+/** The dotted paths of the columns and fields that a table surely has, parents first. */
+export function schemaPathsOf(snapshot: Snapshot, table: string): string[] {
+  const paths: string[] = [];
   const add = (columns: readonly SchemaColumn[], parent: string): void => {
-    for (const { name, type } of paths.length < MAX_PATHS ? columns : []) {
+    for (const { name, type } of paths.length < MAX_PATHS ? columns.filter((column) => column.name) : []) {
       paths.push(joinPath(parent, name));
       add(fieldsIn(type)?.columns ?? [], joinPath(parent, name));
     }
   };
   add(snapshot.schemaOf(table).columns, "");
+  return paths;
+}
+
+/** Those, and the ones that only its readers show. */
+function columnPathsOf(snapshot: Snapshot, table: string): string[] {
+  const listed = [...withFields(snapshot.graph.columnsOf(table))].map(({ path }) => path);
   const uses = snapshot.graph.jobs.touching(table).flatMap((job) => job.uses.filter((use) => use.table === table));
-  const all = [...paths, ...uses.map(({ column }) => column)].filter(Boolean);
+  const all = [...listed, ...schemaPathsOf(snapshot, table), ...uses.map(({ column }) => column)].filter(Boolean);
   const seen = new Set<string>();
   return all.filter((path) => seen.size < seen.add(path.toLowerCase()).size);
 }
@@ -48,7 +54,9 @@ export function columnsMatching(snapshot: Snapshot, pattern: RegExp): ColumnRef[
       ...jsonKeysOf(snapshot, { table, column }).map((key) => joinPath(column, key)),
     ]);
     const found = paths.filter((path) => pattern.test(lastPart(path)) || pattern.test(path));
-    const isField = (path: string): boolean => found.some((other) => pathBelow(other, path));
+    const holders = new Set(found);
+    const isField = (path: string): boolean =>
+      [...path.matchAll(/\./g)].some(({ index }) => holders.has(path.slice(0, index)));
     return found.filter((path) => !isField(path)).map((column) => ({ table, column }));
   });
 }

@@ -1,16 +1,13 @@
 // Applies every safe fix. Each round is analysed in memory, and a fix that brings in an error is left out.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Snapshot } from "../analysis/snapshot";
-import { readProjectFile, reasonNotToRewrite, writeProjectFiles } from "../host/disk";
-import type { ProjectFiles } from "../project/files";
+import { reasonNotToRewrite } from "../host/disk";
 import type { Fix } from "../rules/diagnostic";
 import { faultsInSettings, safeFixFor } from "../rules/linter";
-import { UserError } from "../text/errors";
 import { getOrCreate } from "../text/maps";
 import type { Span } from "../text/span";
 import { narrowed, type LintScope } from "./lint-scope";
 import type { Analysis, Project } from "./project";
+import { saveChanges } from "./save";
 
 /** One fix can make way for another: in a chain of operations, each round gives one more its `${self()}`. */
 const MAX_ROUNDS = 50;
@@ -39,7 +36,7 @@ export async function fixProject(project: Project, scope: LintScope = {}): Promi
     analysis = await lint(next.snapshot);
     applied = applied.concat(next.applied);
   }
-  const written = write(project.root, original.files, analysis.snapshot.files);
+  const written = saveChanges(project.root, original.files, analysis.snapshot.files);
   return { ...analysis, applied, written, refusals: [...refusals] };
 }
 
@@ -88,18 +85,4 @@ function compatibleFixes({ snapshot, diagnostics }: Analysis, mayApply: (fix: Fi
     for (const { file, span } of places) spansIn(file).push(span);
     return [fix];
   });
-}
-
-function write(root: string, before: ProjectFiles, after: ProjectFiles): string[] {
-  const paths = after.changedSince(before);
-  for (const path of paths) {
-    const original = before.get(path)?.text;
-    const isAsRead = original === undefined ? !existsSync(join(root, path)) : readProjectFile(root, path) === original;
-    if (!isAsRead) throw new UserError(`${path} changed while the fixes were worked out, so nothing was written.`);
-  }
-  writeProjectFiles(
-    root,
-    paths.map((path) => [path, after.get(path)?.text ?? ""]),
-  );
-  return paths;
 }

@@ -1,11 +1,10 @@
 // Where a column of an action's own table is defined, and how to give it a policy tag.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
-import { sameName, topLevelName } from "../../graph/column-path";
-import type { SourceFile } from "../../project/files";
-import { insert, keyText, setEntries } from "../../project/object-edits";
+import { topLevelName } from "../../graph/column-path";
+import { setColumns } from "../../project/column-edits";
+import { stringText } from "../../project/object-edits";
 import { editableConfigOf } from "../../semantics/action-sites";
-import { entryOf, type ObjectValue } from "../../sqlx/values";
 import type { TextEdit } from "../../text/edit";
 import { getOrCreate } from "../../text/maps";
 import type { Location } from "../../text/span";
@@ -38,26 +37,6 @@ export function addPolicyTag(
   tag: string,
 ): TextEdit[] | undefined {
   const config = editableConfigOf(action, snapshot);
-  // Core 3 takes `columns` by name only beside a `type`.
-  if (!config?.object || config.form === "yaml" || !entryOf(config, "type")) return undefined;
-  if (entryOf(config, "columns") !== entryOf(config.object, "columns")) return undefined;
-  const keys = column.split(".").flatMap((name) => ["columns", name]);
-  return setAtPath(config.file, config.object, [...keys, "bigqueryPolicyTags"], `[${JSON.stringify(tag)}]`);
-}
-
-function setAtPath(
-  file: SourceFile,
-  object: ObjectValue,
-  [key = "", ...rest]: string[],
-  text: string,
-): TextEdit[] | undefined {
-  if (object.open) return undefined;
-  const entry = object.entries.findLast((candidate) => sameName(candidate.key.value, key));
-  const nested = (keys: string[]): string => keys.reduceRight((inner, name) => `{ ${keyText(name)}: ${inner} }`, text);
-  if (!entry || rest.length === 0) return setEntries(file, object, { [key]: nested(rest) });
-  const { value } = entry;
-  if (value.kind === "object") return setAtPath(file, value, rest, text);
-  if (value.kind !== "string") return undefined;
-  // A bare string is the column's description.
-  return [insert(file, value.start, "{ description: "), insert(file, value.end, `, ${nested(rest).slice(2)}`)];
+  const setting = { path: column.split("."), key: "bigqueryPolicyTags", text: `[${stringText(tag)}]` } as const;
+  return config && setColumns(config, [setting]);
 }
