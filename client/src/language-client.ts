@@ -35,6 +35,8 @@ export function createClient(context: vscode.ExtensionContext, log: vscode.LogOu
       provideCodeLenses: (document, token, next) => (isOn("codeLens", document) ? next(document, token) : null),
       provideCompletionItem: (document, position, completion, token, next) =>
         isOn("completion", document) ? next(document, position, completion, token) : null,
+      provideSignatureHelp: (document, position, help, token, next) =>
+        isOn("completion", document) ? next(document, position, help, token) : null,
     },
   });
   client.onNotification(PROJECT_ALLOWED_NOTIFICATION, ({ root }: { root: string }) => {

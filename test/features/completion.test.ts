@@ -6,7 +6,13 @@ import { cursorIn } from "./support";
 
 const UP = { "up.sqlx": view("SELECT 1 AS id, STRUCT('x' AS city, 2 AS zip) AS address", 'description: "Upstream."') };
 
-const complete = async (files) => completionsAt(await cursorIn(files));
+/** Without the words of the language, which writing.test.ts covers. */
+async function complete(files) {
+  const found = completionsAt(await cursorIn(files));
+  return (
+    found && { ...found, items: found.items.filter(({ kind }) => !["keyword", "function", "snippet"].includes(kind)) }
+  );
+}
 const labels = async (files) => (await complete(files))?.items.map(({ label }) => label) ?? [];
 
 /** The cursor's file after the item is taken. */

@@ -1,4 +1,4 @@
-// The columns, fields and aliases that are in scope at a cursor in SQL.
+// The columns, fields and aliases that are in scope at a cursor in SQL, ahead of the words of the language.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
 import { lastPart, sameName } from "../../graph/column-path";
@@ -11,9 +11,11 @@ import type { ColumnNote } from "../../sources/known-table";
 import { quoteIdentifier } from "../../sql/keywords";
 import { getOrCreate, groupBy } from "../../text/maps";
 import { shortTypeName } from "../../types/spelling";
-import { draftOf } from "./draft";
+import { sqlBefore } from "../calls/call-site";
+import { draftOf } from "../draft";
 import { InferredColumns } from "./inferred";
 import { detailOf, type Completion, type Completions } from "./model";
+import { sqlWordsAt } from "./sql-words";
 
 const KINDS: Record<VisibleName["kind"], Completion["kind"]> = {
   column: "column",
@@ -55,7 +57,9 @@ export function completeColumn(cursor: Cursor): Completions | undefined {
         description: origin && descriptionOf(origin),
       };
     });
-  return { span, items };
+  const sql = sqlBefore(cursor, draft);
+  const { first = [], last = [] } = sql ? sqlWordsAt(cursor, sql) : {};
+  return { span, items: [...first, ...items, ...last] };
 }
 
 /** The word being typed was itself taken for a column at the last analysis, unless something else names it too. */

@@ -12,7 +12,7 @@ import { entryOf, type Entry, type Value } from "../../sqlx/values";
 import { touches } from "../../text/span";
 import { shortTypeName } from "../../types/spelling";
 import { fieldsIn } from "../../types/type";
-import { draftOf } from "./draft";
+import { draftOf } from "../draft";
 import type { Completion, Completions } from "./model";
 
 const KEYS_WITH_SQL = /^(uniqueKeys?|partitionBy|updatePartitionFilter|clusterBy|nonNull|rowConditions)$/;

@@ -1,8 +1,10 @@
 import type { Snapshot } from "../../analysis/snapshot";
 import { mentionAt, type Cursor, type IncludeMention, type Mention } from "../../semantics/cursor";
+import { wordAt } from "../../semantics/cursor-in-sql";
 import { exportOf } from "../../semantics/module-exports";
 import type { Span } from "../../text/span";
 import { columnHover, nameHover } from "./column";
+import { configHover, functionHover } from "./language";
 import { code, codeBlock, paragraphs } from "./markdown";
 import { starHover, tableHover } from "./table";
 
@@ -14,7 +16,9 @@ export interface Hover {
 export function hoverAt(cursor: Cursor): Hover | undefined {
   const mention = mentionAt(cursor);
   const markdown = mention && describe(cursor.snapshot, mention);
-  return mention && markdown ? { span: mention.span, markdown } : undefined;
+  if (mention && markdown) return { span: mention.span, markdown };
+  const help = configHover(cursor) ?? functionHover(cursor);
+  return help ? { span: wordAt(cursor.file.text, cursor.offset), markdown: help } : undefined;
 }
 
 function describe(snapshot: Snapshot, mention: Mention): string | undefined {

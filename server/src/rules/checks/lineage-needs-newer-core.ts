@@ -1,16 +1,9 @@
 import { setEntries } from "../../project/object-edits";
 import { FIRST_LINEAGE_CORE } from "../../project/settings";
+import { isCoreOlderThan, isPinOlderThan } from "../../semantics/core-version";
 import { entryOf, spanOf } from "../../sqlx/values";
 import type { Rule } from "../rule";
-import {
-  enabledEntry,
-  isCoreOlderThan,
-  isPinOlderThan,
-  placeOfLineage,
-  raisedPin,
-  settingsFileOf,
-  stepBeforeLineage,
-} from "../support/settings-file";
+import { enabledEntry, placeOfLineage, raisedPin, settingsFileOf, stepBeforeLineage } from "../support/settings-file";
 
 export const lineageNeedsNewerCore: Rule<"pin"> = {
   code: "lineage-needs-newer-core",

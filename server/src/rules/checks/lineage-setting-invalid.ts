@@ -1,12 +1,13 @@
 import type { Snapshot } from "../../analysis/snapshot";
+import { indented, replace, trimmed } from "../../project/object-edits";
 import { DATAFORM_JSON, isMeantAsLineage, WORKFLOW_SETTINGS, wrongLineageKeys } from "../../project/settings";
+import { isCoreOlderThan } from "../../semantics/core-version";
 import { entryOf, spanOf, type Entry, type Value } from "../../sqlx/values";
 import type { TextEdit } from "../../text/edit";
 import type { Span } from "../../text/span";
-import type { Finding, Rule } from "../rule";
-import { indented, replace, trimmed } from "../../project/object-edits";
 import { didYouMean, nearest } from "../../text/spelling";
-import { isCoreOlderThan, lineageFix, lineageValue, settingsFileOf, type SettingsFile } from "../support/settings-file";
+import type { Finding, Rule } from "../rule";
+import { lineageFix, lineageValue, settingsFileOf, type SettingsFile } from "../support/settings-file";
 
 interface Repair {
   readonly title: string;

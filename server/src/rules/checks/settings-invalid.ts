@@ -3,6 +3,7 @@ import validVersion from "semver/functions/valid";
 import { visit } from "yaml";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { SourceFile } from "../../project/files";
+import { replace, trimmed } from "../../project/object-edits";
 import { DATAFORM_JSON, isMeantAsLineage, WORKFLOW_SETTINGS, yamlOf } from "../../project/settings";
 import {
   DATAFORM_JSON_KEYS,
@@ -13,14 +14,14 @@ import {
   type SettingKey,
   type SettingKeys,
 } from "../../project/settings-keys";
+import { isCoreOlderThan } from "../../semantics/core-version";
 import { entryOf, type Entry, type ObjectValue } from "../../sqlx/values";
 import { START_OF_FILE, type Span } from "../../text/span";
+import { didYouMean, nearest } from "../../text/spelling";
+import { sentence } from "../../text/wording";
 import type { Fix } from "../diagnostic";
 import type { Finding, Rule } from "../rule";
-import { replace, trimmed } from "../../project/object-edits";
-import { didYouMean, nearest } from "../../text/spelling";
-import { isCoreOlderThan, settingsFileOf } from "../support/settings-file";
-import { sentence } from "../../text/wording";
+import { settingsFileOf } from "../support/settings-file";
 
 const NULL = /^(|~|null)$/i;
 const PLAIN_NAME_KEYS = ["assertionSchema", "databaseSuffix", "schemaSuffix", "tablePrefix", "defaultSchema"];

@@ -1,18 +1,10 @@
 // The settings file as the lineage rules see it: its entries, the core that reads it, and how to set the lineage key.
-import lessThan from "semver/functions/lt";
 import validVersion from "semver/functions/valid";
-import intersects from "semver/ranges/intersects";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { SourceFile } from "../../project/files";
 import { isFlow, replace, setEntries } from "../../project/object-edits";
-import {
-  DATAFORM_JSON,
-  FIRST_LINEAGE_CORE,
-  PACKAGE_JSON,
-  WORKFLOW_SETTINGS,
-  yamlOf,
-  type CorePin,
-} from "../../project/settings";
+import { DATAFORM_JSON, FIRST_LINEAGE_CORE, PACKAGE_JSON, WORKFLOW_SETTINGS, yamlOf } from "../../project/settings";
+import { isCoreOlderThan, isPinOlderThan } from "../../semantics/core-version";
 import { entryOf, valueOfYaml, type Entry, type ObjectValue } from "../../sqlx/values";
 import type { TextEdit } from "../../text/edit";
 import type { Location } from "../../text/span";
@@ -39,24 +31,6 @@ export function enabledEntry({ file, root }: SettingsFile): Entry | undefined {
 export function placeOfLineage(settings: SettingsFile): Location {
   const { start, end } = enabledEntry(settings) ?? settings.root.entries[0]?.key ?? settings.root;
   return { file: settings.file.path, span: { start, end } };
-}
-
-/** Whether the project's core is older than a version. Undefined when its pin allows either. */
-export function isCoreOlderThan({ settings, compiled }: Snapshot, version: string): boolean | undefined {
-  const { core, packageCore, file } = settings;
-  const verdicts = [core, packageCore].flatMap((pin) => (pin ? [isPinOlderThan(pin, version)] : []));
-  if (verdicts.includes(true)) return true;
-  if (verdicts.length > 0 && !verdicts.includes(undefined)) return false;
-  const installed = compiled.core?.bundled === false ? validVersion(compiled.core.version) : null;
-  if (installed) return lessThan(installed, version);
-  // Core 3 reads dataform.json too, but only when package.json asks for it.
-  return !core && file?.path === DATAFORM_JSON ? true : verdicts[0];
-}
-
-export function isPinOlderThan({ lowest, written }: CorePin, version: string): boolean | undefined {
-  if (lowest === undefined) return undefined;
-  if (!lessThan(lowest, version)) return false;
-  return intersects(written, `>=${version}`) ? undefined : true;
 }
 
 /** What the user must do before a lineage setting can work, where no edit of the settings file is enough. */

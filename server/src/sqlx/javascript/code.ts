@@ -1,7 +1,7 @@
 // The JavaScript of a file: where it is, its tokens, and its tree where it parses.
 import { parse, type Program } from "acorn";
 import { memoize } from "../../text/memoize";
-import type { Span } from "../../text/span";
+import { touches, type Span } from "../../text/span";
 import { sqlxOf } from "../blocks";
 import { scriptTokens, type ScriptToken } from "./tokens";
 
@@ -49,4 +49,13 @@ export function parseScript(code: string): Program | number {
   } catch (error) {
     return (error as { pos?: number }).pos ?? 0;
   }
+}
+
+/** Whether a place in the file's JavaScript is in a comment, which is all that can stand between two tokens. */
+export function isInComment(file: TextFile, offset: number): boolean {
+  const region = codeOf(file).find((each) => touches(each, offset));
+  if (!region) return false;
+  const last = tokensOf(file).findLast(({ start }) => start < offset);
+  const gap = file.text.slice(Math.max(region.start, Math.min(last?.end ?? 0, offset)), offset);
+  return /\/[/*]/.test(gap.replace(/\/\*[^]*?\*\/|\/\/.*[\r\n]/g, ""));
 }

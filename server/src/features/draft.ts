@@ -1,16 +1,16 @@
 // The SQL of a file's present text, made without running it. Each `${...}` gives what it gave at the last compile.
-import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import type { Snapshot } from "../../analysis/snapshot";
-import { UNRESOLVED_DATASET, type CompiledSql } from "../../project/action";
-import type { SourceFile } from "../../project/files";
-import { refCallsIn } from "../../project/ref-sites";
-import { sqlMapOf } from "../../project/sql-map";
-import type { SqlPosition } from "../../resolve/resolution";
-import type { Cursor } from "../../semantics/cursor";
-import { actionsUsingLiteral, sqlPositionsAt } from "../../semantics/locate";
-import { actionsSpeltBy } from "../../semantics/ref-matches";
-import { sqlxOf, type SqlxStatement } from "../../sqlx/blocks";
-import { touches, type Span } from "../../text/span";
+import type { AnalyzedAction } from "../analysis/analyzed-action";
+import type { Snapshot } from "../analysis/snapshot";
+import { UNRESOLVED_DATASET, type CompiledSql } from "../project/action";
+import type { SourceFile } from "../project/files";
+import { refCallsIn } from "../project/ref-sites";
+import { sqlMapOf } from "../project/sql-map";
+import type { SqlPosition } from "../resolve/resolution";
+import type { Cursor } from "../semantics/cursor";
+import { actionsUsingLiteral, sqlPositionsAt } from "../semantics/locate";
+import { actionsSpeltBy } from "../semantics/ref-matches";
+import { sqlxOf, type SqlxStatement } from "../sqlx/blocks";
+import { touches, type Span } from "../text/span";
 
 export interface Draft {
   /** The file's action, with the drafted SQL and an answer for each table that it names. */
