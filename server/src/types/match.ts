@@ -1,4 +1,5 @@
 // Finds the signature that a call means, and with it the type of the result, or says why there is none.
+import { getOrCreate } from "../text/maps";
 import { badLiteral, canBe, coerces, coercionCost, IMPOSSIBLE, type Ability, type BadLiteral } from "./coercion";
 import type { Operand } from "./literals";
 import type { Accepted, Parameter, Signature } from "./signature";
@@ -43,7 +44,30 @@ interface Candidate {
 
 const ANY_ARRAY = arrayOf(UNKNOWN);
 
+/** Most calls have a few arguments of scalar types, and a project repeats the same few such calls. */
+const PLAIN_MATCHES = new Map<readonly Signature[], Map<string, Match>>();
+const MOST_PLAIN_ARGUMENTS = 3;
+
 export function matchCall(signatures: readonly Signature[], args: readonly Argument[]): Match {
+  const key = plainKey(args);
+  if (key === undefined) return findMatch(signatures, args);
+  const matches = getOrCreate(PLAIN_MATCHES, signatures, () => new Map<string, Match>());
+  return getOrCreate(matches, key, () => findMatch(signatures, args));
+}
+
+/** All that the match depends on, unless that includes a text or a compound type. */
+function plainKey(args: readonly Argument[]): string | undefined {
+  if (args.length > MOST_PLAIN_ARGUMENTS) return undefined;
+  let key = "";
+  for (const { type, literal, name, keyword, lambda } of args) {
+    if (lambda || name !== undefined || keyword !== undefined || literal?.kind === "string") return undefined;
+    if (type.kind !== "scalar" && type.kind !== "unknown") return undefined;
+    key += `${type.kind === "scalar" ? type.name : type.flat} ${literal?.kind ?? ""},`;
+  }
+  return key;
+}
+
+function findMatch(signatures: readonly Signature[], args: readonly Argument[]): Match {
   const callable: Candidate[] = [];
   for (const signature of signatures) {
     const parameters = pairArguments(signature, args);

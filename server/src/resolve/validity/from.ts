@@ -12,7 +12,9 @@ import { refuse, refuseRepeats } from "./refuse";
 type Alias = Span & { readonly name: string };
 
 export function checkFrom(context: Context, node: Tree.From | Tree.FromItem): void {
-  checkAliases(context, aliasesIn(context, node), node);
+  const item = node.kind === "from" ? node.first : node;
+  const isAlone = (node.kind !== "from" || node.joins.length === 0) && item.source.kind !== "from" && !item.offset;
+  if (!isAlone) checkAliases(context, aliasesIn(context, node), node);
   checkParts(context, node);
 }
 

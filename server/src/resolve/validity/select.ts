@@ -73,6 +73,8 @@ export function surroundingsOf(
 }
 
 export function checkItem(context: Context, item: Tree.SelectItem, place: Place): Contents {
+  // Most items are bare columns, which hold no call.
+  if (item.kind === "item" && item.expression.kind === "path") return {};
   if (item.kind === "item") return checkExpressions(context, item.expression, place);
   const names = item.replace.map(({ name }) => name);
   refuseRepeats(context, item.except, (name) => `EXCEPT names ${name} twice.`);
