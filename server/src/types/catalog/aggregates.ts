@@ -35,9 +35,9 @@ aggregate CORR: Pearson's correlation of the pairs.
 aggregate COVAR_POP, COVAR_SAMP: The covariance of the pairs, as a population or as a sample.
   (x FLOAT64, y FLOAT64) FLOAT64
 aggregate STDDEV, STDDEV_SAMP, STDDEV_POP [distinct]: The standard deviation of a sample or, with _POP, of a population.
-  (value FLOAT64) FLOAT64
+  (value FLOAT64, contribution_bounds_per_row? => STRUCT) FLOAT64
 aggregate VARIANCE, VAR_SAMP, VAR_POP [distinct]: The variance of a sample or, with _POP, of a population.
-  (value FLOAT64) FLOAT64
+  (value FLOAT64, contribution_bounds_per_row? => STRUCT) FLOAT64
 aggregate APPROX_COUNT_DISTINCT [distinct masks]: An estimate of how many different values there are.
   (value T:grouped) INT64
 aggregate APPROX_QUANTILES [distinct nulls]: Estimated boundaries of equal shares, from the minimum to the maximum.
