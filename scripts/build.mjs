@@ -20,13 +20,13 @@ const node = {
 };
 
 // Most runs never load these, and Node would spend time on their text at every start.
-const SELDOM_USED = /^(undici|google-auth-library|node-sql-parser\/build\/.*)$/;
+const SELDOM_USED = /^(undici|google-auth-library|node-sql-parser\/build\/.*|@modelcontextprotocol\/.*)$/;
 const separateBundles = {};
 const separateSeldomUsed = {
   name: "separate-seldom-used",
   setup({ onResolve }) {
     onResolve({ filter: SELDOM_USED }, ({ path }) => {
-      const name = path.replace("/build/", "-").replace(/\.js$/, "");
+      const name = path.replace(/\/(.*\/)?/, "-").replace(/^@|\.js$/g, "");
       separateBundles[name] = path;
       return { path: `./${name}.js`, external: true };
     });

@@ -21,6 +21,7 @@ const DIRECT_IMPORTS = {
   host: ["project"],
   workspace: ["features", "formats", "openlineage", "host"],
   lsp: ["workspace"],
+  mcp: ["workspace"],
   cli: ["workspace"],
 };
 

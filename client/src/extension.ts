@@ -6,6 +6,7 @@ import type { Extension } from "./context";
 import { registerEmit } from "./emit/register";
 import { registerImports } from "./imports/register";
 import { createClient } from "./language-client";
+import { registerMcp } from "./mcp";
 import { Projects } from "./projects";
 import { registerRename } from "./rename/register";
 import { registerStatusBar } from "./status-bar";
@@ -33,6 +34,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerEmit,
     registerChanges,
     registerImports,
+    registerMcp,
   ])
     register(extension);
   await client.start();

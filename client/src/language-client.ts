@@ -16,7 +16,6 @@ const PROJECT_FILES = [
 
 export function createClient(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): LanguageClient {
   const server = { module: context.asAbsolutePath("dist/cli.js"), args: ["lsp"], transport: TransportKind.ipc };
-  const allowedProjects = (): string[] => context.workspaceState.get(ALLOWED_PROJECTS, []);
   const client = new LanguageClient("sqlxLineage", "SQLX Lineage", server, {
     documentSelector: [
       { scheme: "file", language: "sqlx" },
@@ -27,7 +26,7 @@ export function createClient(context: vscode.ExtensionContext, log: vscode.LogOu
     initializationOptions: (): InitializationOptions => ({
       trusted: vscode.workspace.isTrusted,
       extended: true,
-      allowedProjects: allowedProjects(),
+      allowedProjects: allowedProjects(context),
     }),
     middleware: {
       provideHover: (document, position, token, next) =>
@@ -40,9 +39,14 @@ export function createClient(context: vscode.ExtensionContext, log: vscode.LogOu
     },
   });
   client.onNotification(PROJECT_ALLOWED_NOTIFICATION, ({ root }: { root: string }) => {
-    void context.workspaceState.update(ALLOWED_PROJECTS, [...allowedProjects(), root]);
+    void context.workspaceState.update(ALLOWED_PROJECTS, [...allowedProjects(context), root]);
   });
   return client;
+}
+
+/** The projects outside the workspace that the user has agreed to link. */
+export function allowedProjects({ workspaceState }: vscode.ExtensionContext): string[] {
+  return workspaceState.get(ALLOWED_PROJECTS, []);
 }
 
 /** These can be switched off where another extension does the same job. */

@@ -3,7 +3,7 @@ import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, win32 } from "node:path";
 import { describe, expect, test } from "vitest";
 import { URI } from "vscode-uri";
-import { pathWithin } from "../../server/src/lsp/paths";
+import { pathWithin } from "../../server/src/host/paths";
 import { startServer, until } from "../support/language-server";
 import { SETTINGS, temporaryFolder, view, writeProject } from "../support/projects";
 

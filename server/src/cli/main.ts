@@ -9,6 +9,7 @@ import { addGraphCommand } from "./graph";
 import { addImportCommand } from "./import";
 import { addLintCommand } from "./lint";
 import { addLspCommand } from "./lsp";
+import { addMcpCommand } from "./mcp";
 import { explainDataformFlags } from "./options";
 import { addShowCommand } from "./show";
 import { addTraceCommand } from "./trace";
@@ -40,6 +41,7 @@ for (const add of [
   addEmitCommand,
   addImportCommand,
   addLspCommand,
+  addMcpCommand,
 ])
   add(program);
 program.commands.forEach(explainDataformFlags);

@@ -1,6 +1,7 @@
 // The outline of a file, and the search for actions and columns by name.
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import type { Snapshot } from "../analysis/snapshot";
+import type { ColumnRef } from "../graph/model";
 import type { SourceFile } from "../project/files";
 import type { TableSchema } from "../resolve/catalog";
 import type { SqlSpan } from "../resolve/resolution";
@@ -44,15 +45,35 @@ export function outlineOf(snapshot: Snapshot, file: SourceFile): OutlineSymbol[]
 }
 
 /** `orders.tot` looks for a column in the tables that match, as well as for a dataset's actions. */
-export function searchSymbols(snapshot: Snapshot, query: string): FoundSymbol[] {
-  const written = snapshot.actions.filter(({ compiled }) => compiled.parent === undefined);
+export function searchNames(
+  snapshot: Snapshot,
+  query: string,
+  among = snapshot.allActions,
+): { actions: AnalyzedAction[]; columns: ColumnRef[] } {
+  const written = among.filter(({ compiled }) => compiled.parent === undefined);
   const nameOf = ({ id, compiled }: AnalyzedAction): string => (query.includes(".") ? id : compiled.refTarget.name);
-  const actions = bestMatches(written, nameOf, query, MOST_FOUND.actions).map((action): FoundSymbol => {
+  return {
+    actions: bestMatches(written, nameOf, query, Infinity),
+    columns: query.length >= SHORTEST_COLUMN_QUERY ? searchColumns(written, query) : [],
+  };
+}
+
+/** Linked projects are left out: the editor asks each project that it has open. */
+export function searchSymbols(snapshot: Snapshot, query: string): FoundSymbol[] {
+  const isDotted = query.includes(".");
+  const found = searchNames(snapshot, query, snapshot.actions);
+  const actions = found.actions.slice(0, MOST_FOUND.actions).map((action): FoundSymbol => {
     const { schema = "", name } = action.compiled.refTarget;
     const place = definitionOfAction(snapshot, action);
-    return { ...place, name: query.includes(".") ? `${schema}.${name}` : name, kind: "action", container: schema };
+    return { ...place, name: isDotted ? `${schema}.${name}` : name, kind: "action", container: schema };
   });
-  return [...actions, ...(query.length >= SHORTEST_COLUMN_QUERY ? searchColumns(snapshot, written, query) : [])];
+  const columns = found.columns.slice(0, MOST_FOUND.columns).flatMap((column): FoundSymbol | [] => {
+    const [place] = definitionsOfColumn(snapshot, column);
+    const container = tableName(snapshot, column.table);
+    const name = isDotted ? `${container}.${column.column}` : column.column;
+    return place ? { ...place, name, kind: "column", container } : [];
+  });
+  return [...actions, ...columns];
 }
 
 function actionSymbol(snapshot: Snapshot, file: SourceFile, { action, config }: ActionSite): OutlineSymbol {
@@ -94,20 +115,13 @@ function byPlace(a: OutlineSymbol, b: OutlineSymbol): number {
 
 const columnNames = memoize((schema: TableSchema) => schema.columns.map(({ name }) => name.toLowerCase()).join());
 
-function searchColumns(snapshot: Snapshot, actions: readonly AnalyzedAction[], query: string): FoundSymbol[] {
+function searchColumns(actions: readonly AnalyzedAction[], query: string): ColumnRef[] {
   const dot = query.lastIndexOf(".");
   const [table, part] = [query.slice(0, Math.max(dot, 0)).toLowerCase(), query.slice(dot + 1).toLowerCase()];
-  const found: FoundSymbol[] = [];
-  for (const { id, schema } of actions) {
+  return actions.flatMap(({ id, schema }) =>
     // One string for each table keeps a search of 200,000 columns short.
-    const all = columnNames(schema);
-    if (!all.includes(part) || !id.toLowerCase().includes(table)) continue;
-    const container = tableName(snapshot, id);
-    for (const { name } of schema.columns.filter((column) => column.name.toLowerCase().includes(part))) {
-      const [place] = definitionsOfColumn(snapshot, { table: id, column: name });
-      if (place) found.push({ ...place, name: dot < 0 ? name : `${container}.${name}`, kind: "column", container });
-      if (found.length === MOST_FOUND.columns) return found;
-    }
-  }
-  return found;
+    columnNames(schema).includes(part) && id.toLowerCase().includes(table)
+      ? schema.columns.flatMap(({ name }) => (name.toLowerCase().includes(part) ? { table: id, column: name } : []))
+      : [],
+  );
 }

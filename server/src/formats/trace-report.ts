@@ -104,7 +104,7 @@ export function joinedReport(targets: readonly ColumnRef[], reports: readonly Tr
   };
 }
 
-function hopReports(
+export function hopReports(
   snapshot: Snapshot,
   { table, column }: Node,
   direction: Direction,

@@ -31,7 +31,13 @@ export function isProjectFile(path: string): boolean {
   return LOADABLE.test(path) && !IGNORED_FOLDER.test(path);
 }
 
-export function readProjectFiles(root: string): ProjectFiles {
+/** The texts that were read before, by path on disk, each with its file's size and times. */
+export type TextCache = Map<string, { readonly stamp: string; readonly text: string }>;
+
+/** A file that changed so lately may change again within the same tick of the file system's clock. */
+const SETTLED_MS = 2000;
+
+export function readProjectFiles(root: string, cache?: TextCache): ProjectFiles {
   const texts = new Map<string, string>();
   const unreadable = new Map<string, string>();
   walkFiles(root, {
@@ -40,7 +46,7 @@ export function readProjectFiles(root: string): ProjectFiles {
     visit(path) {
       if (!isProjectFile(path)) return;
       try {
-        texts.set(path, readText(root, path));
+        texts.set(path, readText(root, path, cache));
       } catch (error) {
         unreadable.set(path, causeOf(error));
       }
@@ -88,14 +94,20 @@ function decodeProjectFile(path: string, bytes: Uint8Array): string {
   return decodeText(bytes);
 }
 
-function readText(root: string, path: string): string {
+function readText(root: string, path: string, cache?: TextCache): string {
   const file = join(root, path);
   const stats = statSync(file);
   // Elsewhere, a large file is more likely data that sits beside the project than something that it loads.
   const megabytes = SOURCE_FOLDER.test(path) || OWN_FOLDER.test(path) ? 64 : 4;
   if (!stats.isFile()) throw new Error("it is not an ordinary file");
   if (stats.size > megabytes * MEGABYTE) throw new Error(`it is over the size limit of ${megabytes} MB`);
-  return decodeProjectFile(path, readFileSync(file));
+  if (!cache) return decodeProjectFile(path, readFileSync(file));
+  const stamp = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+  const known = cache.get(file);
+  if (known?.stamp === stamp) return known.text;
+  const text = decodeProjectFile(path, readFileSync(file));
+  if (Date.now() - stats.ctimeMs > SETTLED_MS) cache.set(file, { stamp, text });
+  return text;
 }
 
 /** A clause that can follow "cannot be read: ". */

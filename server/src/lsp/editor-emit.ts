@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Snapshot } from "../analysis/snapshot";
+import { pathWithin } from "../host/paths";
 import { labelOf, type Destination, type Route } from "../openlineage/config/destination";
 import { deliver, type Delivery, type DeliveryHost } from "../openlineage/delivery/deliver";
 import { findUndelivered, resend } from "../openlineage/delivery/resend";
@@ -15,7 +16,7 @@ import type { EmitParams, EmitPlan, EmitPreview, EmitSecrets, EmitSummary, Plann
 import { UserError } from "../text/errors";
 import { createEmitHost } from "../workspace/emit-host";
 import type { LiveProject } from "./live-project";
-import { diskPathOf, pathWithin } from "./paths";
+import { diskPathOf } from "./paths";
 
 /** More would make a document that an editor is slow to open. */
 const MAX_PREVIEWED_EVENTS = 1000;

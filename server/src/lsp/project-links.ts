@@ -1,5 +1,6 @@
 // Links the projects of the editor to each other, unsaved text included, and asks before it runs one from elsewhere.
 import { MessageType, ShowMessageRequest } from "vscode-languageserver/node";
+import { pathWithin } from "../host/paths";
 import { readConfig } from "../project/config";
 import { PROJECT_ALLOWED_NOTIFICATION } from "../protocol/status";
 import { breadthFirstIds } from "../text/breadth-first";
@@ -7,7 +8,7 @@ import { getOrCreate } from "../text/maps";
 import { linkedProjectsOf, namedRoots, whyNoProject, type ProjectSource } from "../workspace/linked-projects";
 import type { Registration, ServerContext } from "./context";
 import type { LiveProject } from "./live-project";
-import { pathWithin, uriOfPath } from "./paths";
+import { uriOfPath } from "./paths";
 
 const ALLOW = "Link It";
 const NOT_ALLOWED =

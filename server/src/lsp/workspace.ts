@@ -1,12 +1,13 @@
 import { EventEmitter } from "node:events";
 import { isDeepStrictEqual } from "node:util";
 import { findProjects, projectAtOrAbove, realPathOf } from "../host/discover";
+import { pathWithin } from "../host/paths";
 import type { SourceFile } from "../project/files";
 import { Compilers } from "../workspace/compilers";
 import type { Analysis } from "../workspace/project";
 import type { OpenDocument } from "./edited-files";
 import { LiveProject } from "./live-project";
-import { diskPathOf, pathWithin } from "./paths";
+import { diskPathOf } from "./paths";
 
 /** Each project has a compiler process. Beyond this many, one is loaded when a file of it is opened. */
 const MAX_PROJECTS_LOADED_UNASKED = 8;

@@ -46,7 +46,12 @@ function addTo(file: SourceFile, object: ObjectValue, additions: readonly Additi
   });
   const inEntries = groups.map(({ group, value }) => (value ? addToValue(file, value, group) : []));
   const fresh = groups.filter(({ value }) => !value).map(({ key, group }) => [key, textOf(group)] as const);
-  if (inEntries.includes(undefined)) return undefined;
+  // Dataform takes the first of two entries for one field, so a dotted key is not repeated in nested form.
+  const dotted = object.entries.map(({ key }) => key.value.toLowerCase()).filter((key) => key.includes("."));
+  const isRepeated = additions.some(({ keys }) =>
+    dotted.some((key) => `${keys.filter((_, at) => at % 2 === 0).join(".")}.`.toLowerCase().startsWith(`${key}.`)),
+  );
+  if (isRepeated || inEntries.includes(undefined)) return undefined;
   return [...inEntries.flatMap((edits) => edits ?? []), ...setEntries(file, object, Object.fromEntries(fresh))];
 }
 

@@ -154,12 +154,23 @@ export class ProjectFiles {
     return this.replacedSince(earlier).filter((path) => this.own(path)?.text !== earlier.own(path)?.text);
   }
 
-  /** These files, with the objects of `earlier` wherever the text is the same, so that caches hold. */
+  /** These files, with the objects of `earlier` wherever the text is the same, so that caches hold, and with its links. */
   reusing(earlier: ProjectFiles): ProjectFiles {
     const files = earlier.with(this.changedSince(earlier).map((path) => [path, this.own(path)?.text]));
     return isDeepStrictEqual(files.unreadable, this.unreadable)
       ? files
       : new ProjectFiles(files.list, this.unreadable, files.index, files.linked);
+  }
+
+  /** The same for the linked projects too. */
+  reusingAll(earlier: ProjectFiles): ProjectFiles {
+    const linked = this.linked.map((link) => {
+      const was = earlier.linked.find(({ folder }) => folder === link.folder)?.files;
+      return typeof link.files === "string" || typeof was !== "object"
+        ? link
+        : { ...link, files: link.files.reusing(was) };
+    });
+    return this.reusing(earlier).withLinked(linked);
   }
 
   private own(path: string): SourceFile | undefined {

@@ -1,7 +1,7 @@
 // A trace seen by pipeline: the actions to run again, and those that cannot be ruled out.
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import type { Snapshot } from "../analysis/snapshot";
-import { findColumn, sameName, topLevelName } from "../graph/column-path";
+import { findColumn, lastPart, sameName, topLevelName } from "../graph/column-path";
 import type { Node } from "../graph/links";
 import { UserError } from "../text/errors";
 import { sortedUnique } from "../text/order";
@@ -72,10 +72,17 @@ export function nodeNamed(snapshot: Snapshot, written: string): Node {
 
 export function actionNamed(snapshot: Snapshot, written: string): AnalyzedAction {
   const { table, column } = nodeNamed(snapshot, written);
-  const action = column === undefined ? snapshot.action(table) : undefined;
+  const action = column === undefined ? (snapshot.action(table) ?? snapshot.anyAction(table)) : undefined;
   if (!action)
     throw new UserError(`"${written}" is ${column ? "a column" : "outside the project"}. Name an action, or trace it.`);
   return action;
+}
+
+/** For a name that matches nothing: the action and the column that it most likely stands for. */
+export function nearestNames(snapshot: Snapshot, written: string): string[] {
+  const name = lastPart(written);
+  const columns = new Set(snapshot.actions.flatMap(({ schema }) => schema.columns.map((column) => column.name)));
+  return [nearestActionName(snapshot, name), nearest(name, columns)].flatMap((found) => found ?? []);
 }
 
 /** For a column that is written without its table. */

@@ -1,6 +1,7 @@
 // Which other projects one is linked to: those that it names, and those that they name in turn.
 import { basename, relative, resolve, sep } from "node:path";
 import { isProjectRoot, realPathOf } from "../host/discover";
+import type { TextCache } from "../host/disk";
 import { readProjectFiles } from "../host/disk";
 import { readConfig } from "../project/config";
 import type { LinkedProject, ProjectFiles } from "../project/files";
@@ -48,12 +49,20 @@ export function whyNoProject(root: string): string | undefined {
   return isProjectRoot(root) ? undefined : "There is no workflow_settings.yaml or dataform.json there.";
 }
 
+export interface DiskOptions {
+  readonly cache?: TextCache;
+  /** Whether a linked project's code may run. By default it may. */
+  readonly isAllowed?: (root: string) => boolean;
+}
+
 /** The project as it is on disk, with those that it is linked to. */
-export function readLinkedFiles(root: string): ProjectFiles {
-  const files = readProjectFiles(root);
+export function readLinkedFiles(root: string, { cache, isAllowed = () => true }: DiskOptions = {}): ProjectFiles {
+  const files = readProjectFiles(root, cache);
   const filesAt = (other: string): ProjectFiles | string => {
     try {
-      return whyNoProject(other) ?? readProjectFiles(other);
+      return (
+        whyNoProject(other) ?? (isAllowed(other) ? readProjectFiles(other, cache) : "Its code is not allowed to run.")
+      );
     } catch (error) {
       return messageOf(error);
     }

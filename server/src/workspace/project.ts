@@ -97,9 +97,9 @@ export class Project {
   /** The last one is kept, since an editor compares with it after every edit. */
   async atCommit(commit: string, working: ProjectFiles): Promise<Snapshot> {
     if (this.lastCommit?.commit === commit) return this.lastCommit.snapshot;
-    const files = (await readRevision(this.root, commit, working)).reusing(working);
+    const files = await readRevision(this.root, commit, working);
     const linked = await Promise.all(working.linked.map((link) => this.linkAtCommit(link, commit)));
-    const snapshot = await this.analyze(files.withLinked(linked), { full: true });
+    const snapshot = await this.analyze(files.withLinked(linked).reusingAll(working), { full: true });
     this.lastCommit = { commit, snapshot };
     return snapshot;
   }
@@ -108,6 +108,6 @@ export class Project {
   private async linkAtCommit(link: LinkedProject, commit: string): Promise<LinkedProject> {
     const root = resolve(realPathOf(this.root), link.folder);
     if (typeof link.files === "string" || !(await isSameRepository(this.root, root))) return link;
-    return { ...link, files: (await readRevision(root, commit, link.files)).reusing(link.files) };
+    return { ...link, files: await readRevision(root, commit, link.files) };
   }
 }
