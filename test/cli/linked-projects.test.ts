@@ -1,6 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { runCli } from "../support/cli";
+import { commitAll } from "../support/git";
 import { customers, writeLinked } from "../support/linked-projects";
 import { contentsOf, declaration, SETTINGS, sqlx, view, writeProject } from "../support/projects";
 
@@ -12,14 +12,6 @@ const findings = async (root) =>
 const BOTH_WAYS = { "sqlx-lineage.yaml": "projects: [../marts]" };
 const MISSPELT = { "bad.sqlx": view("SELECT ctiy FROM {customers}") };
 const IS_REPORTED = ["error unknown-column definitions/bad.sqlx"];
-
-function commit(folder) {
-  const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd: folder });
-  git("init", "-q");
-  git("add", ".");
-  git("commit", "-qm", "start");
-}
 
 describe("lint", () => {
   test("knows the columns, types and policy tags of the other project's tables, and reports only its own", async () => {
@@ -132,7 +124,7 @@ describe("diff", () => {
       platform: BOTH_WAYS,
       marts: { "cities.sqlx": view("SELECT id + 1 AS n, city FROM {customers}") },
     });
-    commit(platform);
+    commitAll(platform);
     writeProject({ "customers.sqlx": text, "workflow_settings.yaml": undefined }, platform);
     const { code, stdout } = await runCli(["diff", platform, "--base", "HEAD"]);
     expect([code, stdout]).toEqual([1, expect.stringContaining("cities")]);
@@ -141,7 +133,7 @@ describe("diff", () => {
 
   test("reads a project of the same repository at the same commit", async () => {
     const { parent, platform, marts } = writeLinked();
-    commit(parent);
+    commitAll(parent);
     writeProject(
       { "customers.sqlx": customers("SELECT 1 AS id, 'a' AS email"), "workflow_settings.yaml": undefined },
       platform,
@@ -149,4 +141,8 @@ describe("diff", () => {
     const { diagnostics } = await json("lint", marts, "--base", "HEAD");
     expect(diagnostics.map(({ rule }) => rule)).toContain("unknown-column");
   });
+});
+
+test("the linked example loses a policy tag of the other example", async () => {
+  expect(await findings("examples-linked")).toEqual(["warning policy-tag-lost definitions/key_accounts.sqlx"]);
 });

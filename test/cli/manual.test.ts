@@ -41,7 +41,7 @@ const flagsIn = (text) => text.match(/(?<![\w-])--[a-z][a-z-]+/g) ?? [];
 const PAGE_OF = { trace: "impact", diff: "impact", emit: "emitting", import: "imports", lsp: "editor" };
 
 test.each(COMMANDS)("the pages about %s name all its flags", (command) => {
-  const pages = ["command-line", PAGE_OF[command.split(" ")[0]] ?? []].flat();
+  const pages = ["command-line", "at-work", PAGE_OF[command.split(" ")[0]] ?? []].flat();
   const named = pages.flatMap((page) => flagsIn(read(`docs/${page}.md`)));
   expect(read("docs/command-line.md")).toContain(`\`${command.split(" ")[0]} `);
   expect(FLAGS[command].filter((flag) => !named.includes(flag))).toEqual([]);

@@ -1,9 +1,10 @@
 // Checks, from outside the checkout, that the packed tarball and a git URL each install a working command.
+import { connectMcp } from "../support/mcp-client.mjs";
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { packageExtension } from "../../scripts/package.mjs";
@@ -18,23 +19,38 @@ function installAndUse(name, source) {
   mkdirSync(folder);
   writeFileSync(join(folder, "package.json"), "{}");
   run(folder, "npm", "install", source);
-  cpSync("examples", join(folder, "shop"), { recursive: true });
+  return use(folder, join(folder, "node_modules/.bin/sqlx-lineage"));
+}
 
-  const command = (...args) => run(folder, join(folder, "node_modules/.bin/sqlx-lineage"), ...args);
+async function use(folder, program, ...prefix) {
+  cpSync("examples", join(folder, "shop"), { recursive: true });
+  const command = (...args) => run(folder, program, ...prefix, ...args);
   const { upstream } = JSON.parse(command("trace", "dim_products.unit_cost", "shop", "--format", "json"));
   assert.ok(upstream.some(({ table, column }) => table === "acme-shop.raw.products" && column === "cost_cents"));
   assert.match(command("graph", "shop", "--format", "html"), /<script/);
+  assert.match(command("show", "fct_orders", "shop", "--sql"), /SELECT/);
+  assert.match(command("trace", "--policy-tags", "shop", "--format", "csv"), /newsletter_audience,email,plain/);
+  assert.match(command("document", "shop", "--write"), /^Wrote \d+ descriptions/m);
+  assert.match(command("lint", "shop/definitions/marts/fct_orders.sqlx", "--format", "json"), /"diagnostics"/);
+
+  const { client, ask } = await connectMcp(program, [...prefix, "mcp", join(folder, "shop")]);
+  const { actions } = await ask("search", { query: "fct_orders" }).finally(() => client.close());
+  assert.equal(actions[0].id, "acme-shop.marts.fct_orders");
 }
 
 test("the packed tarball installs a working command", () => {
   const tarball = run(".", "npm", "pack", "--silent", "--pack-destination", home).trim().split("\n").at(-1);
-  installAndUse("from-tarball", join(home, tarball));
+  return installAndUse("from-tarball", join(home, tarball));
 });
 
 test("a git URL installs a working command", () => {
-  installAndUse("from-git", `git+${pathToFileURL(process.cwd())}`);
+  return installAndUse("from-git", `git+${pathToFileURL(process.cwd())}`);
 });
 
-test("the extension is under 3 MB", async () => {
-  assert.ok(statSync(await packageExtension()).size < 3_000_000);
+test("the extension is under 3 MB, and holds a working command", async () => {
+  const vsix = resolve(await packageExtension());
+  assert.ok(statSync(vsix).size < 3_000_000);
+  const folder = join(home, "from-vsix");
+  run(home, "unzip", "-q", vsix, "-d", folder);
+  await use(folder, process.execPath, join(folder, "extension/dist/cli.js"));
 });

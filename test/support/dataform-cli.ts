@@ -11,8 +11,8 @@ import { temporaryFolder } from "./projects";
 const KINDS = ["tables", "operations", "assertions", "declarations", "notebooks", "dataPreparations"];
 const SQL_FIELDS = "preOps query queries postOps incrementalPreOps incrementalQuery incrementalPostOps".split(" ");
 
-/** Each action's dependencies and SQL, by id. It rejects if the project does not compile. */
-export async function compileWithDataform(project, flags = []) {
+/** It rejects if the project does not compile. */
+export async function actionsFromDataform(project, flags = []) {
   const root = temporaryFolder();
   cpSync(project, root, { recursive: true });
   // With a core in node_modules and no version in the settings, the command has nothing to download.
@@ -25,7 +25,12 @@ export async function compileWithDataform(project, flags = []) {
   // The command leaves a log in its working folder.
   const options = { cwd: root, env: cleanEnvironment(), maxBuffer: Infinity };
   const graph = JSON.parse((await promisify(execFile)(process.execPath, [...command, ...flags], options)).stdout);
-  const actions = KINDS.flatMap((kind) => graph[kind] ?? []).map((action) => [
+  return KINDS.flatMap((kind) => graph[kind] ?? []);
+}
+
+/** Each action's dependencies and SQL, by id. */
+export async function compileWithDataform(project, flags = []) {
+  const actions = (await actionsFromDataform(project, flags)).map((action) => [
     targetId(action.target),
     {
       dependencies: (action.dependencyTargets ?? []).map(targetId).sort(),

@@ -1,4 +1,5 @@
 // Hands the description of a column down to the columns that are plain copies of it.
+import { schemaColumnOf } from "../semantics/column-notes";
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import type { Snapshot } from "../analysis/snapshot";
 import { columnKey } from "../graph/column-path";
@@ -123,9 +124,13 @@ function hasOwnDescription(action: AnalyzedAction, path: string): boolean {
 
 function originFinder(snapshot: Snapshot): (column: ColumnRef) => Origin[] {
   const known = new Map<string, Origin[]>();
+  const isArray = (column: ColumnRef): boolean => schemaColumnOf(snapshot, column)?.type.kind === "array";
   const read = (column: ColumnRef): Origin[] | undefined => {
     const description = descriptionOn(snapshot, column);
-    const isOrigin = description !== undefined || copiedFrom(snapshot, column).length === 0;
+    const sources = copiedFrom(snapshot, column);
+    // An element has the value of its array for lineage, but not its meaning.
+    const isElement = sources.some(isArray) && !isArray(column);
+    const isOrigin = description !== undefined || sources.length === 0 || isElement;
     return known.get(columnKey(column)) ?? (isOrigin ? [{ ...column, description }] : undefined);
   };
   return (column) =>

@@ -1,5 +1,6 @@
 // What flows into or out of a column or a table. Every feature that follows lineage does so through `walk`, and so
 // knows fields, open stars, wildcards, and stated and imported lineage.
+import { findColumn } from "../graph/column-path";
 import type { Snapshot } from "../analysis/snapshot";
 import { linkOfEdge, linksInto, linksOutOf, nodeKey, type ColumnLink, type Link } from "../graph/links";
 import type { ColumnRef } from "../graph/model";
@@ -64,7 +65,7 @@ const LINKS: { [A in Along]: (snapshot: Snapshot, node: NodeAlong<A>, direction:
   copies(snapshot, column, direction) {
     const links = valueLinks(snapshot, column, direction);
     const copies = links.filter(({ edge, doubt }) => edge.from.subtype === "IDENTITY" && !doubt);
-    return direction === "upstream" && copies.length < links.length ? [] : copies;
+    return direction === "upstream" && (copies.length < links.length || isBuiltStruct(snapshot, column)) ? [] : copies;
   },
   values: valueLinks,
   data: (snapshot, node, direction) =>
@@ -81,4 +82,12 @@ function valueLinks({ graph }: Snapshot, column: ColumnRef, direction: Direction
       return column === undefined ? [] : { ...linkOfEdge(edge), to: { table, column } };
     })
     .sort((a, b) => Number(b.edge.from.type === "DIRECT") - Number(a.edge.from.type === "DIRECT"));
+}
+
+/** Its sources are those of its fields, and it is a copy of none of them. */
+function isBuiltStruct({ graph }: Snapshot, { table, column }: ColumnRef): boolean {
+  return graph.outputsInto(table).some(({ output }) => {
+    const found = findColumn(output.columns, column);
+    return found?.rest === "" && found.column.fields !== undefined;
+  });
 }

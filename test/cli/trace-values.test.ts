@@ -1,0 +1,54 @@
+import { expect, test } from "vitest";
+import { runCli } from "../support/cli";
+import { declaration, sqlx, view, writeProject } from "../support/projects";
+
+const tagged = (column) => `columns: { ${column}: { bigqueryPolicyTags: ["pii"] } }`;
+const root = writeProject({
+  "users.sqlx": declaration(tagged("email")),
+  "a.sqlx": view(
+    "SELECT email, LOWER(email) AS low, SHA256(email) AS hashed, IF(email = '', 0, 1) AS flag, JSON_VALUE(body, '$.Mail') AS `=key` FROM {users} ORDER BY email",
+  ),
+  "b.sqlx": view(
+    "SELECT email AS contact, TO_HEX(hashed) AS hex, CONCAT(low, TO_HEX(hashed)) AS both FROM {a}",
+    tagged("contact"),
+  ),
+  "c.sqlx": sqlx("operations", "EXECUTE IMMEDIATE (SELECT MAX(x) FROM raw.q)", 'dependencies: ["b"]'),
+});
+const trace = async (...args) => (await runCli(["trace", ...args], { cwd: root })).stdout;
+const rows = (hops) =>
+  hops.map(({ table, column, arrives, policyTags = [] }) =>
+    [table.slice(10), column, arrives, ...policyTags].join(" ").trim(),
+  );
+const VALUES = [
+  "a email plain",
+  "a hashed masked",
+  "a low transformed",
+  "b both transformed",
+  "b contact plain pii",
+  "b hex masked",
+];
+
+test("--values-only says how the value arrives, and leaves out what it only chooses or orders", async () => {
+  const args = ["users.email", "--downstream", "--format", "json"];
+  expect(rows(JSON.parse(await trace(...args, "--values-only")).downstream)).toEqual(VALUES);
+  expect(rows(JSON.parse(await trace(...args)).downstream)).toEqual(expect.arrayContaining([...VALUES, "a flag", "a"]));
+});
+
+test("--policy-tags lists a tagged copy under its origin, and what gaps leave possible apart", async () => {
+  const report = JSON.parse(await trace("--policy-tags", "--values-only", "--format", "json"));
+  expect(rows(report.targets)).toEqual(["users email", "b contact"]);
+  expect(rows(report.downstream)).toEqual(VALUES);
+  expect(report.details.downstream.possible).toMatchObject([{ table: "demo.shop.c", start: { column: "email" } }]);
+});
+
+test("--match finds columns and JSON keys, and CSV keeps a name from being a formula", async () => {
+  const lines = (await runCli(["trace", "--match", "^mail$", root, "--format", "csv"])).stdout.split("\n");
+  expect(lines.slice(1, 3)).toEqual([
+    "demo.shop.users,body.Mail,start,0,demo.shop.users,body.Mail,plain,,sure,,",
+    "demo.shop.users,body.Mail,downstream,1,demo.shop.a,'=key,transformed,,sure,,",
+  ]);
+});
+
+test.each([[[]], [["--match", "("]], [["a", ".", "--policy-tags"]]])("refuses %j", async (args) => {
+  expect((await runCli(["trace", ...args], { cwd: root })).code).toBe(2);
+});
