@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { actionsFromDataform } from "../support/dataform-cli";
 import { runCli } from "../support/cli";
+import { actionsFromDataform } from "../support/dataform-cli";
 import { contentsOf, declaration, view, writeProject } from "../support/projects";
 
 const SOURCE = {

@@ -99,3 +99,21 @@ describe("a project outside the workspace", () => {
     await server.diagnostics(READER, hasError);
   });
 });
+
+it("hands descriptions down by a code action, from either end", async () => {
+  const { marts } = writeLinked({ marts: { "more.sqlx": view("SELECT id FROM {cities}") } });
+  const server = await startServer(marts, { folders: [join(marts, "..")] });
+  const edited = async (path, title) => {
+    const { textDocument, position } = at(server, path, "type");
+    const range = { start: position, end: position };
+    const actions = await server.request("textDocument/codeAction", {
+      textDocument,
+      range,
+      context: { diagnostics: [] },
+    });
+    return Object.values(actions.find((action) => action.title === title).edit.changes).map(([{ newText }]) => newText);
+  };
+  const both = ', columns: { id: "The customer.", city: "Where." }';
+  expect(await edited("cities.sqlx", "Add 2 descriptions from upstream to columns")).toEqual([both]);
+  expect(await edited("customers.sqlx", "Hand descriptions down to 1 action")).toEqual([both]);
+});

@@ -1,24 +1,18 @@
 // Hands the description of a column down to the columns that are plain copies of it.
-import { schemaColumnOf } from "../semantics/column-notes";
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import type { Snapshot } from "../analysis/snapshot";
 import { columnKey } from "../graph/column-path";
 import type { ColumnRef } from "../graph/model";
 import { definesTable } from "../project/action";
 import { setColumns, type ColumnSetting } from "../project/column-edits";
-import type { FileChanges } from "../project/files";
 import { stringText } from "../project/object-edits";
-import { actionSitesAt, editableConfigOf } from "../semantics/action-sites";
-import { agreed, copiedFrom, descriptionOn, MAX_COLUMNS_WALKED, nearestUpstream } from "../semantics/column-notes";
+import { editableConfigOf } from "../semantics/action-sites";
+import { agreed, copiedFrom, descriptionOn, nearestUpstream, schemaColumnOf } from "../semantics/column-notes";
 import { schemaPathsOf } from "../semantics/column-search";
-import type { Cursor } from "../semantics/cursor";
-import { walk } from "../semantics/flow";
 import type { TextEdit } from "../text/edit";
 import { getOrCreate } from "../text/maps";
 import { memoize } from "../text/memoize";
 import { sortedUniqueBy } from "../text/order";
-import { counted } from "../text/plural";
-import { touches } from "../text/span";
 
 const MOST_ORIGINS = 5;
 
@@ -79,31 +73,6 @@ export function planDescriptions(snapshot: Snapshot, actions: readonly AnalyzedA
   }
   const mostWanted = [...wanted.values()].sort((a, b) => b.covers - a.covers).filter(({ covers }) => covers > 1);
   return { ...plan, counts, wanted: mostWanted.slice(0, MOST_ORIGINS) };
-}
-
-/** In a config: take the descriptions from upstream, or give its own to the actions downstream. */
-export function descriptionActionsAt({ snapshot, file, offset }: Cursor): (FileChanges & { title: string })[] {
-  const [site, other] = actionSitesAt(snapshot, file, offset);
-  if (!site?.config.object || other || !touches(site.config.object, offset)) return [];
-  const { action } = site;
-  const own = action.compiled.config.columns.flatMap(({ path, description }) =>
-    description ? { table: action.id, column: path.join(".") } : [],
-  );
-  const copies = walk(snapshot, own, { direction: "downstream", along: "copies", maxVisits: MAX_COLUMNS_WALKED });
-  const readers = new Set([...copies].map(({ node }) => node.table).filter((table) => table !== action.id));
-  const taken = planDescriptions(snapshot, [action]).actions;
-  const given = planDescriptions(
-    snapshot,
-    [...readers].flatMap((id) => snapshot.action(id) ?? []),
-  ).actions;
-  const count = counted(taken[0]?.columns.length ?? 0, "description");
-  return [
-    { title: `Add ${count} from upstream to columns`, edits: taken.flatMap(({ edits }) => edits) },
-    {
-      title: `Hand descriptions down to ${counted(given.length, "action")}`,
-      edits: given.flatMap(({ edits }) => edits),
-    },
-  ].filter(({ edits }) => edits.length > 0);
 }
 
 function takesDescriptions({ compiled }: AnalyzedAction): boolean {

@@ -1,7 +1,7 @@
 // What flows into or out of a column or a table. Every feature that follows lineage does so through `walk`, and so
 // knows fields, open stars, wildcards, and stated and imported lineage.
-import { findColumn } from "../graph/column-path";
 import type { Snapshot } from "../analysis/snapshot";
+import { findColumn } from "../graph/column-path";
 import { linkOfEdge, linksInto, linksOutOf, nodeKey, type ColumnLink, type Link } from "../graph/links";
 import type { ColumnRef } from "../graph/model";
 import { breadthFirst, type Visit } from "../text/breadth-first";

@@ -1,33 +1,8 @@
-import { execFile } from "node:child_process";
-import { cpSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { promisify } from "node:util";
 import { expect, it } from "vitest";
 import { readProjectFiles } from "../../../server/src/host/disk";
-import { targetId } from "../../../server/src/project/action";
-import { cleanEnvironment } from "../../support/cli";
-import { temporaryFolder, writeProject } from "../../support/projects";
-import { DEPOT, installCore, newCompiler, packageFolder, table } from "./support";
-
-const KINDS = ["tables", "operations", "assertions", "declarations", "notebooks", "dataPreparations"];
-const SQL_FIELDS = "preOps query queries postOps incrementalPreOps incrementalQuery incrementalPostOps".split(" ");
-
-async function compileWithCli(root, flags = []) {
-  // With a core in node_modules, the command has nothing to download.
-  installCore(root);
-  writeFileSync(join(root, "package.json"), '{ "dependencies": { "@dataform/core": "3.0.62" } }');
-  const command = [join(packageFolder("@dataform/cli"), "bundle.js"), "compile", root, "--json", "--timeout=2m"];
-  // The command leaves a log in its working folder.
-  const options = { cwd: root, env: cleanEnvironment() };
-  const graph = JSON.parse((await promisify(execFile)(process.execPath, [...command, ...flags], options)).stdout);
-  return KINDS.flatMap((kind) => graph[kind] ?? []).map((action) => [
-    targetId(action.target),
-    {
-      dependencies: (action.dependencyTargets ?? []).map(targetId).sort(),
-      sql: SQL_FIELDS.flatMap((field) => action[field] ?? []).map((text) => text.trim()),
-    },
-  ]);
-}
+import { compileWithDataform } from "../../support/dataform-cli";
+import { writeProject } from "../../support/projects";
+import { DEPOT, newCompiler, table } from "./support";
 
 function actionsOf(project) {
   return project.actions
@@ -43,16 +18,14 @@ it.each([
     { schemaSuffix: "dev", databaseSuffix: "eu", tablePrefix: "my", defaultSchema: "x", vars: { region: "south" } },
   ],
 ])("gives the actions, dependencies and SQL of `dataform compile` with %s", async (_name, flags, options) => {
-  const root = temporaryFolder();
-  cpSync(DEPOT, root, { recursive: true });
   const [theirs, project] = await Promise.all([
-    compileWithCli(root, flags),
+    compileWithDataform(DEPOT, flags),
     newCompiler().compile(readProjectFiles(DEPOT), options),
   ]);
   const ours = actionsOf(project);
   expect(project.problems).toEqual([]);
   expect(ours).toHaveLength(21);
-  expect(Object.fromEntries(ours)).toEqual(Object.fromEntries(theirs));
+  expect(Object.fromEntries(ours)).toEqual(theirs);
 });
 
 const SETTINGS = "defaultProject: demo\ndefaultDataset: shop\ndefaultLocation: EU\n";
@@ -98,6 +71,6 @@ it.each([
   const project = await newCompiler({}, root).compile(readProjectFiles(root), { schemaSuffix: "dev" });
   expect(project.problems).toEqual([]);
   expect(project.actions.map(({ refTarget }) => refTarget.name).sort()).toEqual(names.split(" "));
-  const theirs = await compileWithCli(root, ["--schema-suffix=dev"]);
-  expect(Object.fromEntries(actionsOf(project))).toEqual(Object.fromEntries(theirs));
+  const theirs = await compileWithDataform(root, ["--schema-suffix=dev"]);
+  expect(Object.fromEntries(actionsOf(project))).toEqual(theirs);
 });

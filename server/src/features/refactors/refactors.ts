@@ -3,6 +3,7 @@ import { mentionAt, type Cursor } from "../../semantics/cursor";
 import type { TextEdit } from "../../text/edit";
 import { describeColumns } from "./describe-columns";
 import { expandStar } from "./expand-star";
+import { handDownDescriptions } from "./hand-down-descriptions";
 import { qualifyName } from "./qualify-name";
 
 export interface Refactor {
@@ -16,5 +17,5 @@ export function refactorsAt(cursor: Cursor): Refactor[] {
   const mention = mentionAt(cursor);
   if (mention?.kind === "star") return expandStar(cursor, mention);
   if (mention?.kind === "name") return qualifyName(cursor, mention);
-  return describeColumns(cursor);
+  return [...handDownDescriptions(cursor), ...describeColumns(cursor)];
 }
