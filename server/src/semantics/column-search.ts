@@ -11,7 +11,7 @@ import { isShown } from "./shown-nodes";
 const MAX_PATHS = 10_000;
 
 /** Each after those that it reads. An assertion's rows are only those of another table. */
-export function tablesInOrder(snapshot: Snapshot): string[] {
+function tablesInOrder(snapshot: Snapshot): string[] {
   const own = snapshot.allActionsInOrder.flatMap(({ id, job, compiled }) =>
     job.own && compiled.type !== "assertion" ? id : [],
   );

@@ -70,6 +70,7 @@ export class StringRecorder {
     return this.note(site, text, [text], always, this.now);
   }
 
+  /** @public Instrumented code calls it. */
   template(site: number, rawTag?: unknown): (strings: TemplateStringsArray, ...values: unknown[]) => string {
     const from = this.now;
     return (strings, ...values) => {
@@ -82,6 +83,7 @@ export class StringRecorder {
     };
   }
 
+  /** @public Instrumented code calls it. */
   sum(site: number, left: string, right: string): unknown {
     const sum: unknown = left + right;
     const isPlain = [left, right].every((operand) => typeof operand !== "object");
@@ -90,6 +92,7 @@ export class StringRecorder {
     return sum;
   }
 
+  /** @public Instrumented code calls it. */
   keys<T>(firstSite: number, names: readonly string[], object: T): T {
     names.forEach((name, index) => this.literal(firstSite + index, name));
     return object;
