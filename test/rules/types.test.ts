@@ -65,6 +65,11 @@ describe("type-mismatch", () => {
     ).toHaveLength(1);
   });
 
+  test("checks the arguments of a procedure", async () => {
+    const script = "CREATE PROCEDURE shop.keep(days INT64) BEGIN SELECT days; END; CALL shop.keep([|'many'|])";
+    expect(await adviceOf("type-mismatch", { "report.sqlx": operation(script) })).toMatch(/days of keep needs INT64/);
+  });
+
   test("holds the incremental query to the columns of the full one", async () => {
     const errorsWith = async (items) =>
       (
@@ -96,6 +101,8 @@ describe("type-mismatch", () => {
 
   test.each([
     ["an unknown column", withRaw(view("SELECT a + 1 AS n, a || 'x' AS s, IFNULL(b, 0) = '1' AS t FROM raw"))],
+    ["a value past an unread pipe operator", withOrders("FROM UNNEST([1]) x |> ASSERT x > 0 |> SELECT x + 1 AS n")],
+    ["a timestamp's precision", withOrders("SELECT TIMESTAMP_TRUNC(placed_at, PICOSECOND) AS t FROM orders")],
     ["a parameter", withOrders("SELECT id FROM orders WHERE id = @id AND status = @id")],
     [
       "a routine from elsewhere",

@@ -22,4 +22,11 @@ export const KEYWORD_SETS: Readonly<Record<string, readonly string[]>> = {
   NormalForm: ["NFC", "NFKC", "NFD", "NFKD"],
 };
 
+/** Only a TIMESTAMP(12) has these. Precisions are not followed, so they pass wherever MICROSECOND does, unoffered. */
+const FINER_PARTS = ["NANOSECOND", "PICOSECOND"];
+
+export function isAmong(keyword: string, words: readonly string[]): boolean {
+  return words.includes(FINER_PARTS.includes(keyword) ? "MICROSECOND" : keyword);
+}
+
 export const WEEKDAYS = ["SUNDAY", "MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY"];

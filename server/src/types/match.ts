@@ -1,6 +1,7 @@
 // Finds the signature that a call means, and with it the type of the result, or says why there is none.
 import { getOrCreate } from "../text/maps";
 import { badLiteral, canBe, coerces, coercionCost, IMPOSSIBLE, type Ability, type BadLiteral } from "./coercion";
+import { isAmong } from "./keywords";
 import type { Operand } from "./literals";
 import type { Accepted, Parameter, Signature } from "./signature";
 import { elementOperands, firstClash, supertypeOf } from "./supertype";
@@ -156,7 +157,7 @@ function keywordFault(candidates: readonly Candidate[], args: readonly Argument[
   for (const [at, { keyword }] of args.entries()) {
     if (keyword === undefined) continue;
     const sets = candidates.map(({ parameters }) => parameters[at]?.accepts);
-    if (sets.some((set) => !set || !("words" in set) || set.words.includes(keyword))) continue;
+    if (sets.some((set) => !set || !("words" in set) || isAmong(keyword, set.words))) continue;
     const words = [...new Set(sets.flatMap((set) => (set && "words" in set ? set.words : [])))];
     return { kind: "keyword", at, words, typed };
   }

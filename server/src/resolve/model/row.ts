@@ -162,6 +162,11 @@ export function joinRows(rows: readonly Row[]): Row {
   return rows.length === 1 && rows[0] ? rows[0] : new Row(rows.flatMap((row) => row.entries));
 }
 
+/** The row by which a relation is paired with another by position: a value table has one column. */
+export function positionalRow({ row, element }: Relation): Row {
+  return element ? new Row([column("", element)]) : row;
+}
+
 /** A relation of which nothing is known. */
 export function unknownRelation(reason: string, candidates: readonly Value[] = []): Relation {
   return { row: new Row([openStar(unknown(reason, candidates))]), influence: NOTHING };

@@ -58,6 +58,7 @@ export function addTable(
   alias: Tree.Identifier | undefined,
 ): void {
   const { table } = relation;
+  scope.element = relation.element;
   scope.rows.push(aliasedRow((alias ?? path.parts.at(-1))?.name, relation));
   if (table) scope.tables.push(table);
   const last = path.parts.at(-1);
@@ -97,6 +98,7 @@ function addSource(left: Scope, item: Tree.FromItem, into: Scope): Value {
     return context.step(source, relation.influence);
   }
   const relation = derivedRelation(left, source);
+  into.element = relation.element;
   into.rows.push(aliasedRow(alias?.name, relation));
   if (alias) into.addRange(rangeVariable(alias.name, relation));
   return relation.influence;
@@ -146,6 +148,7 @@ function addArray(
   into.rows.push(relation.row);
   if (name) into.addRange({ ...rangeVariable(name.name, relation), whole });
   if (item.offset) addOffset(into, item.offset);
+  else into.element = element;
   return context.step(item.source, NOTHING);
 }
 

@@ -29,7 +29,8 @@ export function operatorValue(scope: Scope, node: Tree.OperatorExpression): Valu
   const type = node.kind === "binary" ? runType(context, node, operands) : checkOperator(context, name, operands);
   if (name === "||" && !hasScalar) return passThrough(values, { ...commonShape(values), type }, "TRANSFORMATION");
   const { literal } = values[0] ?? NOTHING;
-  if (node.kind === "unary" && name === "-" && literal?.kind === "number") return literalValue(type, literal, values);
+  const isSign = node.kind === "unary" && (name === "-" || name === "+");
+  if (isSign && literal?.kind === "number") return literalValue(type, literal, values);
   return computed(values.length > 16 ? [...new Set(values)] : values, type);
 }
 

@@ -44,7 +44,7 @@ export function resolvePipes(outer: Scope, first: PipeInput, operators: readonly
   return relationOf(stage);
 }
 
-function relationOf({ scope, influence, element }: PipeInput): Relation {
+export function relationOf({ scope, influence, element }: PipeInput): Relation {
   const row = joinRows(scope.rows);
   scope.context.pass.budget.spendOnRow(row.entries.length);
   return { row, influence, element };
@@ -107,8 +107,12 @@ function apply(outer: Scope, stage: PipeInput, operator: Exclude<Tree.PipeOperat
 /** Range variables may outlive the operator. Without them, `t.x` would pass for an outer column or a table. */
 function afterUnread(outer: Scope, { scope, influence }: PipeInput): PipeInput {
   const next = pipeInput(outer, { row: withUncertainColumns(joinRows(scope.rows)), influence });
-  for (const { whole, row, weak } of scope.ranges.values())
-    next.scope.addRange(rangeVariable(whole.name, { row: withUncertainColumns(row), influence }, undefined, weak));
+  for (const { whole, row, weak, isValueTable } of scope.ranges.values()) {
+    const element = isValueTable ? unknown(UNREAD, [whole.value]) : undefined;
+    next.scope.addRange(
+      rangeVariable(whole.name, { row: withUncertainColumns(row), influence, element }, undefined, weak),
+    );
+  }
   return next;
 }
 

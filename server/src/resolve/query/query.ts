@@ -5,26 +5,23 @@ import { findAll } from "../../sql/visit";
 import { INT64 } from "../../types/type";
 import type { Context } from "../context";
 import { alignByPosition } from "../model/pairing";
-import { joinRows, keyOf, unknownRelation, type Relation, type Row } from "../model/row";
+import { keyOf, positionalRow, unknownRelation, type Relation, type Row } from "../model/row";
 import { indirect, loopValue, mergeInfluences, NOTHING, type LoopValue, type Value } from "../model/value";
 import { expectFitsRow } from "../typing/assignment";
 import { expectType } from "../typing/expect";
 import { refuseWidth } from "../validity/refuse";
-import { resolveTyped, SYNTAX_ERROR_HERE } from "./expression";
+import { onlyColumn, resolveTyped, SYNTAX_ERROR_HERE } from "./expression";
 import { resolveFrom } from "./from";
-import { pipeInput, resolvePipes } from "./pipe";
+import { pipeInput, relationOf, resolvePipes, type PipeInput } from "./pipe";
 import type { NamedRelation, Scope } from "./scope";
-import { resolveSelect } from "./select";
+import { resolveSelect, valueTable } from "./select";
 import { resolveKeys } from "./select-list";
 import { combine, combineAll } from "./set-operation";
 
 export function resolveQuery(outer: Scope, query: Tree.Query): Relation {
   const scope = query.with ? resolveWith(outer, query.with) : outer;
   const { body, orderBy, limit, pipes } = query;
-  if (body.kind === "from" && !orderBy && !limit) {
-    const from = scope.child();
-    return resolvePipes(scope, { scope: from, influence: resolveFrom(from, body) }, pipes);
-  }
+  if (body.kind === "from" && !orderBy && !limit) return resolvePipes(scope, fromAlone(scope, body), pipes);
   let relation = body.kind === "select" ? resolveSelect(scope, body, orderBy) : resolveBody(scope, body);
   if (orderBy && body.kind !== "select") {
     checkPositions(scope.context, orderBy, relation.row);
@@ -67,14 +64,18 @@ function resolveBody(scope: Scope, body: Tree.QueryBody): Relation {
       const operands = body.operands.map((node) => ({ node, relation: resolveBody(scope, node) }));
       return combineAll(scope.context, operands, body.operators);
     }
-    case "from": {
-      const from = scope.child();
-      const influence = resolveFrom(from, body);
-      return { row: joinRows(from.rows), influence };
-    }
+    case "from":
+      return relationOf(fromAlone(scope, body));
     case "missing":
       return unknownRelation(SYNTAX_ERROR_HERE);
   }
+}
+
+/** A query that is only the FROM of one value table is a value table too. */
+function fromAlone(outer: Scope, from: Tree.From): PipeInput {
+  const scope = outer.child();
+  const influence = resolveFrom(scope, from);
+  return { scope, influence, element: from.joins.length === 0 ? scope.element : undefined };
 }
 
 /** A scope in which the CTEs can be named. */
@@ -162,9 +163,9 @@ function resolveRecursive(
 
 function fixedPoint(base: Relation, publish: (relation: Relation) => void, resolveWhole: () => Relation): Relation {
   const cells: LoopValue[] = [];
-  const row = base.row.mapValues((value, _, at) => (cells[at] = loopValue(value)).value);
-  publish({ row, influence: NOTHING });
+  const row = positionalRow(base).mapValues((value, _, at) => (cells[at] = loopValue(value)).value);
+  publish(base.element ? valueTable(onlyColumn(row), NOTHING) : { row, influence: NOTHING });
   const whole = resolveWhole();
-  alignByPosition(row, whole.row).forEach((value, at) => cells[at]?.feed(value));
+  alignByPosition(row, positionalRow(whole)).forEach((value, at) => cells[at]?.feed(value));
   return whole;
 }

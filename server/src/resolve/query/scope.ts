@@ -26,6 +26,8 @@ export class Scope {
   /** The columns of FROM, in the order in which `*` gives them. */
   rows: Row[] = [];
   ranges = new Map<string, RangeVariable>();
+  /** Where the first item of FROM is a value table, the value that each of its rows is. */
+  element: Value | undefined;
   /** The permanent tables in FROM, which have pseudo-columns. */
   tables: Stored[] = [];
   /** The select list, once the clauses that see it are reached. */

@@ -6,7 +6,7 @@ import { supertypeOf } from "../../types/supertype";
 import { UNKNOWN } from "../../types/type";
 import type { Context } from "../context";
 import { alignByPosition, namesOf, pairByName } from "../model/pairing";
-import { keyOf, unknownRelation, valueOf, type Column, type Relation, type Row } from "../model/row";
+import { keyOf, positionalRow, unknownRelation, valueOf, type Column, type Relation, type Row } from "../model/row";
 import { indirect, mergeInfluences, NOTHING, oneOf, shapeOf, withShape, type Value } from "../model/value";
 import { typedColumn } from "../typing/assignment";
 import { expectSupertype } from "../typing/expect";
@@ -51,10 +51,11 @@ export function combine(
   others: readonly Operand[],
   operator: Tree.SetOperator,
 ): Relation {
-  const operands = [first, ...others];
+  const operands = [first, ...others].map((operand) => (operator.byName ? operand : asPlainTable(operand)));
   const rows = operands.map(({ relation }) => relation.row);
+  const [firstRow = first.relation.row] = rows;
   const influences = operands.map(({ relation }) => relation.influence);
-  context.pass.budget.spend(rows.length * first.relation.row.entries.length * 4);
+  context.pass.budget.spend(rows.length * firstRow.entries.length * 4);
   const reported = context.pass.problems.length;
   const needsSameNames = operator.byName === "STRICT" && !operator.columns;
   if (!operator.byName || needsSameNames) checkWidths(context, operands, operator);
@@ -63,15 +64,19 @@ export function combine(
     checkColumnOrder(context, operator, first.relation.row, relation.row, node);
   const unites = operator.name === "UNION";
   checkTypes(context, operands, operator);
-  const paired = operator.byName ? byName(context, rows, operator) : unites ? byPosition(rows) : first.relation.row;
+  const paired = operator.byName ? byName(context, rows, operator) : unites ? byPosition(rows) : firstRow;
   const row = unites ? paired : widened(paired, rows, operator);
   const filters = unites ? [] : rows.slice(1).flatMap((other) => comparedValues(other, row, operator));
   influences.push(context.step(operator, indirect("FILTER", filters)));
   if (operator.distinct) influences.push(distinctOn({ context }, row, operator));
   const influence = mergeInfluences(influences);
-  const elements = (unites ? operands : [first]).flatMap(({ relation }) => relation.element ?? []);
-  const isValueTable = !operator.byName && elements.length === (unites ? operands.length : 1);
-  return isValueTable ? valueTable(oneOf(elements), influence) : { row, influence };
+  // The first branch decides whether the result is a value table.
+  const element = first.relation.element && !operator.byName ? row.columns[0]?.value : undefined;
+  return element ? valueTable(element, influence) : { row, influence };
+}
+
+function asPlainTable({ node, relation }: Operand): Operand {
+  return { node, relation: { row: positionalRow(relation), influence: relation.influence } };
 }
 
 /** The column of `other` that is paired with a column of the first branch, where that is sure. */

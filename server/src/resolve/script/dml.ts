@@ -5,7 +5,17 @@ import type { Context } from "../context";
 import { rowOf } from "../model/fields";
 import { alignByPosition, areSameStar } from "../model/pairing";
 import type { Relation } from "../model/row";
-import { column, joinRows, openStar, Row, valueOf, withUnknownPosition, type Column, type Entry } from "../model/row";
+import {
+  column,
+  joinRows,
+  openStar,
+  positionalRow,
+  Row,
+  valueOf,
+  withUnknownPosition,
+  type Column,
+  type Entry,
+} from "../model/row";
 import {
   computed,
   empty,
@@ -76,7 +86,9 @@ export function runMerge(outer: Context, merge: Tree.Merge): void {
     if (action.kind === "update")
       return new Row(action.assignments.map((assignment) => assign(own, scope, assignment)));
     if (action.kind === "insert") {
-      const given = action.values ? valuesRows(scope, [action.values]) : { row: joinRows(source.rows) };
+      const given = action.values
+        ? valuesRows(scope, [action.values])
+        : { row: joinRows(source.rows), influence: NOTHING };
       return inserted(destination, action.columns, given, { start, end });
     }
     influences.push(context.step({ start, end }, NOTHING));
@@ -92,12 +104,11 @@ function destinationScope(destination: Destination, { table, alias }: Tree.Updat
 }
 
 /** What a statement inserts. `written` has the expressions of VALUES, by column. */
-interface Given {
-  readonly row: Row;
+interface Given extends Relation {
   readonly written?: readonly (readonly Typed[])[];
 }
 
-function valuesRows(scope: Scope, rows: readonly (readonly Tree.Expression[])[]): Given & Relation {
+function valuesRows(scope: Scope, rows: readonly (readonly Tree.Expression[])[]): Given {
   const written: Typed[][] = [];
   for (const row of rows) row.forEach((node, at) => (written[at] ??= []).push(resolveTyped(scope, node)));
   const columns = written.map((all) => column("", oneOf(all.map(({ at, value }) => scope.context.step(at, value)))));
@@ -115,8 +126,11 @@ function inserted(
   const { row } = destination.relation();
   const source = given.row;
   const into = (columns: Row): Row => {
-    checkInserted(context, columns, given, at);
-    const values = alignByPosition(columns, source);
+    // Each struct of a value table goes whole into a single column.
+    const isWhole = columns.entries.length === 1 && !columns.open && source.entries.length > 1;
+    const paired = isWhole ? positionalRow(given) : source;
+    checkInserted(context, columns, { ...given, row: paired }, at);
+    const values = alignByPosition(columns, paired);
     return columns.mapValues((old, _, index) => storedIn(old, values[index] ?? NOTHING));
   };
   if (names)

@@ -103,6 +103,7 @@ export function runCall(context: Context, { call }: Tree.CallProcedure): void {
   if (!routine || body?.kind !== "block") return callUnknown(scope, call);
   const nodes = argumentsOf(call, routine);
   const args = nodes.map((node) => (node ? resolveExpression(scope, node) : NOTHING));
+  checkArguments(context, call, routine.tree, nodes, args);
   // A recursive call adds no lineage to that of the call in progress.
   if (context.state.callStack.includes(routine)) return;
   const results = enter(context, call, routine, (inner) => runProcedureBody(inner, routine.tree, body, args));
