@@ -1,30 +1,42 @@
 // `npm start`: the whole product on the example project, with its results in out/.
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { packageExtension } from "./package.mjs";
 
-const heading = (text) => console.log(`\n== ${text} ==\n`);
-const cli = (args, stdout = "inherit") =>
-  execFileSync(process.execPath, ["dist/cli.js", ...args], { stdio: ["ignore", stdout, "inherit"], encoding: "utf8" });
+/** Standard error shows only if the step fails. */
+function node(...args) {
+  try {
+    return execFileSync(process.execPath, args, { stdio: "pipe", encoding: "utf8" });
+  } catch ({ stdout, stderr, status }) {
+    console.error(stdout, stderr);
+    process.exit(status ?? 1);
+  }
+}
+
+/** Keeps a command's output, and gives it. */
+function save(file, command, ...flags) {
+  const output = node("dist/cli.js", command, "examples", ...flags);
+  writeFileSync(`out/${file}`, output);
+  return output.trimEnd().split("\n");
+}
 
 mkdirSync("out", { recursive: true });
+const coverage = save("lineage.txt", "graph").findLast((line) => line.includes("Column coverage"));
+const findings = save("findings.txt", "lint").at(-1);
+const events = save("events.jsonl", "emit", "--transport", "console").length;
+save("lineage.html", "graph", "--format", "html");
+// In a process of its own, since the packer lists every file.
+const pack = 'import { packageExtension } from "./scripts/package.mjs"; await packageExtension();';
+node("--input-type=module", "--eval", pack);
 
-heading("Lineage of examples/");
-cli(["graph", "examples"]);
+console.log(`
+The example project, in examples/
+  Lineage    ${coverage}
+  Findings   ${findings} It has them on purpose.
+  Events     ${events} OpenLineage events. None was sent.
 
-heading("Findings (the example has a few on purpose)");
-const lint = spawnSync(process.execPath, ["dist/cli.js", "lint", "examples"], { stdio: "inherit" });
-if (lint.status !== 0) process.exit(lint.status ?? 1);
-
-heading("Writing the events, the graph and the extension");
-writeFileSync("out/events.jsonl", cli(["emit", "examples", "--transport", "console"], "pipe"));
-cli(["graph", "examples", "--format", "html", "--output", "out/lineage.html"]);
-const vsix = await packageExtension();
-
-heading("Done");
-console.log(`OpenLineage events     out/events.jsonl
-Interactive graph      out/lineage.html (open it in a browser)
-VS Code extension      ${vsix}
-
-Install the extension  code --install-extension ${vsix}
-Try your own project   node dist/cli.js graph PATH`);
+Open next
+  The graph, in a browser   out/lineage.html
+  The same as text          out/lineage.txt, out/findings.txt, out/events.jsonl
+  The extension             code --install-extension out/sqlx-lineage.vsix
+                            code examples
+  Your own project          node dist/cli.js graph PATH`);

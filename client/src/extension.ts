@@ -11,6 +11,7 @@ import { Projects } from "./projects";
 import { registerRename } from "./rename/register";
 import { registerStatusBar } from "./status-bar";
 import { registerView } from "./view/register";
+import { registerWalkthrough } from "./walkthrough/register";
 
 let client: LanguageClient | undefined;
 
@@ -35,6 +36,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerChanges,
     registerImports,
     registerMcp,
+    registerWalkthrough,
   ])
     register(extension);
   await client.start();

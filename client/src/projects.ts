@@ -1,7 +1,9 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
+import { pathWithin } from "../../server/src/protocol/paths";
 import { STATUS_NOTIFICATION, type ProjectStatus, type StatusParams } from "../../server/src/protocol/status";
 import { VIEW_CHANGED } from "../../server/src/protocol/view";
+import { notify } from "./emit/messages";
 
 const NO_PROJECT =
   "No Dataform project is open. SQLX Lineage looked for workflow_settings.yaml or dataform.json " +
@@ -31,15 +33,20 @@ export class Projects implements vscode.Disposable {
 
   /** The innermost project that holds the file. */
   holding(uri: vscode.Uri | undefined): ProjectStatus | undefined {
-    const path = `${uri?.toString()}/`;
-    const holders = this.all.filter(({ rootUri }) => path.startsWith(`${vscode.Uri.parse(rootUri).toString()}/`));
+    if (uri?.scheme !== "file") return undefined;
+    const holders = this.all.filter(
+      ({ rootUri }) => pathWithin(vscode.Uri.parse(rootUri).fsPath, uri.fsPath) !== undefined,
+    );
     return holders.sort((a, b) => b.rootUri.length - a.rootUri.length)[0];
   }
 
   /** The project that a command is meant for: the file's, the only one, or the user's choice. Says if there is none. */
   async pick(uri = vscode.window.activeTextEditor?.document.uri): Promise<ProjectStatus | undefined> {
     await this.whenKnown();
-    if (this.all.length === 0) void vscode.window.showWarningMessage(NO_PROJECT);
+    if (this.all.length === 0) {
+      const example = { title: "Copy the Example Project", command: "sqlxLineage.openExample", args: [] };
+      notify({ message: NO_PROJECT, severity: "warning" }, example);
+    }
     const holder = this.holding(uri);
     if (holder !== undefined || this.all.length <= 1) return holder ?? this.all[0];
     const items = this.all.map((project) => ({

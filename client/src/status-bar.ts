@@ -8,11 +8,24 @@ interface Appearance {
   readonly command: string;
 }
 
-const LINEAGE = {
-  enabled: { label: "lineage on", meaning: "Dataform reports lineage to the catalog." },
-  disabled: { label: "lineage off", meaning: "The project has opted out of reporting lineage." },
-  unset: { label: "lineage off", meaning: "Reporting lineage is opt-in, and the project has not opted in." },
-  invalid: { label: "lineage setting invalid", meaning: "The lineage setting does not mean what it seems to." },
+const REPORTING: Record<ProjectStatus["lineage"], { label: string; meaning: string }> = {
+  enabled: { label: "on", meaning: "Dataform reports the lineage of its runs to Google's catalog." },
+  disabled: {
+    label: "opted out",
+    meaning: "The project has opted out: Dataform reports no lineage, and Emit Lineage sends none.",
+  },
+  unset: {
+    label: "not set",
+    meaning: "Dataform reports no lineage until lineage.enabled is true. Emit Lineage still sends it when you ask.",
+  },
+  invalid: {
+    label: "invalid",
+    meaning: "The lineage setting does not mean what it seems to. Emit Lineage sends nothing until it is mended.",
+  },
+  "old-core": {
+    label: "needs a newer core",
+    meaning: "Lineage is turned on, but the project's Dataform core is too old for that setting, and reports none.",
+  },
 };
 
 /** Shows the state of the active file's project. */
@@ -42,7 +55,8 @@ function appearanceOf({ name, state, message, actions, errors, warnings, lineage
     case "failed":
       return { text: "$(error) SQLX: failed", tooltip: `${name}: ${message}`, command: "sqlxLineage.showLog" };
     case "ready": {
-      const { label, meaning } = LINEAGE[lineage];
+      const { meaning } = REPORTING[lineage];
+      const label = `Dataform reporting ${REPORTING[lineage].label}`;
       const tooltip = `${name}\nActions: ${actions}. Errors: ${errors}. Warnings: ${warnings}.\n${meaning}`;
       if (errors === 0) return { text: `$(type-hierarchy) SQLX: ${label}`, tooltip, command: "sqlxLineage.showGraph" };
       const text = `$(error) SQLX: ${errors} ${errors === 1 ? "error" : "errors"}, ${label}`;

@@ -6,7 +6,7 @@ describe("diagnostics", () => {
   it("shows the project's state in the status bar", async () => {
     const { document } = await open("definitions/marts/fct_orders.sqlx");
     assert.equal(document.languageId, "sqlx");
-    await inWindow('.statusbar-item:has-text("SQLX: lineage off")').waitFor();
+    await inWindow('.statusbar-item:has-text("SQLX: Dataform reporting not set")').waitFor();
     await screenshot("highlighting");
   });
 

@@ -1,69 +1,60 @@
 const assert = require("node:assert/strict");
-const { once } = require("node:events");
-const { createServer } = require("node:http");
-const { json } = require("node:stream/consumers");
 const vscode = require("vscode");
-const { inWindow, notification, open, press, screenshot, until } = require("./harness/editor.cjs");
+const { set, useCatalog } = require("./harness/catalog.cjs");
+const {
+  answer,
+  choose,
+  clickButton,
+  inWebview,
+  inWindow,
+  inputBox,
+  notification,
+  open,
+  press,
+  rangeOf,
+  screenshot,
+  statusItem,
+  until,
+} = require("./harness/editor.cjs");
 
-const { Global, Workspace } = vscode.ConfigurationTarget;
+const { Workspace } = vscode.ConfigurationTarget;
 const ORDERS = "definitions/marts/fct_orders.sqlx";
 
 const run = (command, argument) => vscode.commands.executeCommand(`sqlxLineage.${command}`, argument);
-const set = (key, value, target = Global) =>
-  vscode.workspace.getConfiguration("sqlxLineage.emit").update(key, value, target);
-const click = async (text, button) =>
-  inWindow(`${await notification(text)} .monaco-button:text-is("${button}")`).click();
-const choose = (label) => inWindow(`.quick-input-list .monaco-list-row:has-text("${label}")`).click();
+const setting = (key) => vscode.workspace.getConfiguration("sqlxLineage.emit").inspect(key).globalValue;
 
-async function answer(prompt, text) {
-  await inWindow(`.quick-input-widget:has-text("${prompt}") input[type]:not([type=checkbox])`).fill(text);
-  await press("Enter");
+/** Without saving. */
+async function addToSettings(text, core = "3.0.64") {
+  const editor = await open("workflow_settings.yaml");
+  await editor.edit((edit) => edit.replace(rangeOf(editor.document, "3.0.62"), `${core}\n${text}`));
 }
 
 describe("emitting", () => {
-  let server, url, received, statusOf;
-
-  beforeEach(async () => {
-    received = [];
-    statusOf = () => 201;
-    server = createServer(async (request, response) => {
-      const event = await json(request);
-      received.push({ ...event, path: request.url, authorization: request.headers.authorization });
-      response.writeHead(await statusOf(event)).end();
-    });
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    url = `http://127.0.0.1:${server.address().port}`;
-    await open(ORDERS);
-  });
-
-  afterEach(async () => {
-    server.closeAllConnections();
-    server.close();
-    for (const key of ["url", "transport", "catalog"]) await set(key, undefined);
-  });
+  const catalog = useCatalog();
+  beforeEach(() => open(ORDERS));
 
   it("sends the project to the URL in the user's settings", async () => {
-    await set("url", url);
+    await set("url", catalog.url);
     const summary = await run("emit");
     assert.ok(summary.sent > 30);
-    assert.equal(received.length, summary.sent);
-    const [start, end] = received.filter(({ job }) => job.name.endsWith(".fct_orders"));
+    assert.equal(catalog.received.length, summary.sent);
+    const [start, end] = catalog.received.filter(({ job }) => job.name.endsWith(".fct_orders"));
     assert.deepEqual([start.eventType, end.eventType, end.path], ["START", "COMPLETE", "/api/v1/lineage"]);
     assert.ok(end.outputs[0].facets.columnLineage.fields.ship_to_country);
-    await notification(`Sent ${summary.sent} lineage events`);
+    await notification(`Sent ${summary.sent} lineage events to ${catalog.url}`);
     await screenshot("emit-summary");
   });
 
   it("emits the current action from the editor's title", async () => {
-    await set("url", url);
+    await set("url", catalog.url);
     await inWindow('.editor-actions [aria-label^="Emit Lineage"]').click();
     await inWindow('.quick-input-list .monaco-list-row:has-text("its upstream")').waitFor();
     await screenshot("emit-scope");
     await press("Enter");
     await notification("Sent");
-    assert.ok(received.length > 0);
+    assert.ok(catalog.received.length > 0);
     // The first and the last are those of the parent run.
-    assert.ok(received.slice(1, -1).every(({ job }) => job.name.includes("fct_orders")));
+    assert.ok(catalog.received.slice(1, -1).every(({ job }) => job.name.includes("fct_orders")));
   });
 
   it("previews the events without a destination", async () => {
@@ -79,73 +70,185 @@ describe("emitting", () => {
     await inWindow('.quick-input-list .monaco-list-row:has-text("DataHub")').waitFor();
     await screenshot("emit-first-time");
     await choose("DataHub");
-    await answer("address", url);
+    await answer("address", catalog.url);
     await answer("bearer key", "s3cret");
     await emitted;
-    assert.equal(received[0].path, "/openapi/openlineage/api/v1/lineage");
-    assert.equal(received[0].authorization, "Bearer s3cret");
+    assert.equal(catalog.received[0].path, "/openapi/openlineage/api/v1/lineage");
+    assert.equal(catalog.received[0].authorization, "Bearer s3cret");
 
-    await set("url", `${url}/elsewhere`);
+    await set("url", `${catalog.url}/elsewhere`);
     await run("emit", { scope: "action" });
-    assert.deepEqual([received.at(-1).path, received.at(-1).authorization], ["/elsewhere", undefined]);
+    assert.deepEqual([catalog.received.at(-1).path, catalog.received.at(-1).authorization], ["/elsewhere", undefined]);
   });
 
   it("asks once before it sends to a URL from the workspace", async () => {
-    await set("url", url, Workspace);
+    await set("url", catalog.url, Workspace);
     try {
       const refused = run("emit");
-      await click("this workspace chose", "Cancel");
+      await clickButton("this workspace chose", "Cancel");
       assert.equal(await refused, undefined);
-      assert.deepEqual(received, []);
+      assert.deepEqual(catalog.received, []);
 
       const accepted = run("emit");
-      await click("this workspace chose", "Send");
+      await clickButton("this workspace chose", "Send");
       const { sent } = await accepted;
       await run("emit");
-      assert.equal(received.length, 2 * sent);
+      assert.equal(catalog.received.length, 2 * sent);
     } finally {
       await set("url", undefined, Workspace);
     }
   });
 
   it("says what Google keeps before the first emit to it", async () => {
-    await set("url", url);
+    await set("url", catalog.url);
     await set("transport", "gcplineage");
     const emitted = run("emit");
     await notification("30 days");
     await screenshot("emit-google");
-    await click("30 days", "Cancel");
+    await clickButton("30 days", "Cancel");
     await emitted;
-    assert.deepEqual(received, []);
+    assert.deepEqual(catalog.received, []);
   });
 
   it("closes started runs when cancelled, and resends the rest", async () => {
-    await set("url", url);
-    statusOf = ({ eventType }) => (eventType === "COMPLETE" ? 503 : 201);
+    await set("url", catalog.url);
+    catalog.statusOf = ({ eventType }) => (eventType === "COMPLETE" ? 503 : 201);
     const emitted = run("emit");
-    await until("a run to start", () => received.some(({ eventType }) => eventType === "COMPLETE"));
-    await click("Sending", "Cancel");
+    await until("a run to start", () => catalog.received.some(({ eventType }) => eventType === "COMPLETE"));
+    await clickButton("Sending", "Cancel");
     const { cancelled, failed } = await emitted;
-    const count = (type) => received.filter(({ eventType }) => eventType === type).length;
+    const count = (type) => catalog.received.filter(({ eventType }) => eventType === type).length;
     assert.ok(cancelled && failed > 0);
     assert.equal(count("ABORT"), count("START"));
 
-    statusOf = () => 201;
-    await click("Cancelled", "Resend");
+    catalog.statusOf = () => 201;
+    await clickButton("Cancelled", "Resend");
     await notification(`Sent ${failed} lineage events`);
   });
 
   it("asks before a catalog's kept events go to a file", async () => {
-    await set("url", url);
-    statusOf = () => 404;
+    await set("url", catalog.url);
+    catalog.statusOf = () => 404;
     const { failed } = await run("emit");
     await set("transport", "file");
     const refused = run("resendEvents");
-    await click("in place of", "Cancel");
+    await clickButton("in place of", "Cancel");
     assert.equal(await refused, undefined);
 
     await set("transport", undefined);
-    statusOf = () => 201;
+    catalog.statusOf = () => 201;
     assert.equal((await run("resendEvents")).sent, failed);
+  });
+
+  it("gives the cause of a failure first, shows what waits, and offers to resend with a new key", async () => {
+    await set("url", catalog.url);
+    catalog.statusOf = ({ authorization }) => (authorization === "Bearer right" ? 201 : 401);
+    const { failed } = await run("emit", { scope: "action" });
+    const message = await inWindow(`${await notification("kept")} .notification-list-item-message`).textContent();
+    assert.match(message, /^HTTP 401.* of fct_orders.* did not reach http.* are kept/);
+    await statusItem(`${failed} lineage events waiting`).waitFor();
+    await screenshot("emit-failure");
+
+    await clickButton("HTTP 401", "Set API Key");
+    await answer("bearer key", "right");
+    await clickButton(`The key is saved. ${failed} lineage events are waiting`, "Resend");
+    await notification(`Sent ${failed} lineage events`);
+    await statusItem("waiting").waitFor({ state: "hidden" });
+  });
+
+  it("says plainly that a project has opted out, and still takes a catalog and a key", async () => {
+    await addToSettings("lineage:\n  enabled: false");
+    await statusItem("Dataform reporting opted out").waitFor();
+    await open(ORDERS);
+    const setUp = run("setUpCatalog");
+    await choose("DataHub");
+    await answer("address", catalog.url);
+    await answer("bearer key", "first");
+    await setUp;
+    const keyed = run("setApiKey");
+    assert.equal(await inputBox("bearer key").inputValue(), "first");
+    await answer("bearer key", "second");
+    await keyed;
+    await notification("The key is saved");
+
+    await run("previewEvents");
+    await notification("Emit would send nothing: this project has opted out");
+    await notification("Left out, with nothing to report");
+    await screenshot("emit-opt-out");
+    await run("emit");
+    await clickButton("Nothing was sent: this project has opted out", "Open Setting");
+    await until("the cursor to be on the setting", () => {
+      const { document, selection } = vscode.window.activeTextEditor ?? {};
+      return document?.lineAt(selection.active.line).text === "lineage:";
+    });
+    assert.deepEqual(catalog.received, []);
+  });
+
+  for (const [state, text, core] of [
+    ["on", "lineage: { enabled: true }"],
+    ["needs a newer core", "lineage: { enabled: true }", "3.0.50"],
+    ["invalid", 'lineage: { enabled: "false" }'],
+    ["not set", ""],
+  ]) {
+    it(`tells that Dataform's reporting is "${state}"`, async () => {
+      await addToSettings(text, core);
+      await statusItem(`Dataform reporting ${state}`).waitFor();
+    });
+  }
+
+  it("sets up from the current values, and changes only what it asks about", async () => {
+    const before = {
+      url: "http://127.0.0.1:9/old",
+      catalog: "generic",
+      namespace: "team",
+      schemas: "none",
+      headers: { "X-Team": "a" },
+    };
+    for (const [key, value] of Object.entries(before)) await set(key, value);
+    const setUp = run("setUpCatalog");
+    await inWindow(
+      '.quick-input-list .monaco-list-row.focused:has-text("Another OpenLineage"):has-text("current")',
+    ).waitFor();
+    await choose("Marquez");
+    assert.equal(await inputBox("address").inputValue(), before.url);
+    await answer("address", catalog.url);
+    await choose("Send them to");
+    await setUp;
+    await notification("Lineage will go to Marquez");
+    const after = Object.fromEntries(Object.keys(before).map((key) => [key, JSON.parse(JSON.stringify(setting(key)))]));
+    assert.deepEqual(after, { ...before, url: catalog.url, catalog: "marquez" });
+  });
+
+  it("says that nothing was sent after Escape at the key, and offers to go on", async () => {
+    const emitted = run("emit");
+    await choose("Another OpenLineage");
+    await answer("address", catalog.url);
+    await inputBox("bearer key").press("Escape");
+    assert.equal(await emitted, undefined);
+    assert.deepEqual(catalog.received, []);
+    await clickButton("Nothing was sent", "Send Anyway");
+    await notification(`lineage events to ${catalog.url}`);
+  });
+
+  it("sends the same for an action from the graph as from its file, and asks in the overview too", async () => {
+    await set("url", catalog.url);
+    const jobsSent = () => [...new Set(catalog.received.splice(0).map(({ job }) => job.name))].sort();
+    const { sent } = await run("emit", { scope: "action" });
+    const fromFile = jobsSent();
+    assert.ok(fromFile.some((name) => name.includes("assertions")));
+
+    await run("showGraph");
+    await inWebview(".card.current").waitFor();
+    await inWebview('[data-tool="emit"]').click();
+    await inWindow('.quick-input-list .monaco-list-row:has-text("its upstream")').waitFor();
+    await press("Enter");
+    await until("the events", () => catalog.received.length >= sent);
+    assert.deepEqual(jobsSent(), fromFile);
+
+    await inWebview('button:has-text("Overview")').click();
+    await inWebview('[data-tool="emit"]').click();
+    await inWindow('.quick-input-widget:has-text("Emit lineage of shop"):visible').waitFor();
+    await press("Escape");
+    assert.deepEqual(catalog.received, []);
   });
 });

@@ -1,6 +1,4 @@
 // The entry point that the editor calls, by the convention of @vscode/test-electron.
-const { readdirSync } = require("node:fs");
-const { join } = require("node:path");
 const Mocha = require("mocha");
 const { resetEditor, screenshot } = require("./harness/editor.cjs");
 
@@ -12,10 +10,7 @@ exports.run = async function run() {
     },
   };
   const mocha = new Mocha({ timeout: 180_000, color: false, rootHooks });
-  const wanted = (process.env.EDITOR_TESTS ?? "").split(",");
-  for (const name of readdirSync(__dirname).sort()) {
-    if (name.endsWith(".test.cjs") && wanted.some((part) => name.includes(part))) mocha.addFile(join(__dirname, name));
-  }
+  for (const file of JSON.parse(process.env.EDITOR_TESTS)) mocha.addFile(file);
 
   const { passes, failures, pending } = await new Promise((resolve) => {
     const runner = mocha.run(() => resolve(runner.stats));

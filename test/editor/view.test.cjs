@@ -62,7 +62,9 @@ describe("the graph", () => {
 
   it("keeps the keyboard's place while Enter opens the source", async () => {
     await showOrders();
-    await inWebview(`${card("dim_customers")} .toggle`).click();
+    // How many cards start open depends on the size of the window.
+    if ((await inWebview(`${card("dim_customers")} .row`).count()) === 0)
+      await inWebview(`${card("dim_customers")} .toggle`).click();
     await inWebview(`${card("dim_customers")} .row[data-column=email]`).press("Enter");
     await untilActive("definitions/marts/dim_customers.sqlx");
     await inWebview(".row.selected[data-column=email]").waitFor();
@@ -124,8 +126,6 @@ describe("the graph", () => {
   });
 
   it("exports what it shows to a file", async () => {
-    // The system's own dialog is out of a test's reach.
-    await vscode.workspace.getConfiguration("files").update("simpleDialog.enable", true, true);
     await showOrders();
     await inWebview('[data-tool="export"]').click();
     await inWebview('[data-format="mermaid"]').click();

@@ -1,9 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join, win32 } from "node:path";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { URI } from "vscode-uri";
-import { pathWithin } from "../../server/src/host/paths";
 import { startServer, until } from "../support/language-server";
 import { SETTINGS, temporaryFolder, view, writeProject } from "../support/projects";
 
@@ -255,12 +254,6 @@ describe("workspaces", () => {
     server.connection.onUnhandledProgress(({ value }) => kinds.push(value.kind));
     await until(() => kinds.includes("end"));
     expect(server.messages("window/workDoneProgress/create")).toHaveLength(1);
-  });
-
-  test("on Windows, the case of the drive letter does not matter", () => {
-    expect(pathWithin("C:\\My Shop", "c:\\my shop\\definitions\\A.sqlx", win32)).toBe("definitions/A.sqlx");
-    expect(pathWithin("C:\\shop", "C:\\shop2\\a.sqlx", win32)).toBeUndefined();
-    expect(pathWithin("C:\\shop", "D:\\shop\\a.sqlx", win32)).toBeUndefined();
   });
 });
 

@@ -1,7 +1,13 @@
 import { describe, expect, it } from "vitest";
 import { CancellationTokenSource, Trace, TraceFormat } from "vscode-languageserver/node";
 import { traceChannelOf } from "../../client/src/trace";
-import { PLAN_REQUEST, PREVIEW_REQUEST, SEND_REQUEST } from "../../server/src/protocol/emit";
+import {
+  ENDPOINTS_REQUEST,
+  PLAN_REQUEST,
+  PREVIEW_REQUEST,
+  SEND_REQUEST,
+  WAITING_REQUEST,
+} from "../../server/src/protocol/emit";
 import { startServer } from "../support/language-server";
 import { SETTINGS, view, writeProject } from "../support/projects";
 import { runsOf, startReceiver } from "./support/receiver";
@@ -93,12 +99,15 @@ describe("emitting from the editor", () => {
     const [{ server, ask }, { url, accepted }] = [await open(), await startReceiver()];
     const send = () => ask(SEND_REQUEST, { settings: { url: `${url}/in` }, confirmed: [`${url}/in`] });
     await server.type("c.sqlx", view('SELECT x FORM ${ref("b")}'));
-    expect(await send()).toMatchObject({ sent: 4, heldBack: true, skipped: expect.stringContaining("demo.shop.c") });
+    expect(await send()).toMatchObject({
+      sent: 4,
+      heldBack: true,
+      notice: { severity: "error", message: expect.stringMatching(/^Held back c: .* Sent 4/) },
+    });
     await server.type("workflow_settings.yaml", SETTINGS.replace("Dataset", "Datset"));
     expect(await ask(PLAN_REQUEST)).toMatchObject({
       events: 0,
-      heldBack: true,
-      skipped: expect.stringContaining("Datset"),
+      refusal: { severity: "error", message: expect.stringContaining("Datset") },
     });
     expect(await send()).toMatchObject({ sent: 0, heldBack: true });
     expect(accepted).toHaveLength(4);
@@ -131,10 +140,62 @@ describe("emitting from the editor", () => {
     });
   });
 
-  it("honours an opt-out", async () => {
-    const { ask } = await open({ "workflow_settings.yaml": `${SETTINGS}lineage:\n  enabled: false\n` });
-    expect((await ask(PLAN_REQUEST)).skipped).toContain("skip_reason=workflow_opt_out");
-    await expect(ask(SEND_REQUEST, { confirmed: [] })).rejects.toThrow(/workflow_opt_out/);
+  it.each([
+    ["lineage:\n  enabled: false\n", "has opted out"],
+    ['lineage: { enabled: "no" }\n', "is invalid"],
+    ["linage:\n  enabled: false\n", "is invalid"],
+    ["vars: a: b\n", "cannot be read"],
+  ])("sends nothing under %j, points to the line, and still names the endpoint", async (text, cause) => {
+    const { server, ask } = await open({ "workflow_settings.yaml": (SETTINGS + text).replaceAll("\n", "\r\n") });
+    const setting = { uri: server.uri("workflow_settings.yaml"), line: SETTINGS.split("\n").length - 1 };
+    expect((await ask(PLAN_REQUEST)).refusal).toMatchObject({ message: expect.stringContaining(cause), setting });
+    expect((await ask(PREVIEW_REQUEST)).notice).toMatchObject({
+      message: expect.stringMatching(/^Emit would send nothing/),
+      setting,
+    });
+    await expect(ask(SEND_REQUEST, { confirmed: [] })).rejects.toThrow(cause);
+    expect(await ask(ENDPOINTS_REQUEST, { settings: { url: "http://127.0.0.1:1/in" } })).toEqual([
+      "http://127.0.0.1:1/in",
+    ]);
+  });
+
+  it("names in a preview what it leaves out", async () => {
+    const { ask } = await open({
+      "off.sqlx": view("SELECT 1 AS x", "disabled: true"),
+      "bad.sqlx": view("SELECT FROM"),
+    });
+    const { message } = (await ask(PREVIEW_REQUEST)).notice;
+    expect(message).toMatch(/^Held back bad: .* Left out, with nothing to report: 1 disabled action \(off\)\.$/);
+  });
+
+  it("sends an action's own assertions, whether a file or a card stands for it", async () => {
+    const { ask } = await open({ "b.sqlx": view('SELECT x FROM ${ref("a")}', 'assertions: { nonNull: ["x"] }') });
+    const jobs = async (more) => JSON.parse((await ask(PREVIEW_REQUEST, more)).json).map(({ job }) => job.name);
+    for (const scope of ["action", "upstream"]) {
+      const fromFile = await jobs({ scope });
+      expect(fromFile.join()).toContain("rowConditions");
+      expect(await jobs({ scope, action: "demo.shop.b" })).toEqual(fromFile);
+    }
+  });
+
+  it("says why which actions failed, and counts what waits until it is resent", async () => {
+    let isRefusing = true;
+    const { url } = await startReceiver(({ body }) =>
+      isRefusing && body.job.name.endsWith(".b") ? { status: 422 } : undefined,
+    );
+    const { ask } = await open();
+    const send = (scope) => ask(SEND_REQUEST, { scope, settings: { url: `${url}/in` }, confirmed: [`${url}/in`] });
+    expect((await send("project")).notice).toEqual({
+      severity: "error",
+      message:
+        `HTTP 422. 2 lineage events of b did not reach ${url}/in. The events are kept, to be resent. ` +
+        `Sent 4 lineage events to ${url}/in.`,
+    });
+    expect(await ask(WAITING_REQUEST)).toBe(2);
+    expect(await ask(ENDPOINTS_REQUEST)).toEqual([`${url}/in`]);
+    isRefusing = false;
+    expect((await send("kept")).notice).toEqual({ severity: "info", message: `Sent 2 lineage events to ${url}/in.` });
+    expect(await ask(WAITING_REQUEST)).toBe(0);
   });
 
   it("refuses in an untrusted workspace", async () => {

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { devNull } from "node:os";
 
-const ISOLATED = { ...process.env, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: "1" };
+// Git for Windows knows this name, and not that of its own null device.
+const ISOLATED = { ...process.env, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
 
 export function git(folder, ...args) {
   const author = ["-c", "user.name=test", "-c", "user.email=test@example.com"];

@@ -34,7 +34,7 @@ export function pathInProject(path) {
 }
 
 export function temporaryFolder() {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "sqlx lineage ")));
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "sqlx lineage ")));
   cleanUps.push(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }

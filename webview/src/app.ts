@@ -130,7 +130,11 @@ export class App {
       case "export":
         return this.attempt(this.export(intent.format));
       case "emit":
-        return host.send({ type: "emit", project, action: state.mode === "focus" ? state.center : undefined });
+        return host.send({
+          type: "emit",
+          project,
+          action: state.mode === "focus" ? state.center : state.selected?.table,
+        });
       case "run":
       case "copy":
         return host.send(intent);

@@ -15,19 +15,20 @@ export class Keys {
     return keys;
   }
 
-  /** False when the user backs out. */
-  async ask(endpoint: string): Promise<boolean> {
+  /** Undefined when the user backs out. */
+  async ask(endpoint: string): Promise<"saved" | "none" | undefined> {
     const answer = await vscode.window.showInputBox({
       title: "API key",
       prompt: asPlainText(`The bearer key for ${endpoint}. It is kept in secret storage. Leave it empty for none.`),
+      value: await this.secrets.get(nameOf(endpoint)),
       password: true,
       ignoreFocusOut: true,
       validateInput: (text) => (/^[ -~]*$/.test(text.trim()) ? undefined : "A key is one line of ASCII text."),
     });
-    if (answer === undefined) return false;
+    if (answer === undefined) return undefined;
     const key = answer.trim().replace(/^Bearer\s+/i, "");
     await (key ? this.secrets.store(nameOf(endpoint), key) : this.secrets.delete(nameOf(endpoint)));
-    return true;
+    return key ? "saved" : "none";
   }
 }
 

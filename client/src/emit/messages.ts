@@ -1,4 +1,13 @@
-import type { EmitSummary } from "../../../server/src/protocol/emit";
+import * as vscode from "vscode";
+import type { EmitNotice } from "../../../server/src/protocol/emit";
+
+export interface Button {
+  readonly title: string;
+  readonly command: string;
+  readonly args: readonly unknown[];
+}
+
+const SHOW = { info: "showInformationMessage", warning: "showWarningMessage", error: "showErrorMessage" } as const;
 
 /** Notifications turn `[text](target)` into a link, which can run a command. URLs and replies must stay text. */
 export function asPlainText(text: string): string {
@@ -9,13 +18,15 @@ export function eventCount(count: number): string {
   return `${count.toLocaleString("en-US")} lineage ${count === 1 ? "event" : "events"}`;
 }
 
-export function summaryText({ sent, failed, skipped, cancelled, reasons }: EmitSummary): string {
-  const sentences = [
-    cancelled && "Cancelled.",
-    `Sent ${eventCount(sent)}.`,
-    skipped,
-    failed > 0 && `${failed.toLocaleString("en-US")} not delivered.`,
-    reasons[0],
-  ];
-  return asPlainText(sentences.filter(Boolean).join(" "));
+/** Does not wait for the notification to be closed. One with a button is shown in full, and others as a single line. */
+export function notify({ message, severity, setting }: EmitNotice, ...others: Button[]): void {
+  const buttons = setting ? [buttonTo(setting), ...others] : others;
+  void vscode.window[SHOW[severity]](asPlainText(message), ...buttons).then(
+    (button) => button && vscode.commands.executeCommand(button.command, ...button.args),
+  );
+}
+
+function buttonTo({ uri, line }: NonNullable<EmitNotice["setting"]>): Button {
+  const selection = new vscode.Range(line, 0, line, 0);
+  return { title: "Open Setting", command: "vscode.open", args: [vscode.Uri.parse(uri), { selection }] };
 }

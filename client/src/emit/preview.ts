@@ -1,6 +1,4 @@
 import * as vscode from "vscode";
-import type { EmitPreview } from "../../../server/src/protocol/emit";
-import { eventCount } from "./messages";
 
 const SCHEME = "sqlx-lineage-events";
 
@@ -15,12 +13,10 @@ export class Previews implements vscode.Disposable {
     vscode.workspace.onDidCloseTextDocument(({ uri }) => this.texts.delete(uri.toString())),
   ];
 
-  async show({ json, shown, events }: EmitPreview): Promise<void> {
+  async show(json: string): Promise<void> {
     const uri = vscode.Uri.from({ scheme: SCHEME, path: "/Lineage events.json", query: String(++this.opened) });
     this.texts.set(uri.toString(), json);
     await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.Beside });
-    if (shown < events)
-      void vscode.window.showInformationMessage(`These are the first ${shown} of ${eventCount(events)}.`);
   }
 
   dispose(): void {

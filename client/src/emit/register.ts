@@ -16,9 +16,11 @@ export function registerEmit(extension: Extension): void {
     previewEvents: (selection) => emitter.preview(selection),
     resendEvents: (selection) => emitter.emit({ ...selection, scope: "kept" }),
     setUpCatalog: (selection) => emitter.setUp(selection),
-    setApiKey: (selection) => emitter.askForKey(selection),
+    setApiKey: (selection) => emitter.setKey(selection),
     async emitAction(selection) {
-      const choice = await askForScope(selection.action ?? posix.basename(selection.uri.path));
+      const { action, uri } = selection;
+      const isProject = action === undefined && extension.projects.holding(uri)?.rootUri === uri.toString();
+      const choice = await askForScope(action ?? posix.basename(uri.path), isProject);
       return choice && emitter[choice.preview ? "preview" : "emit"]({ ...selection, scope: choice.scope });
     },
   };

@@ -14,11 +14,11 @@ const SCOPES: readonly { label: string; scope: EmitScope }[] = [
 ];
 
 /** Each choice has a button that previews its events instead. */
-export function askForScope(subject: string): Promise<ScopeChoice | undefined> {
+export function askForScope(subject: string, isProject: boolean): Promise<ScopeChoice | undefined> {
   const buttons = [{ iconPath: new vscode.ThemeIcon("open-preview"), tooltip: "Preview the events" }];
   const pick = vscode.window.createQuickPick<vscode.QuickPickItem & { scope: EmitScope }>();
   pick.title = `Emit lineage of ${subject}`;
-  pick.items = SCOPES.map((item) => ({ ...item, buttons }));
+  pick.items = SCOPES.filter(({ scope }) => !isProject || scope === "project").map((item) => ({ ...item, buttons }));
   return new Promise<ScopeChoice | undefined>((resolve) => {
     pick.onDidAccept(() => resolve(pick.selectedItems[0] && { scope: pick.selectedItems[0].scope, preview: false }));
     pick.onDidTriggerItemButton(({ item }) => resolve({ scope: item.scope, preview: true }));

@@ -12,10 +12,32 @@ const SECTION = "sqlxLineage.import";
 const LAST_CDAP_URL = `${SECTION}.cdapUrl`;
 
 export async function askForEventFiles(given: vscode.Uri[]): Promise<Choice | undefined> {
-  const dialog = { title: "OpenLineage events or Airflow task logs", openLabel: "Import", canSelectMany: true };
-  const files = given.length > 0 ? given : await vscode.window.showOpenDialog(dialog);
+  const files = given.length > 0 ? given : await browse();
   const paths = files?.map(({ fsPath }) => fsPath);
   return paths && { title: "Importing OpenLineage events", source: { kind: "openlineage", paths } };
+}
+
+/** On Windows and Linux, one dialog cannot offer both files and folders. */
+async function browse(): Promise<vscode.Uri[] | undefined> {
+  const title = "OpenLineage events or Airflow task logs";
+  const kinds = [
+    {
+      label: "$(folder) A folder...",
+      detail: "All events and logs below it, such as Airflow's logs folder.",
+      isFolder: true,
+    },
+    { label: "$(files) Files...", detail: "JSON, JSON Lines or task logs.", isFolder: false },
+  ];
+  const kind = await vscode.window.showQuickPick(kinds, { title });
+  if (!kind) return undefined;
+  const { isFolder } = kind;
+  return vscode.window.showOpenDialog({
+    title,
+    openLabel: "Import",
+    canSelectMany: true,
+    canSelectFolders: isFolder,
+    canSelectFiles: !isFolder,
+  });
 }
 
 export async function askForCdap({ workspaceState, secrets }: vscode.ExtensionContext): Promise<Choice | undefined> {

@@ -2,9 +2,13 @@ import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { IMPORT_PROGRESS_NOTIFICATION, IMPORT_REQUEST } from "../../../server/src/protocol/imports";
 import type { ImportParams, ImportProgress, ImportResult } from "../../../server/src/protocol/imports";
+import { splitId } from "../../../server/src/protocol/view-model/model";
 import type { Extension } from "../context";
 import { asPlainText } from "../emit/messages";
 import { askForCdap, askForEventFiles, bigQueryChoice, type Choice } from "./choices";
+
+const SHOW_JOBS = "Show in Graph";
+const SHOW_LOG = "Show Log";
 
 type Progress = vscode.Progress<{ message: string }>;
 
@@ -39,7 +43,7 @@ export function registerImports(extension: Extension): void {
         const project = await projects.pick(files[0]);
         const choice = project && (await choose(files));
         const result = choice && (await request(project.rootUri, choice));
-        if (result) void announce(result, log);
+        if (result) void announce(result, project.rootUri, log);
         return result;
       } catch (error) {
         const message = error instanceof Error ? error.message : String(error);
@@ -59,8 +63,24 @@ export function registerImports(extension: Extension): void {
   );
 }
 
-async function announce({ summary, skipped }: ImportResult, log: vscode.LogOutputChannel): Promise<void> {
+async function announce(
+  { summary, skipped, jobs }: ImportResult,
+  uri: string,
+  log: vscode.LogOutputChannel,
+): Promise<void> {
   log.info(`[import] ${summary}`);
-  if (skipped === 0) await vscode.window.showInformationMessage(summary);
-  else if (await vscode.window.showWarningMessage(`${summary} Skipped: ${skipped}.`, "Show Log")) log.show();
+  const buttons = jobs.length > 0 ? [SHOW_JOBS] : [];
+  const answer = await (skipped === 0
+    ? vscode.window.showInformationMessage(summary, ...buttons)
+    : vscode.window.showWarningMessage(`${summary} Skipped: ${skipped}.`, ...buttons, SHOW_LOG));
+  if (answer === SHOW_LOG) log.show();
+  const action = answer === SHOW_JOBS ? await pickJob(jobs) : undefined;
+  if (action !== undefined) await vscode.commands.executeCommand("sqlxLineage.showGraph", { uri, action });
+}
+
+async function pickJob(jobs: readonly string[]): Promise<string | undefined> {
+  if (jobs.length === 1) return jobs[0];
+  const items = jobs.map((id) => ({ id, label: splitId(id).name, description: splitId(id).dataset }));
+  return (await vscode.window.showQuickPick(items, { title: "Which of the imported jobs?", matchOnDescription: true }))
+    ?.id;
 }

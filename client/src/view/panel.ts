@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import type { ChangesParams } from "../../../server/src/protocol/changes";
-import { VIEW_EXPORT, VIEW_QUERY, type FromPage, type ToPage } from "../../../server/src/protocol/view";
+import { VIEW_EXPORT, VIEW_QUERY, type Focus, type FromPage, type ToPage } from "../../../server/src/protocol/view";
 import type { Extension } from "../context";
+import { markDone } from "../walkthrough/progress";
 import type { EditorFollower } from "./editor-follower";
 import { changesRequests, LiveChanges } from "./live-changes";
 import { pageHtml } from "./page";
@@ -125,10 +126,10 @@ export class GraphPanel implements vscode.WebviewPanelSerializer, vscode.Disposa
       case "open":
         return this.follower.open(message.project, message.place, message.stay, this.panel?.viewColumn);
       case "emit":
-        return vscode.commands.executeCommand(
-          message.action === undefined ? "sqlxLineage.emit" : "sqlxLineage.emitAction",
-          { uri: message.project, action: message.action },
-        );
+        return vscode.commands.executeCommand("sqlxLineage.emitAction", {
+          uri: message.project,
+          action: message.action,
+        });
       case "export":
         return saveExport(message.uri, message.name, async () =>
           Buffer.from(await this.extension.client.sendRequest<string>(VIEW_EXPORT, message)),
@@ -160,7 +161,9 @@ export class GraphPanel implements vscode.WebviewPanelSerializer, vscode.Disposa
   private async answer({ id, uri, query }: FromPage & { type: "query" }): Promise<void> {
     try {
       await this.extension.client.start();
-      this.post({ type: "answer", id, answer: await this.extension.client.sendRequest(VIEW_QUERY, { uri, query }) });
+      const answer = await this.extension.client.sendRequest(VIEW_QUERY, { uri, query });
+      this.post({ type: "answer", id, answer });
+      if (query.kind === "focus" && (answer as Focus).path) markDone("graph");
     } catch (error) {
       this.post({ type: "answer", id, error: messageOf(error) });
     }

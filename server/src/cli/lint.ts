@@ -1,6 +1,6 @@
-import { InvalidArgumentError, Option, type Command } from "commander";
 import { statSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
+import { InvalidArgumentError, Option, type Command } from "commander";
 import { lintGithub } from "../formats/lint-github";
 import { lintJson } from "../formats/lint-json";
 import { reportedDiagnostics } from "../formats/lint-report";
@@ -10,6 +10,7 @@ import { printable } from "../formats/terminal";
 import { findProject } from "../host/discover";
 import { resolveCommit } from "../host/git-revision";
 import type { CompileOptions } from "../project/compiler";
+import { isSamePath } from "../protocol/paths";
 import { isAtLeast, type Severity } from "../rules/diagnostic";
 import { safeFixFor } from "../rules/linter";
 import { UserError } from "../text/errors";
@@ -76,7 +77,7 @@ function placesOf(given: readonly string[]): { root: string; paths?: string[] } 
   const [first = "."] = given;
   const root = findProject(first);
   if (given.length <= 1 && statSync(first).isDirectory()) return { root };
-  const stranger = given.find((path) => findProject(path) !== root);
+  const stranger = given.find((path) => !isSamePath(findProject(path), root));
   if (stranger) throw new UserError(`${first} and ${stranger} are in different projects. Lint one project at a time.`);
   return { root, paths: given.map((path) => stepsOf(relative(root, resolve(path))).join("/")) };
 }

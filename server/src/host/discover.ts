@@ -46,9 +46,14 @@ export function isProjectRoot(folder: string): boolean {
   return SETTINGS_FILES.some((name) => kindOf(join(folder, name)) === "file");
 }
 
-/** Past any symbolic links, so that a project has one root however it is reached. */
+/** Past any symbolic links and in the disk's own letter case, so that a project has one root however it is reached. */
 export function realPathOf(path: string): string {
-  return kindOf(path) ? realpathSync(path) : path;
+  try {
+    return realpathSync.native(path);
+  } catch {
+    // Some of Windows' virtual drives refuse the system's own call.
+    return kindOf(path) ? realpathSync(path) : path;
+  }
 }
 
 function kindOf(path: string): "file" | "folder" | undefined {

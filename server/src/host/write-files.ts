@@ -80,7 +80,8 @@ class Transaction {
 
   private makeFolder(folder: string): void {
     if (fs.existsSync(folder)) return;
-    this.makeFolder(dirname(folder));
+    // A drive that does not exist is its own parent.
+    if (dirname(folder) !== folder) this.makeFolder(dirname(folder));
     if (fs.mkdirSync(folder, { recursive: true })) this.newFolders.push(folder);
   }
 

@@ -1,34 +1,47 @@
 import { resolve } from "node:path";
 import type { Snapshot } from "../analysis/snapshot";
-import { pathWithin } from "../host/paths";
 import { labelOf, type Destination, type Route } from "../openlineage/config/destination";
 import { deliver, type Delivery, type DeliveryHost } from "../openlineage/delivery/deliver";
 import { findUndelivered, resend } from "../openlineage/delivery/resend";
 import type { EmitHost } from "../openlineage/emit-host";
 import { eventsFor } from "../openlineage/events/catalog-form";
-import { optOutMessage } from "../openlineage/opt-out";
+import { refusalOf } from "../openlineage/opt-out";
 import { buildEvents, readEmitConfig, routeFor, type EmitConfig } from "../openlineage/prepare";
 import type { LineageEvent } from "../openlineage/spec";
-import { describeDelivery, describeEvents, describeFailures, describeSkipped, totalOf } from "../openlineage/summary";
+import { describeDelivery, describeEvents, totalOf } from "../openlineage/summary";
 import { GOOGLE_NOTICE } from "../openlineage/transports/google";
 import { isWebUrl, withoutSecrets } from "../project/network";
-import type { EmitParams, EmitPlan, EmitPreview, EmitSecrets, EmitSummary, PlannedDestination } from "../protocol/emit";
+import type {
+  EmitNotice,
+  EmitParams,
+  EmitPlan,
+  EmitPreview,
+  EmitSecrets,
+  EmitSummary,
+  PlannedDestination,
+} from "../protocol/emit";
+import { pathWithin } from "../protocol/paths";
 import { UserError } from "../text/errors";
+import { sortedUnique } from "../text/order";
+import { counted } from "../text/plural";
 import { createEmitHost } from "../workspace/emit-host";
+import { deliveryNotice, describeHeldBack, describeLeftOut, refusalNotice } from "./emit-notices";
 import type { LiveProject } from "./live-project";
 import { diskPathOf } from "./paths";
 
 /** More would make a document that an editor is slow to open. */
 const MAX_PREVIEWED_EVENTS = 1000;
 
+type Log = (line: string) => void;
 type Progress = Pick<DeliveryHost, "cancel" | "onProgress">;
 
 /** The events that a request is about, and where they would go. */
 interface PreparedEmit {
   readonly events: readonly LineageEvent[];
   readonly destinations: readonly PlannedDestination[];
-  readonly skipped?: string;
-  readonly heldBack: boolean;
+  /** Sentences on the actions that have no events: those with a fault, and those with nothing to report. */
+  readonly heldBack?: string;
+  readonly leftOut?: string;
   readonly lines: readonly string[];
   readonly problems: readonly string[];
   send(addSecrets: (destination: Destination) => Destination, host: DeliveryHost): Promise<Delivery[]>;
@@ -38,43 +51,53 @@ interface PreparedEmit {
 export class EditorEmit {
   private constructor(
     private readonly params: EmitParams,
+    private readonly project: LiveProject,
     private readonly snapshot: Snapshot,
     private readonly path: string,
     private readonly host: EmitHost,
   ) {}
 
-  static async open(project: LiveProject, params: EmitParams, log: (line: string) => void): Promise<EditorEmit> {
+  static async open(project: LiveProject, params: EmitParams, log: Log): Promise<EditorEmit> {
     const { snapshot } = await project.fresh();
     const [problem] = snapshot.config.problems;
     if (problem) throw new UserError(`${problem.file} must be mended first: ${problem.message}`);
-    const { root } = project;
-    const folders = [root, diskPathOf(params.workspaceFolder ?? params.uri) ?? root];
-    const host = createEmitHost({ root, folders, print: log, note: (message) => log(`[lineage] ${message}`) });
-    return new EditorEmit(params, snapshot, pathWithin(root, diskPathOf(params.uri) ?? root) ?? "", host);
+    const path = pathWithin(project.root, diskPathOf(params.uri) ?? project.root) ?? "";
+    return new EditorEmit(params, project, snapshot, path, hostFor(project, params, log));
   }
 
   async plan(): Promise<EmitPlan> {
-    const refusal = optOutMessage(this.snapshot.files, this.host.environment);
-    if (refusal) return { skipped: refusal, events: 0, destinations: [] };
-    const { events, destinations, skipped, heldBack } = await this.prepare();
-    const distinct = new Map(destinations.map((destination) => [destination.description, destination]));
+    const refusal = this.refusal("Nothing was sent");
+    if (refusal) return { refusal, events: 0, destinations: [] };
+    const prepared = await this.prepare();
+    const distinct = new Map(prepared.destinations.map((destination) => [destination.description, destination]));
+    const events = prepared.events.length;
     return {
-      ...(events.length === 0 && { skipped, heldBack }),
-      events: events.length,
+      refusal: events === 0 ? this.whyEmpty(prepared) : undefined,
+      events,
       destinations: [...distinct.values()],
     };
   }
 
   async preview(): Promise<EmitPreview> {
-    const { events, skipped, heldBack } = await this.prepare();
-    if (events.length === 0 && heldBack) throw new UserError(skipped);
+    const refusal = this.refusal("Emit would send nothing");
+    const prepared = await this.prepare();
+    const { events, heldBack, leftOut } = prepared;
+    if (events.length === 0) return { json: "[]\n", events: 0, notice: refusal ?? this.whyEmpty(prepared) };
     const shown = events.slice(0, MAX_PREVIEWED_EVENTS);
-    return { json: `${JSON.stringify(shown, undefined, 2)}\n`, shown: shown.length, events: events.length };
+    const cut =
+      shown.length < events.length &&
+      `These are the first ${counted(shown.length, "event")} of ${events.length.toLocaleString("en-US")}.`;
+    const message = [refusal?.message, heldBack, cut, leftOut].filter(Boolean).join(" ");
+    return {
+      json: `${JSON.stringify(shown, undefined, 2)}\n`,
+      events: events.length,
+      notice: message ? { severity: heldBack ? "warning" : "info", ...refusal, message } : undefined,
+    };
   }
 
   async send(confirmed: readonly string[], secrets: EmitSecrets, progress: Progress): Promise<EmitSummary> {
-    const skipped = optOutMessage(this.snapshot.files, this.host.environment);
-    if (skipped) throw new UserError(skipped);
+    const refusal = this.refusal("Nothing was sent");
+    if (refusal) throw new UserError(refusal.message);
     const prepared = await this.prepare();
     if (!prepared.destinations.every(({ description }) => confirmed.includes(description))) {
       throw new UserError("Nothing was sent, because the destination has just changed. Emit again to confirm it.");
@@ -83,16 +106,36 @@ export class EditorEmit {
       ...this.host,
       ...progress,
     });
+    const { heldBack, problems, lines } = prepared;
+    const cancelled = progress.cancel?.aborted ?? false;
     return {
       sent: totalOf(deliveries, "sent"),
       failed: totalOf(deliveries, "undelivered"),
-      skipped: prepared.skipped,
-      heldBack: prepared.heldBack,
-      cancelled: progress.cancel?.aborted ?? false,
-      reasons: [...deliveries.flatMap(describeFailures), ...prepared.problems],
+      notice: deliveryNotice(this.snapshot, deliveries, heldBack ? [heldBack, ...problems] : problems, cancelled),
+      heldBack: heldBack !== undefined,
+      cancelled,
       denied: deliveries.some(({ stoppedBy }) => stoppedBy?.skipReason === "permission_denied"),
-      lines: [...prepared.lines, ...prepared.problems, ...deliveries.flatMap(describeDelivery)],
+      lines: [
+        ...lines,
+        ...problems,
+        ...deliveries.flatMap((delivery) => [
+          ...describeDelivery(delivery),
+          ...(delivery.undeliveredJobs.length > 0 ? [`Not delivered: ${delivery.undeliveredJobs.join(", ")}.`] : []),
+        ]),
+      ],
     };
+  }
+
+  private refusal(outcome: string): EmitNotice | undefined {
+    const { project, snapshot, host } = this;
+    const refusal = refusalOf(snapshot.files, host.environment);
+    return refusal && refusalNotice({ project, snapshot }, refusal, outcome);
+  }
+
+  private whyEmpty({ heldBack, leftOut }: PreparedEmit): EmitNotice {
+    if (this.params.scope === "kept") return { message: "No undelivered events are kept.", severity: "info" };
+    const message = [heldBack, "There are no events to send.", leftOut].filter(Boolean).join(" ");
+    return { message, severity: heldBack ? "error" : "info" };
   }
 
   private prepare(): Promise<PreparedEmit> {
@@ -109,8 +152,8 @@ export class EditorEmit {
     return {
       events: eventsFor(events.sequences, catalog),
       destinations: fullRoute.destinations.map((destination) => plannedOf(destination)),
-      skipped: describeSkipped(events),
-      heldBack: events.heldBack.length > 0,
+      heldBack: describeHeldBack(snapshot, events),
+      leftOut: describeLeftOut(snapshot, events),
       lines: describeEvents(events, catalog),
       problems: [],
       send: (addSecrets, host) =>
@@ -124,7 +167,6 @@ export class EditorEmit {
     return {
       events: batches.flatMap(({ sequences, destination }) => eventsFor(sequences, destination.catalog)),
       destinations: batches.map(({ destination, meantFor }) => plannedOf(destination, meantFor)),
-      heldBack: false,
       lines: [],
       problems,
       send: (addSecrets, host) =>
@@ -138,10 +180,28 @@ export class EditorEmit {
   private selected(): Set<string> | undefined {
     const { scope, action } = this.params;
     if (scope === "project" || scope === "kept") return undefined;
-    const starts = action === undefined ? this.snapshot.actionsIn(this.path).map(({ id }) => id) : [action];
+    const { snapshot } = this;
+    // A file's actions include the assertions of its config, so an action that is named brings them too.
+    const starts =
+      action === undefined
+        ? snapshot.actionsIn(this.path).map(({ id }) => id)
+        : [action, ...snapshot.actions.filter(({ compiled }) => compiled.parent === action).map(({ id }) => id)];
     if (starts.length === 0) throw new UserError(`${this.path || "The open file"} defines no action.`);
-    return new Set(scope === "action" ? starts : this.snapshot.graph.jobs.reach(starts, scope));
+    return new Set(scope === "action" ? starts : snapshot.graph.jobs.reach(starts, scope));
   }
+}
+
+/** Where no destination is set, a resend goes to the addresses that were kept with the events. */
+export async function endpointsOf(project: LiveProject, params: EmitParams, log: Log): Promise<string[]> {
+  const { route } = readEmitConfig(params.settings, hostFor(project, params, log));
+  const destinations =
+    route?.destinations ?? (await findUndelivered(project.root)).batches.map(({ destination }) => destination);
+  return sortedUnique(destinations.filter(({ type }) => type === "http").map(labelOf));
+}
+
+function hostFor({ root }: LiveProject, params: EmitParams, log: Log): EmitHost {
+  const folders = [root, diskPathOf(params.workspaceFolder ?? params.uri) ?? root];
+  return createEmitHost({ root, folders, print: log, note: (message) => log(`[lineage] ${message}`) });
 }
 
 /** Relative paths start at the project, since the user does not choose the server's working folder. */

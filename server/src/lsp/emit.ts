@@ -1,6 +1,13 @@
 import type { CancellationToken } from "vscode-languageserver/node";
 import type { EmitParams, EmitProgress, SendParams } from "../protocol/emit";
-import { PLAN_REQUEST, PREVIEW_REQUEST, PROGRESS_NOTIFICATION, SEND_REQUEST } from "../protocol/emit";
+import {
+  ENDPOINTS_REQUEST,
+  PLAN_REQUEST,
+  PREVIEW_REQUEST,
+  PROGRESS_NOTIFICATION,
+  SEND_REQUEST,
+  WAITING_REQUEST,
+} from "../protocol/emit";
 import type { Registration } from "./context";
 import type { EditorEmit } from "./editor-emit";
 import { trustedProjectAt, withUserErrors } from "./requests";
@@ -8,6 +15,8 @@ import { trustedProjectAt, withUserErrors } from "./requests";
 const PROGRESS_STEPS = 100;
 
 export const registerEmit: Registration = ({ connection, workspace }) => {
+  const log = (line: string): void => connection.console.info(line);
+
   function handle<P extends EmitParams>(
     method: string,
     answer: (emit: EditorEmit, params: P, token: CancellationToken) => Promise<object>,
@@ -15,11 +24,22 @@ export const registerEmit: Registration = ({ connection, workspace }) => {
     const handler = async (params: P, token: CancellationToken): Promise<object> => {
       const { EditorEmit } = await import("./editor-emit");
       const project = trustedProjectAt(workspace, params.uri);
-      return answer(await EditorEmit.open(project, params, (line) => connection.console.info(line)), params, token);
+      return answer(await EditorEmit.open(project, params, log), params, token);
     };
     connection.onRequest(method, withUserErrors(handler));
   }
 
+  connection.onRequest(
+    ENDPOINTS_REQUEST,
+    withUserErrors(async (params: EmitParams) => {
+      const { endpointsOf } = await import("./editor-emit");
+      return endpointsOf(trustedProjectAt(workspace, params.uri), params, log);
+    }),
+  );
+  connection.onRequest(WAITING_REQUEST, async ({ uri }: { uri: string }) => {
+    const project = workspace.locate(uri)?.project;
+    return project ? (await import("../openlineage/delivery/resend")).countWaiting(project.root) : 0;
+  });
   handle(PLAN_REQUEST, (emit) => emit.plan());
   handle(PREVIEW_REQUEST, (emit) => emit.preview());
   handle(SEND_REQUEST, (emit, { confirmed, secrets, progressId }: SendParams, token) => {

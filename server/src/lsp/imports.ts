@@ -12,7 +12,11 @@ export const registerImports: Registration = ({ connection, workspace }) => {
     const { token, proxy } = secrets ?? {};
     const [{ runImport }, { snapshot }] = await Promise.all([import("../workspace/import"), project.fresh()]);
     let skipped = 0;
-    const { summary, written } = await runImport(source, {
+    const {
+      summary,
+      written,
+      jobs = [],
+    } = await runImport(source, {
       root: project.root,
       snapshot,
       token,
@@ -33,7 +37,9 @@ export const registerImports: Registration = ({ connection, workspace }) => {
     // Not every editor watches hidden folders.
     project.files.reread(written);
     project.update();
-    return { summary, skipped };
+    // The graph is asked for the jobs next, and answers from the last analysis.
+    if (jobs.length > 0) await project.fresh();
+    return { summary, skipped, jobs };
   }
 
   connection.onRequest(

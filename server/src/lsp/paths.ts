@@ -1,5 +1,5 @@
 // Between the editor's URIs and a project's relative paths.
-import nodePath from "node:path";
+import { join } from "node:path";
 import { URI } from "vscode-uri";
 
 /** Undefined for anything but a file on disk, such as the old side of a git diff. */
@@ -9,5 +9,5 @@ export function diskPathOf(uri: string): string | undefined {
 }
 
 export function uriOfPath(...parts: string[]): string {
-  return URI.file(nodePath.join(...parts)).toString();
+  return URI.file(join(...parts)).toString();
 }

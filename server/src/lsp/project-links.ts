@@ -1,7 +1,7 @@
 // Links the projects of the editor to each other, unsaved text included, and asks before it runs one from elsewhere.
 import { MessageType, ShowMessageRequest } from "vscode-languageserver/node";
-import { pathWithin } from "../host/paths";
 import { readConfig } from "../project/config";
+import { pathWithin } from "../protocol/paths";
 import { PROJECT_ALLOWED_NOTIFICATION } from "../protocol/status";
 import { breadthFirstIds } from "../text/breadth-first";
 import { getOrCreate } from "../text/maps";

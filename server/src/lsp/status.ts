@@ -1,7 +1,10 @@
 import { inspect, isDeepStrictEqual } from "node:util";
 import type { WorkDoneProgressServerReporter } from "vscode-languageserver/node";
+import type { Snapshot } from "../analysis/snapshot";
+import { FIRST_LINEAGE_CORE } from "../project/settings";
 import { STATUS_NOTIFICATION, type ProjectStatus, type StatusParams } from "../protocol/status";
 import { byCause } from "../rules/causes";
+import { isCoreOlderThan } from "../semantics/core-version";
 import { messageOf } from "../text/errors";
 import type { Registration, ServerContext } from "./context";
 import type { LiveProject } from "./live-project";
@@ -52,8 +55,13 @@ function statusOf(project: LiveProject, state: ProjectStatus["state"], message?:
     actions: snapshot?.actions.length ?? 0,
     errors: counts.error,
     warnings: counts.warning,
-    lineage: snapshot?.settings.lineage ?? "unset",
+    lineage: snapshot ? reportingIn(snapshot) : "unset",
   };
+}
+
+function reportingIn(snapshot: Snapshot): ProjectStatus["lineage"] {
+  const { lineage } = snapshot.settings;
+  return lineage === "enabled" && isCoreOlderThan(snapshot, FIRST_LINEAGE_CORE) ? "old-core" : lineage;
 }
 
 function showFirstCompile({ connection, client }: ServerContext, project: LiveProject): void {

@@ -1,7 +1,10 @@
+import { sampleColumn } from "../features/sample-column";
 import { whyTooLarge } from "../formats/mermaid";
 import { focusAt } from "../formats/view/focus";
 import { SnapshotModel } from "../formats/view/snapshot-model";
 import {
+  SAMPLE_COLUMN,
+  type SampleColumn,
   VIEW_CHANGED,
   VIEW_EXPORT,
   VIEW_FOCUS,
@@ -17,7 +20,8 @@ import { getOrCreate } from "../text/maps";
 import { VIEW_WRITERS } from "../workspace/graph-export";
 import type { Analysis } from "../workspace/project";
 import type { Registration } from "./context";
-import { withUserErrors } from "./requests";
+import { toLocation } from "./convert";
+import { trustedProjectAt, withUserErrors } from "./requests";
 
 /** Answers the graph page and the lineage tree. */
 export const registerView: Registration = ({ connection, workspace, extended }) => {
@@ -56,6 +60,18 @@ export const registerView: Registration = ({ connection, workspace, extended }) 
     const { project, snapshot, file } = document;
     return { project: project.rootUri, ...focusAt(snapshot, file.path, position && file.lines.offsetAt(position)) };
   });
+
+  connection.onRequest(
+    SAMPLE_COLUMN,
+    withUserErrors(async ({ uri }: { uri: string }): Promise<SampleColumn | null> => {
+      const project = trustedProjectAt(workspace, uri);
+      const { snapshot } = await project.fresh();
+      const sample = sampleColumn(snapshot);
+      return sample
+        ? { action: sample.table, column: sample.column, ...toLocation({ project, snapshot }, sample.alias) }
+        : null;
+    }),
+  );
 
   workspace.on("added", (project) => {
     if (extended)

@@ -1,8 +1,8 @@
 import { EventEmitter } from "node:events";
 import { isDeepStrictEqual } from "node:util";
 import { findProjects, projectAtOrAbove, realPathOf } from "../host/discover";
-import { pathWithin } from "../host/paths";
 import type { SourceFile } from "../project/files";
+import { distinctPaths, isSamePath, pathWithin } from "../protocol/paths";
 import { Compilers } from "../workspace/compilers";
 import type { Analysis } from "../workspace/project";
 import type { OpenDocument } from "./edited-files";
@@ -76,11 +76,13 @@ export class Workspace extends EventEmitter<Events> {
 
   /** Brings the list of projects in line with the folders, the open documents and the disk. */
   discover(): void {
+    const known = [...this.byRoot.keys()];
     const inFolders = this.folders.flatMap((folder) => [projectAtOrAbove(folder) ?? [], findProjects(folder)].flat());
-    const unasked = [...new Set(inFolders)].filter(
+    const unasked = distinctPaths(inFolders, known).filter(
       (root, index) => index < MAX_PROJECTS_LOADED_UNASKED || this.byRoot.has(root),
     );
-    const asked = [...unasked, ...[...this.documents.keys()].flatMap((uri) => rootOfDocument(uri) ?? [])];
+    const ofDocuments = [...this.documents.keys()].flatMap((uri) => rootOfDocument(uri) ?? []);
+    const asked = distinctPaths([...unasked, ...ofDocuments], known);
     const loaded = new Set(asked.map(realPathOf));
     const wanted = new Set([...asked, ...this.linkedRoots.filter((root) => !loaded.has(root))]);
     for (const project of this.projects) if (!wanted.has(project.root)) this.remove(project);
@@ -104,7 +106,7 @@ export class Workspace extends EventEmitter<Events> {
     const isNew = !this.documents.has(document.uri);
     this.documents.set(document.uri, document);
     const root = isNew ? rootOfDocument(document.uri) : undefined;
-    if (root !== undefined && !this.byRoot.has(root)) this.add(root);
+    if (root !== undefined && !this.projects.some((project) => isSamePath(project.root, root))) this.add(root);
     const place = this.locate(document.uri);
     if (!place) return;
     place.project.files.edit(place.path, document);

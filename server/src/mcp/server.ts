@@ -1,13 +1,13 @@
 // The Model Context Protocol shell: each tool is a question to the warm project, and none writes or sends anything.
+import { resolve } from "node:path";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import { resolve } from "node:path";
 import * as z from "zod";
 import { name, version } from "../../../package.json";
 import { realPathOf } from "../host/discover";
-import { pathWithin } from "../host/paths";
 import type { CompileOptions } from "../project/compiler";
+import { pathWithin } from "../protocol/paths";
 import { UserError } from "../text/errors";
 import { Project } from "../workspace/project";
 import { WarmProject } from "../workspace/warm-project";

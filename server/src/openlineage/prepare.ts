@@ -2,10 +2,12 @@
 import { Pacer } from "../analysis/pacer";
 import type { Snapshot } from "../analysis/snapshot";
 import { UserError } from "../text/errors";
+import { addTo } from "../text/maps";
 import { chooseRoute, type RouteChoice } from "./config/choose-route";
 import { readClientConfig, type ClientConfig } from "./config/client-config";
 import type { Route } from "./config/destination";
 import { parentFrom } from "./config/parent";
+import type { EmitHost } from "./emit-host";
 import { EventBuilder } from "./events/builder";
 import { failedFiles, heldBackActions, settingsFaults } from "./events/held-back";
 import { linksOf, ownJobs } from "./events/links";
@@ -14,7 +16,6 @@ import { staticEvents } from "./events/static-events";
 import type { Invocation } from "./invocation/load";
 import { invocationEvents } from "./invocation/run-events";
 import type { Sequence } from "./spec";
-import type { EmitHost } from "./emit-host";
 
 const NO_PROJECT =
   "No default project is set, so a catalog cannot match the tables that name none. Set one, or give --default-database.";
@@ -35,8 +36,8 @@ export interface EventRequest extends EventOptions {
 
 export interface Events {
   readonly sequences: readonly Sequence[];
-  /** How many jobs have no events, by what they are. */
-  readonly skippedKinds: ReadonlyMap<string, number>;
+  /** The ids of the jobs that have no events, by what they are. */
+  readonly skippedKinds: ReadonlyMap<string, readonly string[]>;
   readonly withGaps: number;
   /** What has no events because of a fault: an action, a file, or the whole project. */
   readonly heldBack: readonly { readonly name: string; readonly cause: string }[];
@@ -87,7 +88,7 @@ export async function buildEvents(
     ? invocationEvents(builder, request.invocation)
     : staticEvents(builder, host.clock.now());
   const sequences: Sequence[] = [];
-  const skippedKinds = new Map<string, number>();
+  const skippedKinds = new Map<string, string[]>();
   const heldBack = (request.selected ? [] : failedFiles(snapshot)).map(({ file, message }) => ({
     name: file,
     cause: message,
@@ -98,7 +99,7 @@ export async function buildEvents(
     const links = config.isFiltered(job.id) ? "filtered job" : linksOf(snapshot, job, request);
     const events = typeof links === "string" ? links : source.eventsOf(job, links);
     const cause = causes.get(job.id);
-    if (typeof events === "string") skippedKinds.set(events, (skippedKinds.get(events) ?? 0) + 1);
+    if (typeof events === "string") addTo(skippedKinds, events, job.id);
     else if (cause !== undefined) heldBack.push({ name: job.id, cause });
     else {
       sequences.push(events);

@@ -120,6 +120,11 @@ export function isParentRun([event]: Sequence): boolean {
   return (event?.job.facets?.jobType as { jobType?: string } | undefined)?.jobType === PARENT_JOB_TYPE;
 }
 
+/** The names of the jobs that have events here, apart from the parent. */
+export function jobNamesIn(sequences: readonly Sequence[]): string[] {
+  return sequences.flatMap((sequence) => (isParentRun(sequence) ? [] : (sequence[0]?.job.name ?? [])));
+}
+
 export function jobKeyOf([event]: Sequence): string {
   return JSON.stringify([event?.job.namespace, event?.job.name]);
 }

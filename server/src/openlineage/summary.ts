@@ -4,12 +4,11 @@ import { counted } from "../text/plural";
 import type { Catalog } from "./config/catalog";
 import type { Delivery } from "./delivery/deliver";
 import { OUTBOX } from "./delivery/outbox";
-import type { Events } from "./prepare";
 import { sequencesFor } from "./events/catalog-form";
+import type { Events } from "./prepare";
 import { countEvents, isParentRun } from "./spec";
 
 const MAX_REASONS = 5;
-const MAX_NAMES = 3;
 
 export function describeEvents(events: Events, catalog?: Catalog): string[] {
   const { sequences, withGaps, heldBack } = events;
@@ -22,17 +21,8 @@ export function describeEvents(events: Events, catalog?: Catalog): string[] {
   ].flat();
 }
 
-/** Short enough for a notification. */
-export function describeSkipped(events: Events): string | undefined {
-  const [first] = events.heldBack;
-  const all = [...new Set(events.heldBack.map(({ name }) => name))];
-  const names = all.slice(0, MAX_NAMES).join(", ") + (all.length > MAX_NAMES ? " and others" : "");
-  const held = first ? `Held back ${names}: ${all.length > 1 ? "they have faults." : first.cause}` : [];
-  return [held, describeSkippedKinds(events)].flat().join(" ") || undefined;
-}
-
 function describeSkippedKinds({ skippedKinds }: Events): string[] {
-  const kinds = [...skippedKinds].sort(([a], [b]) => compareText(a, b)).map(([kind, count]) => counted(count, kind));
+  const kinds = [...skippedKinds].sort(([a], [b]) => compareText(a, b)).map(([kind, ids]) => counted(ids.length, kind));
   return kinds.length > 0 ? [`Skipped, with nothing to report: ${kinds.join(", ")}.`] : [];
 }
 
@@ -48,7 +38,7 @@ export function describeDelivery(delivery: Delivery): string[] {
   ];
 }
 
-export function describeFailures({ failures, stoppedBy }: Delivery): string[] {
+function describeFailures({ failures, stoppedBy }: Delivery): string[] {
   const reasons = [...failures].sort(([, a], [, b]) => b - a);
   const lines = reasons
     .slice(0, MAX_REASONS)

@@ -6,6 +6,10 @@ export const PLAN_REQUEST = "sqlxLineage/emit/plan";
 export const PREVIEW_REQUEST = "sqlxLineage/emit/preview";
 /** Client to server: `SendParams`, answered by `EmitSummary`, also when it is cancelled. */
 export const SEND_REQUEST = "sqlxLineage/emit/send";
+/** Client to server: `EmitParams`, answered by the URLs that a key can belong to, whatever state the project is in. */
+export const ENDPOINTS_REQUEST = "sqlxLineage/emit/endpoints";
+/** Client to server: the `uri` of a project, answered by how many events wait to be resent. */
+export const WAITING_REQUEST = "sqlxLineage/emit/waiting";
 /** Server to client: `EmitProgress`. */
 export const PROGRESS_NOTIFICATION = "sqlxLineage/emit/progress";
 
@@ -43,11 +47,17 @@ export interface EmitSettings {
   readonly jobEvents?: boolean;
 }
 
+/** What the user is told. */
+export interface EmitNotice {
+  readonly message: string;
+  readonly severity: "info" | "warning" | "error";
+  /** The setting that stands in the way. Its line counts from 0. */
+  readonly setting?: { readonly uri: string; readonly line: number };
+}
+
 export interface EmitPlan {
   /** Why nothing will be sent. */
-  readonly skipped?: string;
-  /** The reason is a fault in the project. */
-  readonly heldBack?: boolean;
+  readonly refusal?: EmitNotice;
   readonly events: number;
   /** Empty when nothing names a destination. */
   readonly destinations: readonly PlannedDestination[];
@@ -90,21 +100,19 @@ export interface EmitProgress {
 export interface EmitPreview {
   /** An array of events. */
   readonly json: string;
-  readonly shown: number;
   readonly events: number;
+  /** What the events leave out, and whether an emit would refuse to send them. */
+  readonly notice?: EmitNotice;
 }
 
 export interface EmitSummary {
   /** Events. */
   readonly sent: number;
   readonly failed: number;
-  /** A sentence on the actions that have no events. */
-  readonly skipped?: string;
-  /** Some have none because of a fault. */
+  readonly notice: EmitNotice;
+  /** Some actions have no events because of a fault. */
   readonly heldBack: boolean;
   readonly cancelled: boolean;
-  /** Why events failed, with remedies. */
-  readonly reasons: readonly string[];
   /** A server refused the credentials. */
   readonly denied: boolean;
   /** The whole account, for the log. */

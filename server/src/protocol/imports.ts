@@ -36,6 +36,8 @@ export interface ImportResult {
   readonly summary: string;
   /** How many lines, jobs or tables were left out. The log names each. */
   readonly skipped: number;
+  /** The jobs that were imported, by their ids in the graph. */
+  readonly jobs: readonly string[];
 }
 
 export interface ImportProgress {

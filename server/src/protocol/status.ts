@@ -27,5 +27,6 @@ export interface ProjectStatus {
   readonly actions: number;
   readonly errors: number;
   readonly warnings: number;
-  readonly lineage: "enabled" | "disabled" | "unset" | "invalid";
+  /** Whether Dataform itself reports lineage. `old-core` is a request that the project's core cannot honour. */
+  readonly lineage: "enabled" | "disabled" | "unset" | "invalid" | "old-core";
 }

@@ -4,6 +4,8 @@ import type { ChangeOverlay } from "./changes";
 export const VIEW_QUERY = "sqlxLineage/view/query";
 export const VIEW_FOCUS = "sqlxLineage/view/target";
 export const VIEW_EXPORT = "sqlxLineage/view/export";
+/** With the `uri` of a project. Gives a `SampleColumn`, or null. */
+export const SAMPLE_COLUMN = "sqlxLineage/view/sample";
 /** Server to client, with the `uri` of a project that has been analysed anew. */
 export const VIEW_CHANGED = "sqlxLineage/view/changed";
 
@@ -256,6 +258,15 @@ export interface CursorFocus {
   readonly project: string;
   readonly action?: string;
   readonly column?: ViewColumnRef;
+}
+
+/** A column to try things on: it has sources, and another action names it. */
+export interface SampleColumn {
+  readonly action: string;
+  readonly column: string;
+  /** Where its action gives it its name. */
+  readonly uri: string;
+  readonly range: Record<"start" | "end", { readonly line: number; readonly character: number }>;
 }
 
 export interface CursorFocusParams {

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { messageOf, UserError } from "../text/errors";
 import { isRecord } from "../text/json";
 import { sortedUniqueBy } from "../text/order";
+import { jobId } from "./ids";
 
 export const IMPORTS_FOLDER = ".sqlx-lineage/imports/";
 const VERSION = 1;
@@ -66,6 +67,11 @@ export type ImportedJob = z.infer<typeof job> & {
 };
 export type ImportedDataset = z.infer<typeof dataset>;
 export type Import = Omit<z.infer<typeof importFile>, "jobs"> & { jobs: ImportedJob[] };
+
+/** Its id in the graph. */
+export function importedJobId(origin: Import["origin"], { namespace, name }: ImportedJob): string {
+  return jobId(origin, `${namespace}/${name}`);
+}
 
 export function importFileOf(origin: Import["origin"]): string {
   return `${IMPORTS_FOLDER}${origin}.json`;

@@ -1,9 +1,17 @@
 // What an import needs to know of the project, and what it leaves there.
-import { importFileOf, jobKey, mergeImports, printImport, tablesOf, type Import } from "../sources/import-file";
+import type { Snapshot } from "../analysis/snapshot";
+import {
+  importedJobId,
+  importFileOf,
+  jobKey,
+  mergeImports,
+  printImport,
+  tablesOf,
+  type Import,
+} from "../sources/import-file";
 import { UserError } from "../text/errors";
 import { sortedUnique } from "../text/order";
 import { counted } from "../text/plural";
-import type { Snapshot } from "../analysis/snapshot";
 
 /** The most that a project's reader takes from one file. */
 const MAX_MEGABYTES = 64;
@@ -12,6 +20,8 @@ export interface StoredImport {
   readonly file: string;
   readonly text: string;
   readonly summary: string;
+  /** The ids in the graph of the jobs that were taken. */
+  readonly jobs: readonly string[];
 }
 
 /** Declarations, and the other BigQuery tables that actions read or write although none defines them. */
@@ -40,7 +50,8 @@ export function storedImport(
   const offered = new Set(others.jobs);
   const taken = { ...merged, jobs: merged.jobs.filter((job) => offered.has(job)) };
   const ownJobs = new Set(found.jobs.filter((job) => !offered.has(job)).map(jobKey));
-  return { file, text, summary: summaryOf(snapshot, taken, ownJobs.size) };
+  const jobs = taken.jobs.map((job) => importedJobId(found.origin, job));
+  return { file, text, jobs, summary: summaryOf(snapshot, taken, ownJobs.size) };
 }
 
 /** The project knows its own jobs better than any event does, and so the schemas that only they reported. */

@@ -33,6 +33,7 @@ export interface ImportRun extends ImportObserver {
 export interface ImportOutcome {
   readonly summary: string;
   readonly written: readonly string[];
+  readonly jobs?: readonly string[];
 }
 
 /** Nothing is written until all has been read, so a failure or a cancellation leaves the project as it was. */
@@ -61,9 +62,11 @@ function store(origin: Import["origin"], found: (earlier?: Import) => Import, ru
   return withLock(root, () => {
     signal?.throwIfAborted();
     const earlier = replace || !existsSync(join(root, path)) ? undefined : readImport(root, path);
-    const { file, text, summary } = storedImport(snapshot, found(earlier), earlier, (message) => run.skipped(message));
+    const { file, text, summary, jobs } = storedImport(snapshot, found(earlier), earlier, (message) =>
+      run.skipped(message),
+    );
     writeProjectFiles(root, [[file, text]]);
-    return { summary, written: [file] };
+    return { summary, jobs, written: [file] };
   });
 }
 

@@ -64,8 +64,9 @@ async function runSuite(page, address, { suite, workspace, extensions, driver })
     ["extensionDevelopmentPath", remote(installedExtension(extensions))],
     ["extensionTestsPath", remote(suite)],
   ];
+  const kind = workspace.endsWith(".code-workspace") ? "workspace" : "folder";
   await page.goto(
-    `http://${address}/?${new URLSearchParams({ folder: workspace, payload: JSON.stringify(payload) })}`,
+    `http://${address}/?${new URLSearchParams({ [kind]: workspace, payload: JSON.stringify(payload) })}`,
     {
       timeout: 120_000,
     },

@@ -1,4 +1,4 @@
-// What the editor tests do to the editor. The workspace is a copy of examples/.
+// What the editor tests do to the editor. Paths start at the workspace's first folder.
 const { request } = require("node:http");
 const { json } = require("node:stream/consumers");
 const { setTimeout: delay } = require("node:timers/promises");
@@ -57,7 +57,7 @@ async function drive(command) {
 }
 
 const LOCATOR_METHODS =
-  "click dblclick hover fill press waitFor isVisible textContent getAttribute count allTextContents";
+  "click dblclick hover fill press waitFor isVisible inputValue textContent getAttribute count allTextContents";
 
 /** A Playwright locator at a distance, such as `inWebview(".card").click()`. */
 const locator = (inWebview) => (selector) =>
@@ -76,6 +76,29 @@ async function notification(text) {
   return selector;
 }
 
+const clickButton = async (text, button) =>
+  locator(false)(`${await notification(text)} .monaco-button:text-is("${button}")`).click();
+
+const choose = (label) => locator(false)(`.quick-input-list .monaco-list-row:has-text("${label}")`).click();
+
+const inputBox = (prompt) => locator(false)(`.quick-input-widget:has-text("${prompt}"):visible .quick-input-box input`);
+
+/** Without a text, it accepts what the box starts with. */
+async function answer(prompt, text) {
+  await inputBox(prompt).waitFor();
+  if (text !== undefined) await inputBox(prompt).fill(text);
+  await drive({ press: "Enter" });
+}
+
+/** In the editor's own file dialog, which fills its box only once it has listed the folder that it starts in. */
+async function chooseFolder(title, { fsPath }) {
+  await locator(false)(`.quick-input-widget:has-text("${title}") .monaco-list-row:has-text("..")`).waitFor();
+  await inputBox(title).fill(fsPath);
+  await locator(false)(".quick-input-widget .quick-input-action .monaco-button:visible").click();
+}
+
+const statusItem = (text) => locator(false)(`.statusbar-item:has-text("${text}")`);
+
 const resize = (width, height) => drive({ viewport: { width, height } });
 
 module.exports = {
@@ -87,6 +110,12 @@ module.exports = {
   diagnosticsOf,
   resetEditor,
   notification,
+  clickButton,
+  choose,
+  chooseFolder,
+  inputBox,
+  answer,
+  statusItem,
   inWindow: locator(false),
   inWebview: locator(true),
   press: (key) => drive({ press: key }),

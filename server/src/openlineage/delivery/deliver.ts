@@ -1,15 +1,15 @@
 // Takes events along a route, and keeps what does not arrive.
 import { messageOf } from "../../text/errors";
 import { labelOf, type Destination, type Route } from "../config/destination";
-import { sequencesFor } from "../events/catalog-form";
-import { countEvents, isParentRun, isStaticAnalysis, jobKeyOf, openRunEnds, type Sequence } from "../spec";
 import type { EmitHost } from "../emit-host";
+import { sequencesFor } from "../events/catalog-form";
+import { countEvents, isParentRun, isStaticAnalysis, jobKeyOf, jobNamesIn, openRunEnds, type Sequence } from "../spec";
 import { createTransport } from "../transports/create";
 import type { SkipReason } from "../transports/transport";
 import { addressOf } from "./address";
 import { withNewRuns } from "./cancelled-runs";
-import { EventSender } from "./sender";
 import { Batch, type BatchFile } from "./outbox";
+import { EventSender } from "./sender";
 import { findOverlaps, markSuperseded, supersede, withAborts } from "./supersede";
 import { SupersededJobs } from "./superseded-jobs";
 
@@ -26,6 +26,8 @@ export interface Delivery {
   /** The events that were dropped, because a newer emit has the lineage of their jobs. */
   readonly superseded: number;
   readonly undelivered: number;
+  /** The names of the jobs that those belong to. */
+  readonly undeliveredJobs: readonly string[];
   /** Why the undelivered events could not be kept. */
   readonly notKept?: string;
   /** Why single events were given up, and how many for each reason. */
@@ -164,6 +166,7 @@ async function finish(
     aborted: aborted.length,
     superseded: countEvents(unsent) - countEvents(current),
     undelivered: countEvents(kept),
+    undeliveredJobs: jobNamesIn(kept),
     notKept: outgoing.notKept,
     failures,
     stoppedBy: stoppedBy && { message: stoppedBy.message, skipReason: stoppedBy.details.skipReason },

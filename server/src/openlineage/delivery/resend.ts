@@ -5,7 +5,7 @@ import { catalogAt } from "../config/catalog";
 import type { RouteChoice } from "../config/choose-route";
 import { labelOf, type Destination, type Route } from "../config/destination";
 import { eventsFor } from "../events/catalog-form";
-import { countEvents, type Sequence } from "../spec";
+import { countEvents, jobNamesIn, type Sequence } from "../spec";
 import { isAddressOf, type Address } from "./address";
 import { redeliver, type Delivery, type DeliveryHost } from "./deliver";
 import { listBatches, readBatch, type BatchFile } from "./outbox";
@@ -52,6 +52,18 @@ export async function findUndelivered(root: string, route?: Route, options: Rese
   return { batches, problems };
 }
 
+/** How many events wait to be resent, wherever to. Those of a damaged batch cannot be, and do not count. */
+export async function countWaiting(root: string): Promise<number> {
+  let count = 0;
+  for (const { file } of listBatches(root).filter(({ isWaiting }) => isWaiting)) {
+    count += await readBatch(file).then(
+      ({ sequences }) => countEvents(sequences),
+      () => 0,
+    );
+  }
+  return count;
+}
+
 export async function resend(batches: readonly UndeliveredBatch[], host: DeliveryHost): Promise<Delivery[]> {
   const deliveries: Delivery[] = [];
   const stopped = new Set<string>();
@@ -68,6 +80,7 @@ export async function resend(batches: readonly UndeliveredBatch[], host: Deliver
         aborted: 0,
         superseded: 0,
         undelivered: countEvents(sequences),
+        undeliveredJobs: jobNamesIn(sequences),
         failures: new Map(),
       });
     } else {
