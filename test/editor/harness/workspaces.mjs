@@ -24,6 +24,11 @@ export const WORKSPACES = {
     return join(home, "empty");
   },
 
+  "linked-projects"(home) {
+    for (const folder of ["examples", "examples-linked"]) cpSync(folder, join(home, folder), { recursive: true });
+    return join(home, "examples-linked");
+  },
+
   async "several-projects"(home) {
     cpSync("examples", join(home, "shop"), { recursive: true });
     for (const [path, text] of Object.entries(LEGACY)) {

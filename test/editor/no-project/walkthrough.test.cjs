@@ -21,7 +21,11 @@ const tick = (id) => inWindow(`${step(id)} .codicon.complete`);
 
 /** Presses the step's button, after seeing that to select the step does not tick it. */
 async function start(id, button) {
-  await run("workbench.action.openWalkthrough", "sqlx-lineage.sqlx-lineage#start");
+  // Just after its start, the editor knows only its own walkthroughs, and opens one of those.
+  await until("the walkthrough", async () => {
+    await run("workbench.action.openWalkthrough", "sqlx-lineage.sqlx-lineage#start");
+    return inWindow(step(id)).isVisible();
+  });
   await inWindow(`${step(id)} .step-title`).click();
   const control = inWindow(`${step(id)}.expanded .monaco-button:has-text("${button}")`);
   await control.waitFor();
