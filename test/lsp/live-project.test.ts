@@ -115,6 +115,20 @@ describe("changes on disk", () => {
     expect(await server.diagnostics("definitions/p.js", isClean)).toEqual([]);
   });
 
+  test.runIf(process.platform === "linux")(
+    "folders that came together are watched, though the client misses them",
+    async () => {
+      const root = writeProject(SHOP);
+      const server = await startServer(root, { capabilities: WATCHING });
+      mkdirSync(join(root, "definitions/new/deep"), { recursive: true });
+      writeFileSync(join(root, "definitions/new/deep/c.sqlx"), view("SELECT nope FROM {a}"));
+      await watch(server, ["definitions/new", CREATED]);
+      await server.diagnostics("definitions/new/deep/c.sqlx", has("unknown-column"));
+      writeFileSync(join(root, "definitions/new/deep/c.sqlx"), view("SELECT id FROM {a}"));
+      expect(await server.diagnostics("definitions/new/deep/c.sqlx", isClean)).toEqual([]);
+    },
+  );
+
   test("for a client that watches nothing, the server does, in new folders too", async () => {
     const root = writeProject(SHOP);
     const server = await startServer(root);

@@ -180,8 +180,8 @@ describe("emitting from the editor", () => {
 
   it("says why which actions failed, and counts what waits until it is resent", async () => {
     let isRefusing = true;
-    const { url } = await startReceiver(({ body }) =>
-      isRefusing && body.job.name.endsWith(".b") ? { status: 422 } : undefined,
+    const { url } = await startReceiver(({ event }) =>
+      isRefusing && event.job.name.endsWith(".b") ? { status: 422 } : undefined,
     );
     const { ask } = await open();
     const send = (scope) => ask(SEND_REQUEST, { scope, settings: { url: `${url}/in` }, confirmed: [`${url}/in`] });

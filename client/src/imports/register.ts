@@ -5,6 +5,7 @@ import type { ImportParams, ImportProgress, ImportResult } from "../../../server
 import { splitId } from "../../../server/src/protocol/view-model/model";
 import type { Extension } from "../context";
 import { asPlainText } from "../emit/messages";
+import { markDone } from "../walkthrough/progress";
 import { askForCdap, askForEventFiles, bigQueryChoice, type Choice } from "./choices";
 
 const SHOW_JOBS = "Show in Graph";
@@ -44,6 +45,7 @@ export function registerImports(extension: Extension): void {
         const choice = project && (await choose(files));
         const result = choice && (await request(project.rootUri, choice));
         if (result) void announce(result, project.rootUri, log);
+        if (result && choice.source.kind === "bigquery" && result.skipped === 0) markDone("schemas");
         return result;
       } catch (error) {
         const message = error instanceof Error ? error.message : String(error);

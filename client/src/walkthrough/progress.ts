@@ -1,5 +1,6 @@
 // A step of the walkthrough ticks when its thing has been done, by whatever route, and not when its button is pressed.
 import * as vscode from "vscode";
+import type { Projects } from "../projects";
 
 /** The ids of package.json. Each step there waits for the context key `sqlxLineage.done.ID`. */
 export function markDone(step: "graph" | "errors" | "schemas" | "emit"): void {
@@ -7,15 +8,18 @@ export function markDone(step: "graph" | "errors" | "schemas" | "emit"): void {
 }
 
 /** Sees to the steps that are done in files. */
-export function watchProgress(): vscode.Disposable {
-  const schemas = vscode.workspace.createFileSystemWatcher("**/.sqlx-lineage/schemas/*.json");
+export function watchProgress(projects: Projects): vscode.Disposable {
+  const schemaCounts = new Map<string, number>();
   const missingColumns = new Map<string, number>();
   const isEditing = (other: vscode.Uri): boolean =>
     vscode.workspace.textDocuments.some(({ uri, isDirty }) => isDirty && uri.toString() !== other.toString());
   return vscode.Disposable.from(
-    schemas,
-    schemas.onDidCreate(() => markDone("schemas")),
-    schemas.onDidChange(() => markDone("schemas")),
+    projects.onDidChange(() => {
+      for (const { rootUri, schemas } of projects.all.filter(({ state }) => state === "ready")) {
+        if (schemas > (schemaCounts.get(rootUri) ?? schemas)) markDone("schemas");
+        schemaCounts.set(rootUri, schemas);
+      }
+    }),
     vscode.languages.onDidChangeDiagnostics(({ uris }) => {
       for (const uri of uris) {
         const count = vscode.languages.getDiagnostics(uri).filter(isMissingColumn).length;

@@ -41,7 +41,7 @@ export function registerWalkthrough({ context, client, projects }: Extension): v
     "walkthrough.selectColumn": selectColumn,
   };
   context.subscriptions.push(
-    watchProgress(),
+    watchProgress(projects),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`sqlxLineage.${name}`, () =>
         run().catch((error: Error) => void vscode.window.showErrorMessage(asPlainText(error.message))),

@@ -10,6 +10,7 @@ import { realPathOf } from "../host/discover";
 import { isProjectFile } from "../host/disk";
 import { FolderWatcher } from "../host/folder-watcher";
 import { DATAFORM_JSON, WORKFLOW_SETTINGS } from "../project/settings";
+import { pathWithin } from "../protocol/paths";
 import { messageOf } from "../text/errors";
 import { addTo } from "../text/maps";
 import type { Registration } from "./context";
@@ -31,10 +32,12 @@ export const registerDiskChanges: Registration = ({ connection, workspace, clien
   );
   /** A root stays watched when its project goes, since a branch switch may bring it back. */
   const roots = new Set<string>();
+  /** On Linux, VS Code never watches folders that were made together with their parent, as by a copy or `mkdir -p`. */
+  const withNewFolders = new Set<string>();
   const watchFolders = (): void => {
     // A client watches only its own folders.
-    const outside = [...roots].filter((root) => !workspace.holds(realPathOf(root)));
-    ownWatcher.watch(clientWatches ? outside : [...roots, ...workspace.folders]);
+    const unseen = [...roots].filter((root) => withNewFolders.has(root) || !workspace.holds(realPathOf(root)));
+    ownWatcher.watch(clientWatches ? unseen : [...roots, ...workspace.folders]);
   };
   const flush = (): void => {
     const events = pending.splice(0);
@@ -42,6 +45,10 @@ export const registerDiskChanges: Registration = ({ connection, workspace, clien
       if (events.some(mayChangeProjects)) {
         watchFolders();
         workspace.discover();
+        const { size } = withNewFolders;
+        if (clientWatches && process.platform === "linux")
+          for (const root of rootsWithNewFolders(workspace, events)) withNewFolders.add(root);
+        if (withNewFolders.size > size) watchFolders();
       }
       applyEvents(workspace, events);
     } catch (error) {
@@ -102,6 +109,15 @@ function applyToProject(project: LiveProject, paths: string[]): void {
   else project.files.reread(files);
   if (own.length < paths.length) project.restartCompiler();
   else project.update(files.length === 1 ? files[0] : undefined);
+}
+
+function rootsWithNewFolders({ projects }: Workspace, events: readonly FileEvent[]): string[] {
+  const folders = events
+    .flatMap(({ uri, type }) => (type === FileChangeType.Created && !isInPackages(uri) ? (diskPathOf(uri) ?? []) : []))
+    .filter(isFolder);
+  return projects
+    .map(({ root }) => root)
+    .filter((root) => folders.some((folder) => (pathWithin(root, folder) ?? pathWithin(folder, root)) !== undefined));
 }
 
 function mayChangeProjects({ uri, type }: FileEvent): boolean {

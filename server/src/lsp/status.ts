@@ -5,6 +5,7 @@ import { FIRST_LINEAGE_CORE } from "../project/settings";
 import { STATUS_NOTIFICATION, type ProjectStatus, type StatusParams } from "../protocol/status";
 import { byCause } from "../rules/causes";
 import { isCoreOlderThan } from "../semantics/core-version";
+import { SCHEMAS_FOLDER } from "../sources/schema-file";
 import { messageOf } from "../text/errors";
 import type { Registration, ServerContext } from "./context";
 import type { LiveProject } from "./live-project";
@@ -55,6 +56,7 @@ function statusOf(project: LiveProject, state: ProjectStatus["state"], message?:
     actions: snapshot?.actions.length ?? 0,
     errors: counts.error,
     warnings: counts.warning,
+    schemas: snapshot?.files.under(SCHEMAS_FOLDER).filter(({ text }) => text !== "").length ?? 0,
     lineage: snapshot ? reportingIn(snapshot) : "unset",
   };
 }

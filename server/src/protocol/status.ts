@@ -27,6 +27,8 @@ export interface ProjectStatus {
   readonly actions: number;
   readonly errors: number;
   readonly warnings: number;
+  /** How many tables have a saved schema. */
+  readonly schemas: number;
   /** Whether Dataform itself reports lineage. `old-core` is a request that the project's core cannot honour. */
   readonly lineage: "enabled" | "disabled" | "unset" | "invalid" | "old-core";
 }
