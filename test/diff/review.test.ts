@@ -151,12 +151,39 @@ describe("before and after", () => {
       "WITH w AS (SELECT a * 2 AS x, b * 3 AS z FROM {t})\nSELECT z AS y FROM w",
       [["3: x AS y", "3: z AS y"]],
     ],
+    [
+      "SELECT a * 2 AS y FROM {t}",
+      "WITH v AS (SELECT a * 3 AS y FROM {t}),\nw AS (SELECT * FROM v)\nSELECT * FROM w",
+      [["2: a * 2 AS y", "2: a * 3 AS y"]],
+    ],
+    [
+      "SELECT a FROM {t}",
+      "WITH v AS (SELECT a, b FROM {t}),\nw AS (SELECT a, b + 1 AS y FROM v)\nSELECT a, y FROM w",
+      [["-", "3: b + 1 AS y"]],
+    ],
     [long(7), long(8), [7, 8].map((n) => `23: … THEN 0 WHEN a = 20 THEN ${n} WHEN a = 21 THEN 0 WHEN …`)].map(
       (part, at) => (at === 2 ? [part] : part),
     ),
   ])("%j | %j", async (before, after, expected) => {
     const { changes } = await diff({ "q.sqlx": view(before) }, { "q.sqlx": view(after) });
     expect(changes.flatMap(({ edits }) => edits.map(told))).toEqual(expected);
+  });
+
+  test.each([
+    ["b > $ ${when(incremental(), `AND a > 1`)}", [["2: WHERE b > 1", "2: WHERE b > 2", undefined]]],
+    [
+      "${when(incremental(), `b > $0`, `b > $`)}",
+      [
+        ["2: WHERE b > 1", "2: WHERE b > 2", "full"],
+        ["2: WHERE b > 10", "2: WHERE b > 20", "incremental"],
+      ],
+    ],
+  ])("an edit that both runs have is told once: %s", async (filter, expected) => {
+    const version = (n) => ({
+      "q.sqlx": sqlx("incremental", `SELECT a FROM {t} WHERE ${filter.replaceAll(/\$(?!{)/g, n)}`),
+    });
+    const { changes } = await diff(version(1), version(2));
+    expect(changes.flatMap(({ edits }) => edits.map((edit) => [...told(edit), edit.run]))).toEqual(expected);
   });
 
   test("of a script's statement, and of one run alone", async () => {
@@ -245,6 +272,22 @@ describe("run only what changed", () => {
   test("a tag needs no run", async () => {
     const found = await review(READERS, { "top.sqlx": view("SELECT b FROM {uses_b}", 'tags: ["x"]') });
     expect([found.entries.length, found.run]).toEqual([1, undefined]);
+  });
+
+  test("an advised full refresh comes before the readers too, which would else keep the old values", async () => {
+    const files = {
+      "inc.sqlx": sqlx("incremental", "SELECT a FROM {t}"),
+      "last.sqlx": sqlx("table", "SELECT a FROM {inc}"),
+    };
+    const found = await review(files, { "t.sqlx": view("SELECT 9 AS a, 2 AS b, 3 AS c") });
+    expect(found.runSteps.map(names)).toEqual(["inc last t"]);
+    expect(found.advisedSteps.map(names)).toEqual(["t", "--full-refresh inc", "last"]);
+  });
+
+  test("what cannot be compared is not said to be computed differently", async () => {
+    const version = (list) => ({ "inc.sqlx": sqlx("incremental", `SELECT ${list} FROM {t}`) });
+    const { fullRefresh } = await diff(version("a, b"), version("a,, b"));
+    expect(fullRefresh.map(({ reason }) => reason)).toEqual([expect.stringContaining("may now be")]);
   });
 
   test("a required full refresh stands apart, after its sources and before its readers", async () => {

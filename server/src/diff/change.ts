@@ -82,6 +82,8 @@ export interface RunPlan {
   readonly actions: readonly string[];
   /** The same actions in the order of running. There are several steps only round a required full refresh. */
   readonly steps: readonly { readonly actions: readonly string[]; readonly fullRefresh: boolean }[];
+  /** Other steps for the same actions, with the advised full refreshes too. Empty where there are none. */
+  readonly advisedSteps: RunPlan["steps"];
   /** How many more would run with all the dependents of the changed actions. */
   readonly spared: number;
 }

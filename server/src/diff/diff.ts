@@ -24,7 +24,7 @@ const NO_DIFF: ProjectDiff = {
   settings: [],
   findings: [],
   fullRefresh: [],
-  plan: { actions: [], steps: [], spared: 0 },
+  plan: { actions: [], steps: [], advisedSteps: [], spared: 0 },
   links: [],
 };
 const NO_TRACE: Trace = { sure: [], possible: [], links: [] };

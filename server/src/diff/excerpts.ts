@@ -21,6 +21,11 @@ export interface Side {
   readonly action: AnalyzedAction;
 }
 
+export interface Compared extends Evidence {
+  /** Equal where the same words are replaced at the same line, whatever stands round them. */
+  readonly editKey: string;
+}
+
 interface Word {
   readonly at: SqlSpan;
   readonly text: string;
@@ -45,7 +50,7 @@ export class Excerpts {
     return keyOf(this.wordsAt(action, at));
   }
 
-  of(before: SqlSpan | undefined, after: SqlSpan | undefined): Evidence {
+  of(before: SqlSpan | undefined, after: SqlSpan | undefined): Compared {
     const [old, now] = [this.wordsAt(this.old.action, before), this.wordsAt(this.now.action, after)];
     const hunks = hunksOf(old, now);
     const edit: Edit = {
@@ -60,10 +65,15 @@ export class Excerpts {
         hunks.map(([, range]) => range),
       ),
     };
-    const causeKeys = hunks.flatMap(([gone, fresh]) =>
-      this.causeOf(old.slice(gone.start, gone.end), now.slice(fresh.start, fresh.end)),
+    const replaced = hunks.map(
+      ([gone, fresh]) => [old.slice(gone.start, gone.end), now.slice(fresh.start, fresh.end)] as const,
     );
-    return { edits: hunks.length > 0 ? [edit] : [], causeKeys };
+    const places = [edit.before, edit.after].map((side) => side && [side.file, side.line]);
+    return {
+      edits: hunks.length > 0 ? [edit] : [],
+      causeKeys: replaced.flatMap(([gone, fresh]) => this.causeOf(gone, fresh)),
+      editKey: JSON.stringify([places, replaced.map((sides) => sides.map(keyOf))]),
+    };
   }
 
   /** The edited line or, where the words come from a file that is as it was, the words themselves. */

@@ -24,15 +24,22 @@ export function fullRefreshes(comparison: Comparison, changes: readonly Change[]
     if (setting !== undefined) return setting === "uniqueKey";
     return !now || !rebuildsAlike(now);
   };
-  const recomputed = new Set(
-    changes
-      .filter(({ kind }) => kind === "modified" || kind === "rows" || kind === "unknown")
-      .filter(altersRebuild)
-      .flatMap(({ action, kind, column, affects }) => [
-        ...(kind !== "modified" || column !== undefined ? [action] : []),
-        ...affects.map((affected) => affected.action),
-      ]),
-  );
+  const reachedBy = (...kinds: Change["kind"][]): Set<string> =>
+    new Set(
+      changes
+        .filter(({ kind }) => kinds.includes(kind))
+        .filter(altersRebuild)
+        .flatMap(({ action, kind, column, affects }) => [
+          ...(kind !== "modified" || column !== undefined ? [action] : []),
+          ...affects.map((affected) => affected.action),
+        ]),
+    );
+  const [recomputed, inDoubt] = [reachedBy("modified", "rows"), reachedBy("unknown")];
+  const valueVerdicts = (id: string): Verdict[] => {
+    if (!recomputed.has(id) && !inDoubt.has(id)) return [];
+    const are = recomputed.has(id) ? "are now" : "may now be";
+    return [advised(`Its values or rows ${are} computed differently, and old rows keep the old ones.`)];
+  };
   return comparison.after.actions.flatMap((now) => {
     // A table under a new name is built from nothing anyway.
     const old = comparison.before.action(now.id);
@@ -41,9 +48,7 @@ export function fullRefreshes(comparison: Comparison, changes: readonly Change[]
       ...schemaVerdicts(now, comparison),
       ...typeVerdicts(old, now),
       ...layoutVerdicts(old, now),
-      ...(recomputed.has(now.id)
-        ? [advised("Its values or rows are now computed differently, and old rows keep the old ones.")]
-        : []),
+      ...valueVerdicts(now.id),
     ];
     if (verdicts.length === 0) return [];
     const need = verdicts.some((verdict) => verdict.need === "required") ? "required" : "advised";

@@ -21,9 +21,13 @@ export function planRun(after: Snapshot, changes: readonly Change[], refreshes: 
     .flatMap(({ id }) => (after.action(id)?.compiled.type === "assertion" && runs(id) ? id : []));
   const actions = new Set([...rebuilt, ...assertions]);
   const dependents = [...breadthFirstIds(changed, (id) => jobs.dependentsOf(id).map((job) => job.id))];
+  const advised = refreshes.flatMap((each) =>
+    each.need === "advised" && !each.protected && actions.has(each.action) ? each.action : [],
+  );
   return {
     actions: [...actions].sort(),
     steps: stepsOf(after, actions, required),
+    advisedSteps: advised.length > 0 ? stepsOf(after, actions, new Set([...required, ...advised])) : [],
     spared: dependents.filter(({ node }) => runs(node) && !actions.has(node)).length,
   };
 }

@@ -1,4 +1,5 @@
 // Finds the expressions, clauses and statements whose editing made a difference.
+import { sameName } from "../graph/column-path";
 import type { Step } from "../resolve/detail";
 import type { SqlSpan } from "../resolve/resolution";
 import { lastStepsOf } from "../semantics/edge-expressions";
@@ -7,7 +8,7 @@ import { getOrCreate, groupBy } from "../text/maps";
 import { memoizeWithin } from "../text/memoize";
 import { encloses } from "../text/span";
 import type { Edit, Evidence, LocalDifference } from "./change";
-import type { Excerpts } from "./excerpts";
+import type { Compared, Excerpts } from "./excerpts";
 import { stepsBehind, type Meaning } from "./meaning";
 import { spanKey } from "./sql-index";
 
@@ -23,11 +24,13 @@ interface Candidate {
   readonly role: string;
   /** It means nothing but the steps inside it. */
   readonly isWrapper?: boolean;
+  /** A bare star or column, which only hands a value on. */
+  readonly passesOn?: boolean;
 }
 
 export class SqlEdits {
   private readonly runs: readonly Run[];
-  private readonly byPair = new Map<string, Evidence>();
+  private readonly byPair = new Map<string, Compared>();
   private readonly wholeTexts = new Map<Run, Both<string>>();
   private readonly candidates = new Map<Step, Candidate>();
 
@@ -148,25 +151,25 @@ export class SqlEdits {
     const node = index.nodeAt(at);
     const clause = node?.kind === "condition" ? node.keyword : (node?.kind ?? "");
     const isWrapper = node?.kind === "from_item" || node?.kind === "subquery" || node?.kind === "query";
-    return {
-      at,
-      text: this.excerpts.keyOf(action, at),
-      role: name ? `value ${name.toLowerCase()}` : clause,
-      isWrapper,
-    };
+    const text = this.excerpts.keyOf(action, at);
+    const last = /^(?:\S+ \. )*(\S+)$/.exec(text)?.[1]?.replaceAll("`", "");
+    const passesOn = last !== undefined && (last === "*" || sameName(last, name ?? ""));
+    return { at, text, role: name ? `value ${name.toLowerCase()}` : clause, isWrapper, passesOn };
   }
 
   private inEachRun(editedIn: (run: Run) => Both<readonly Candidate[]>): Evidence {
     const found = this.runs.flatMap((run) =>
-      paired(editedIn(run)).map(([old, now]) => {
+      telling(paired(editedIn(run))).map(([old, now]) => {
         const key = [old, now].map((each) => each && spanKey(each.at.piece, each.at)).join();
         return { run, ...getOrCreate(this.byPair, key, () => this.excerpts.of(old?.at, now?.at)) };
       }),
     );
-    const edits = [...groupBy(found, (each) => JSON.stringify(each.edits)).values()].flatMap((alike): Edit[] => {
+    const edits = [...groupBy(found, ({ editKey }) => editKey).values()].flatMap((alike): Edit[] => {
       const [run, ...others] = new Set(alike.map((each) => each.run));
       const isOfOneRun = others.length === 0 && this.runs.length > 1;
-      return (alike[0]?.edits ?? []).map((edit) => (isOfOneRun ? { ...edit, run } : edit));
+      const edits = alike.flatMap((each) => (each.run === run ? each.edits : []));
+      const distinct = new Map(edits.map((edit) => [JSON.stringify(edit), edit]));
+      return [...distinct.values()].map((edit) => (isOfOneRun ? { ...edit, run } : edit));
     });
     return { edits, causeKeys: [...new Set(found.flatMap(({ causeKeys }) => causeKeys))] };
   }
@@ -219,4 +222,10 @@ function paired([old, now]: Both<readonly Candidate[]>): Both<Candidate | undefi
   const areValues = [gone[0], lone?.[1]].every((each) => each?.role.startsWith("value "));
   if (lone && others.length === 0 && gone.length === 1 && areValues) lone[0] = gone.pop();
   return [...pairs, ...gone.map((each): Both<Candidate | undefined> => [each, undefined])];
+}
+
+/** A value that takes a new way gains or loses a star or a bare name at each step. Those would bury the real edit. */
+function telling(pairs: Both<Candidate | undefined>[]): Both<Candidate | undefined>[] {
+  const kept = pairs.filter(([old, now]) => (old && now) ?? !(old ?? now)?.passesOn);
+  return kept.length > 0 ? kept : pairs;
 }

@@ -4,6 +4,7 @@ import { sortedUniqueBy } from "../text/order";
 import { counted } from "../text/plural";
 import { clipped } from "../text/wording";
 import {
+  ADVISED_RUN,
   affectedNames,
   commandsToShow,
   describeChanges,
@@ -127,7 +128,7 @@ function commands(review: Review): string[] {
     "### Run only what changed",
     describeRun(review),
     steps ? block(steps) : "The command is too long for a comment. `sqlx-lineage diff --format run` prints it.",
-    ...(advised ? ["Afterwards, to compute the old rows anew as well:", block([advised])] : []),
+    ...(advised.length > 0 ? [ADVISED_RUN, block(advised)] : []),
   ];
 }
 

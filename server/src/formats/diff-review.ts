@@ -1,6 +1,6 @@
 // A diff as every format tells it: one entry for each cause, the gravest first.
 import type { Snapshot } from "../analysis/snapshot";
-import type { Affected, Change, Edit, FullRefresh, ProjectDiff } from "../diff/change";
+import type { Affected, Change, Edit, FullRefresh, ProjectDiff, RunPlan } from "../diff/change";
 import { joinPath } from "../graph/column-path";
 import type { CompileOptions } from "../project/compiler";
 import { SEVERITIES } from "../rules/diagnostic";
@@ -25,8 +25,8 @@ export interface Review {
   readonly run?: string;
   /** The same in the order of running, with the required full refreshes apart. */
   readonly runSteps: readonly string[];
-  /** For the full refreshes that are only advised. */
-  readonly advisedRun?: string;
+  /** In place of those, for whoever also wants the full refreshes that are only advised. */
+  readonly advisedSteps: readonly string[];
 }
 
 /** The changes that have one cause. In every list, assertions come last. */
@@ -50,6 +50,8 @@ export interface Markup {
   readonly prose: (text: string) => string;
 }
 
+export const ADVISED_RUN = "Or, to compute the old rows anew as well:";
+
 const PLAIN: Markup = { name: String, prose: String };
 const MAX_SENTENCES = 6;
 const MAX_COMMANDS_LENGTH = 5000;
@@ -65,9 +67,8 @@ export function reviewOf(diff: ProjectDiff, { before, after, base, flags }: Vers
   const options = { ...after.config.values.compile, ...flags };
   const command = (ids: readonly string[], fullRefresh?: boolean): string | undefined =>
     ids.length > 0 ? runCommand(ids, options, fullRefresh) : undefined;
-  const advised = diff.fullRefresh
-    .filter((each) => each.need === "advised" && !each.protected)
-    .map(({ action }) => action);
+  const commands = (steps: RunPlan["steps"]): string[] =>
+    steps.flatMap(({ actions, fullRefresh }) => command(actions, fullRefresh) ?? []);
   return {
     diff,
     base,
@@ -84,11 +85,8 @@ export function reviewOf(diff: ProjectDiff, { before, after, base, flags }: Vers
       }))
       .sort((a, b) => compareText(b.need, a.need)),
     run: command(diff.plan.actions),
-    runSteps: diff.plan.steps.flatMap(({ actions, fullRefresh }) => command(actions, fullRefresh) ?? []),
-    advisedRun: command(
-      advised.filter((id) => diff.plan.actions.includes(id)),
-      true,
-    ),
+    runSteps: commands(diff.plan.steps),
+    advisedSteps: commands(diff.plan.advisedSteps),
   };
 }
 
@@ -224,9 +222,11 @@ export function describeRun({ diff: { plan }, runSteps }: Review): string {
 }
 
 /** The commands, unless they would drown the rest of the report. */
-export function commandsToShow({ runSteps, advisedRun }: Review): { steps?: readonly string[]; advised?: string } {
-  if (runSteps.join().length > MAX_COMMANDS_LENGTH) return {};
-  return { steps: runSteps, advised: advisedRun && advisedRun.length <= MAX_COMMANDS_LENGTH ? advisedRun : undefined };
+export function commandsToShow({ runSteps, advisedSteps }: Review): {
+  steps?: readonly string[];
+  advised: readonly string[];
+} {
+  return runSteps.join().length > MAX_COMMANDS_LENGTH ? { advised: [] } : { steps: runSteps, advised: advisedSteps };
 }
 
 export function affectedNames(places: readonly Affected[], nameOf: Namer, limit: number, { name } = PLAIN): string {

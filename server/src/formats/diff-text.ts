@@ -2,6 +2,7 @@
 import type { Edit, Excerpt } from "../diff/change";
 import { counted } from "../text/plural";
 import {
+  ADVISED_RUN,
   affectedNames,
   commandsToShow,
   describeChanges,
@@ -43,13 +44,14 @@ export function diffText(review: Review): string {
   );
   const { steps = ["The command is long. `--format run` prints it."], advised } = commandsToShow(review);
   section(describeRun(review), steps);
-  section("Afterwards, to compute the old rows anew as well:", advised ? [advised] : []);
+  section(ADVISED_RUN, advised);
   return `${[...blocks, [headlineOf(review)]].map((lines) => lines.map(printable).join("\n")).join("\n\n")}\n`;
 }
 
 /** The commands alone, for a shell. An advised full refresh is the user's choice, and so a comment. */
-export function diffCommands({ runSteps, advisedRun }: Review): string {
-  return [...runSteps, ...(advisedRun ? [`# ${advisedRun}`] : [])].map((line) => `${printable(line)}\n`).join("");
+export function diffCommands({ runSteps, advisedSteps }: Review): string {
+  const comments = advisedSteps.length > 0 ? [ADVISED_RUN, ...advisedSteps].map((line) => `# ${line}`) : [];
+  return [...runSteps, ...comments].map((line) => `${printable(line)}\n`).join("");
 }
 
 function headingOf({ actions, changes: [first] }: ReviewEntry, nameOf: Namer): string {
