@@ -161,6 +161,10 @@ describe("the focused view", () => {
     await graph.expectTidy();
     await graph.click(graph.row("hub", "x"));
     expect(await graph.page.locator(".aside-note").innerText()).toMatch(/^Not drawn: at least 4\d\d more tables/);
+    const [note, scene] = await Promise.all(
+      [".aside-note", ".scene"].map((part) => graph.page.locator(part).boundingBox()),
+    );
+    expect(note.y).toBeGreaterThanOrEqual(scene.y + scene.height);
     await graph.expectTidy();
     await graph.click(graph.card("hub").locator(".header"));
     await graph.fill(graph.page.getByLabel("Filter the readers"), "_499");

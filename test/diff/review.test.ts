@@ -186,6 +186,24 @@ describe("before and after", () => {
     expect(changes.flatMap(({ edits }) => edits.map((edit) => [...told(edit), edit.run]))).toEqual(expected);
   });
 
+  test("a DELETE that gets a guard shows no edit of the query", async () => {
+    const version = (statement) => ({
+      "q.sqlx": sqlx("incremental", `SELECT a + 1 AS d FROM {t}\npre_operations { ${statement} }`),
+    });
+    const statement = "DELETE ${self()} WHERE d > 5";
+    const { changes } = await diff(version(statement), version(`\${when(incremental(), \`${statement}\`)}`));
+    const edits = changes.flatMap(({ edits }) => edits.map(({ before, after, run }) => [before?.line, after, run]));
+    expect(new Set(edits.map(String))).toEqual(new Set(["3,,full"]));
+  });
+
+  test("a mended error is a change, though it lay where no output reads", async () => {
+    const version = (name) => ({ "q.sqlx": view(`WITH w AS (SELECT a, ${name} AS z FROM {t}) SELECT a FROM w`) });
+    const { changes, plan } = await diff(version("nope"), version("b"));
+    expect(changes).toMatchObject([{ kind: "modified", note: "An error in it is mended.", breaking: false }]);
+    expect(plan.actions.map(short)).toEqual(["q"]);
+    expect((await diff(version("c"), version("b"))).changes).toEqual([]);
+  });
+
   test("of a script's statement, and of one run alone", async () => {
     const grant = (user) => sqlx("operations", `SELECT 1;\nGRANT \`r\` ON SCHEMA x TO '${user}'`);
     const { changes } = await diff(

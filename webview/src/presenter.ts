@@ -54,6 +54,8 @@ export class Presenter {
 
   showFocus(answer: Focus, state: ViewState, overlay: Overlay | undefined, density: Density, cause: Cause): void {
     const focus = overlay?.appliedTo(answer) ?? answer;
+    // First, since the line takes room from the picture.
+    this.screen.showOmissions(focus.path?.omitted ?? overlay?.omitted ?? 0, focus.path?.leavesPage);
     this.ids = [...new Set([...answer.nodes.map(({ id }) => id), ...(overlay?.nodes ?? [])])];
     const before = cause.kind === "subject" ? undefined : this.last;
     const fallback = { table: state.center ?? before?.cards[0]?.node.id ?? "" };
@@ -75,11 +77,12 @@ export class Presenter {
     const summary = focus.path
       ? `${columnName(state.selected?.column ?? "")} is selected. Its path crosses ${counted(lit, "table")}.`
       : `${overlay?.source.title ?? `Lineage of ${splitId(state.center ?? "").name}`}: ${counted(picture.cards.length, "card")}.`;
-    this.screen.summarize(summary, focus.path?.omitted ?? overlay?.omitted ?? 0, focus.path?.leavesPage);
+    this.screen.summarize(summary);
   }
 
   showOverview(answer: Overview, state: ViewState, cause: Cause): void {
     const { scene } = this.screen;
+    this.screen.showOmissions(0);
     const overview = filtered(answer, state.filters);
     this.ids = overview.nodes.map(({ id }) => id);
     this.last = undefined;
@@ -103,7 +106,6 @@ export class Presenter {
     });
     this.screen.summarize(
       `Overview: ${counted(overview.nodes.length, "item")} in ${counted(picture.groups.length, "group")}.`,
-      0,
     );
   }
 

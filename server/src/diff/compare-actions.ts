@@ -191,7 +191,12 @@ export class Comparison {
     const rest = compareRest(oldMeaning, newMeaning, findings, now);
     const evidenceOf = ({ kind }: LocalDifference): Evidence =>
       kind === "modified" ? edits.ofStatements() : edits.ofText();
-    return [...findings, ...rest.map((difference) => ({ ...difference, ...evidenceOf(difference) }))];
+    const all = [...findings, ...rest.map((difference) => ({ ...difference, ...evidenceOf(difference) }))];
+    // An error in a part that reaches no output still kept the action from running.
+    const mended = all.length === 0 && now.resolution.problems.length < old.resolution.problems.length;
+    return mended
+      ? [{ kind: "modified", note: "An error in it is mended.", reach: "possible", ...edits.ofText() }]
+      : all;
   }
 
   private compareOutput(old: Version, now: Version, writer: AnalyzedAction): LocalDifference[] {

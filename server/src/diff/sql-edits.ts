@@ -158,7 +158,9 @@ export class SqlEdits {
   }
 
   private inEachRun(editedIn: (run: Run) => Both<readonly Candidate[]>): Evidence {
-    const found = this.runs.flatMap((run) =>
+    // A run whose text is as it was has no edit, though the other run's may shift what its names stand for.
+    const edited = this.runs.filter((run) => this.wholeText(run)[0] !== this.wholeText(run)[1]);
+    const found = (edited.length > 0 ? edited : this.runs).flatMap((run) =>
       telling(paired(editedIn(run))).map(([old, now]) => {
         const key = [old, now].map((each) => each && spanKey(each.at.piece, each.at)).join();
         return { run, ...getOrCreate(this.byPair, key, () => this.excerpts.of(old?.at, now?.at)) };

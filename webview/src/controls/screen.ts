@@ -53,8 +53,8 @@ export class Screen {
       iconButton("plus", "Zoom in", () => scene.camera.zoomBy(ZOOM_STEP)),
       iconButton("fit", "Fit to the window", () => scene.camera.fit(extentOf(scene.picture))),
     );
-    const canvas = html("div", { class: "canvas" }, scene.element, this.remark, this.notice);
-    const main = html("main", {}, html("div", { class: "graph" }, canvas, footer), this.details.element);
+    const canvas = html("div", { class: "canvas" }, scene.element, this.notice);
+    const main = html("main", {}, html("div", { class: "graph" }, canvas, this.remark, footer), this.details.element);
     document.body.append(
       this.toolbar.element,
       this.filters.element,
@@ -91,6 +91,7 @@ export class Screen {
   showNotice(notice: Notice | undefined): void {
     this.notice.hidden = !notice;
     if (!notice) return;
+    this.showOmissions(0);
     this.scene.show(EMPTY_PICTURE);
     fill(this.notice, noticeContent(notice, this.host.inEditor, this.dispatch));
   }
@@ -100,13 +101,16 @@ export class Screen {
   }
 
   /** `omitted` counts the cards that there was no room for. */
-  summarize(summary: string, omitted: number, leavesPage = false): void {
+  showOmissions(omitted: number, leavesPage = false): void {
     this.remark.textContent =
       omitted > 0
         ? `Not drawn: at least ${counted(omitted, "more table")}. The + handles lead further.`
         : leavesPage
           ? "The path goes on beyond this page."
           : "";
+  }
+
+  summarize(summary: string): void {
     if (this.announcement.textContent !== summary) this.announcement.textContent = summary;
   }
 }
