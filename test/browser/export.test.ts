@@ -45,7 +45,7 @@ describe("the HTML export", () => {
     const graph = await openExport(SHOP, `action=${id("clean")}`, "--select", "clean");
     const details = () => graph.page.locator(".details .body").innerText();
     expect(await graph.page.locator(".partial").innerText()).toBe(
-      "This page is partial: it holds 1 of the project's 10 cards.",
+      "This page is partial: it lacks 9 of the project's 10 cards.",
     );
     await graph.click(graph.row("clean", "amount"));
     expect(await details()).toMatch(/2 sources are not on this page[^]*1 use is not on this page/);

@@ -196,6 +196,14 @@ describe("before and after", () => {
     expect(new Set(edits.map(String))).toEqual(new Set(["3,,full"]));
   });
 
+  test("an error that only the base has is called the base's", async () => {
+    const [bad, good] = ["a,, b", "a, b"].map((list) => ({ "q.sqlx": view(`SELECT ${list} FROM {t}`) }));
+    expect((await diff(bad, good)).changes[0].note).toMatch(
+      /^It cannot be compared with the base, which has an error: /,
+    );
+    expect((await diff(good, bad)).changes[0].note).toMatch(/^It cannot be compared: /);
+  });
+
   test("a mended error is a change, though it lay where no output reads", async () => {
     const version = (name) => ({ "q.sqlx": view(`WITH w AS (SELECT a, ${name} AS z FROM {t}) SELECT a FROM w`) });
     const { changes, plan } = await diff(version("nope"), version("b"));

@@ -41,6 +41,15 @@ describe("writing a file", () => {
     });
   }
 
+  it("goes on from `ref` to the actions", async () => {
+    const { document } = await write('config { type: "view" }\nSELECT * FROM ${r$0}');
+    await run("type", { text: "e" });
+    await inWindow('.suggest-widget .monaco-list-row.focused:has-text("ref")').waitFor();
+    await press("Tab");
+    await suggestion("fct_orders").click();
+    await until("the ref", () => document.getText().endsWith('${ref("fct_orders")}'));
+  });
+
   it("shows the parameters of a function", async () => {
     await write('config { type: "view" }\nSELECT DATE_TRUNC(ordered_on, $0) FROM ${ref("fct_orders")}');
     await run("editor.action.triggerParameterHints");

@@ -47,7 +47,7 @@ export class Comparison {
     for (const now of after.actionsInOrder) {
       const old = before.action(now.id) ?? this.formerSelf(now, gone);
       if (!old) {
-        this.differences.push({ action: now.id, ...(doubtOfAbsence(now, before) ?? { kind: "added" }) });
+        this.differences.push({ action: now.id, ...(doubtOfAbsence(now, before, true) ?? { kind: "added" }) });
         continue;
       }
       if (gone.delete(old)) {
@@ -58,7 +58,7 @@ export class Comparison {
     }
     for (const old of gone) {
       const removed = { kind: "removed", ...(this.isLostCheck(old) && LOST_CHECK) } as const;
-      this.differences.push({ action: old.id, ...(doubtOfAbsence(old, after) ?? removed) });
+      this.differences.push({ action: old.id, ...(doubtOfAbsence(old, after, false) ?? removed) });
     }
   }
 
@@ -117,7 +117,7 @@ export class Comparison {
     if (fault === undefined) this.compareContent(sides, isEdited).forEach(report);
     else if (isEdited || faultOf(old) !== faultOf(now)) {
       const evidence = old.compiled.failure || now.compiled.failure ? {} : this.readBoth(sides).edits.ofText();
-      report({ kind: "unknown", note: `It cannot be compared: ${fault}`, ...evidence });
+      report({ kind: "unknown", note: incomparable(fault, faultOf(now) === undefined), ...evidence });
     }
     // An action that does not compile stands in with a config that may not be its own.
     if (old.compiled.failure?.reason === "compile" || now.compiled.failure?.reason === "compile") return;
@@ -241,14 +241,20 @@ function faultOf({ compiled, resolution }: AnalyzedAction): string | undefined {
   return (compiled.failure ?? resolution.gaps.find(({ reason }) => reason === "syntax" || reason === "limit"))?.message;
 }
 
+/** A reviewer must not take an error that the branch mends for one that it has. */
+function incomparable(fault: string, isOfBase: boolean): string {
+  return `It cannot be compared${isOfBase ? " with the base, which has an error" : ""}: ${fault}`;
+}
+
 /** An action is not known to be absent from a version in which its file does not compile. */
 function doubtOfAbsence(
   { file, compiled: { nested } }: AnalyzedAction,
   { compiled }: Snapshot,
+  isBase: boolean,
 ): LocalDifference | undefined {
   const problem = compiled.problems.find((each) => each.file === file.path && each.kind !== "ignored_key");
   return (compiled.mayLackActions || nested) && problem
-    ? { kind: "unknown", note: `It cannot be compared: ${problem.message}` }
+    ? { kind: "unknown", note: incomparable(problem.message, isBase) }
     : undefined;
 }
 

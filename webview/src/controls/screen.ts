@@ -85,7 +85,7 @@ export class Screen {
   showExtent(partial: ProjectFacts["partial"]): void {
     this.extent.hidden = !partial;
     if (partial)
-      this.extent.textContent = `This page is partial: it holds ${count(partial.held)} of the project's ${counted(partial.all, "card")}.`;
+      this.extent.textContent = `This page is partial: it lacks ${count(partial.all - partial.held)} of the project's ${counted(partial.all, "card")}.`;
   }
 
   showNotice(notice: Notice | undefined): void {
