@@ -106,7 +106,7 @@ export class AnalysisPass {
       const position = outline.order[turn] as number;
       const before = this.actions[position] as AnalyzedAction;
       pass.turn = turn;
-      const after = pass.settle(position, cache.get(cacheKey(before.compiled)), cache);
+      const after = pass.settle(position, cache.get(cacheKey(before.compiled)) ?? before, cache);
       if (!keepsOutline(before, after)) return undefined;
       if (after.schema !== before.schema) for (const reader of outline.turnsLookingUp(after.id)) stale.add(reader);
       if (pacer.due) await pacer.pause();

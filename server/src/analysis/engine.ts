@@ -1,10 +1,12 @@
 import type { JobIndex } from "../graph/job-index";
-import type { CompiledProject, CompileOptions, Compiler } from "../project/compiler";
+import type { CompiledAction } from "../project/action";
+import type { CompileCall, CompiledProject, CompileOptions, Compiler } from "../project/compiler";
 import { readConfig } from "../project/config";
 import type { LinkedProject, ProjectFiles } from "../project/files";
 import { readSettings, yamlOf } from "../project/settings";
 import { AnalysisPass } from "./analysis-pass";
 import type { AnalyzedAction } from "./analyzed-action";
+import { HeadStart } from "./head-start";
 import { ProjectJoiner } from "./linked-actions";
 import { Pacer } from "./pacer";
 import { Snapshot } from "./snapshot";
@@ -18,11 +20,7 @@ const NOT_COMPILED: CompiledProject = {
   defaults: {},
 };
 
-export interface AnalyzeOptions {
-  readonly signal?: AbortSignal;
-  /** Evaluate every file again, even those that did not change. */
-  readonly full?: boolean;
-}
+export type AnalyzeOptions = Pick<CompileCall, "signal" | "full">;
 
 /** Turns one project's files into snapshots, redoing only what a change invalidates. One call at a time. */
 export class Engine {
@@ -41,8 +39,8 @@ export class Engine {
 
   async analyze(files: ProjectFiles, { signal, full }: AnalyzeOptions = {}): Promise<Snapshot> {
     const [compiled, ...linked] = await Promise.all([
-      this.compiler?.compile(files, optionsFor(files, this.flags), full ? "full" : undefined),
-      ...files.linked.map(async (link) => ({ link, compiled: await this.compileLinked(link, files) })),
+      this.compile(files, { signal, full }),
+      ...files.linked.map(async (link) => ({ link, compiled: await this.compileLinked(link, files, signal) })),
     ]);
     signal?.throwIfAborted();
     const project = this.joiner.join(files, compiled ?? NOT_COMPILED, compiled ? linked : []);
@@ -52,14 +50,58 @@ export class Engine {
     return new Snapshot(this.last, compiled !== undefined, this.newest);
   }
 
+  /**
+   * `base` with the new text of one SQLX file and none of the other changes, whose compile may take long. Gives nothing
+   * unless that file compiles to the same actions as before, without a fault: one might be due to what is left out.
+   */
+  async preview(
+    base: Snapshot,
+    files: ProjectFiles,
+    path: string,
+    signal?: AbortSignal,
+  ): Promise<Snapshot | undefined> {
+    const file = files.get(path);
+    const compiled = file && (await this.compiler?.compileOnly(path, files, optionsFor(files, this.flags)));
+    if (!compiled) return undefined;
+    const isInFile = (each: { file: string }): boolean => each.file === path;
+    const edited = new Map(compiled.actions.filter(isInFile).map((action) => [action.id, action]));
+    const before = base.actionsIn(path).map((action) => action.compiled);
+    const hasFault =
+      [...compiled.problems, ...base.compiled.problems].some(isInFile) ||
+      [...edited.values(), ...before].some(({ failure }) => failure);
+    if (hasFault || edited.size !== before.length || !before.every(({ id }) => edited.has(id))) return undefined;
+    const change = (action: CompiledAction): CompiledAction => (isInFile(action) && edited.get(action.id)) || action;
+    return base.withEdit(file, change, new Pacer(signal));
+  }
+
+  private async compile(files: ProjectFiles, call: AnalyzeOptions): Promise<CompiledProject | undefined> {
+    const headStart = new HeadStart();
+    const onProgress = (soFar: () => CompiledProject): void =>
+      headStart.offer((pacer) => AnalysisPass.run(files, this.joiner.join(files, soFar(), []), this.cache, pacer));
+    try {
+      // A pass over some of the actions would drop the earlier results of the others.
+      const isFirst = this.cache.size === 0;
+      return await this.compiler?.compile(files, optionsFor(files, this.flags), {
+        ...call,
+        ...(isFirst && { onProgress }),
+      });
+    } finally {
+      await headStart.stop();
+    }
+  }
+
   /** With its own options: the flags are meant for the project that was asked for. */
-  private async compileLinked(link: LinkedProject, own: ProjectFiles): Promise<CompiledProject | string> {
+  private async compileLinked(
+    link: LinkedProject,
+    own: ProjectFiles,
+    signal?: AbortSignal,
+  ): Promise<CompiledProject | string> {
     const { files } = link;
     if (typeof files === "string") return files;
     const fault = whyNotLinked(files, own);
     if (fault !== undefined) return fault;
     const options = optionsFor(files, { sourceMaps: this.flags.sourceMaps });
-    return (await this.compilerOf(link)?.compile(files, options)) ?? "Its code may not run.";
+    return (await this.compilerOf(link)?.compile(files, options, { signal })) ?? "Its code may not run.";
   }
 }
 

@@ -5,7 +5,7 @@ import { withShards } from "../graph/wildcards";
 import type { CompiledAction, Target } from "../project/action";
 import { definesTable, type ActionType } from "../project/action";
 import { CONFIG_FILE, readConfig, type ProjectConfig } from "../project/config";
-import type { ProjectFiles } from "../project/files";
+import type { ProjectFiles, SourceFile } from "../project/files";
 import { DATAFORM_JSON, readSettings, WORKFLOW_SETTINGS, type Settings } from "../project/settings";
 import type { Catalog, TableSchema } from "../resolve/catalog";
 import type { Detail, VisibleName } from "../resolve/detail";
@@ -143,9 +143,17 @@ export class Snapshot {
   /** What the project would be if its actions compiled otherwise. Only what that reaches is resolved again. */
   async withCompiled(change: (action: CompiledAction) => CompiledAction): Promise<Snapshot> {
     const cache = new Map(this.allActions.map((action) => [cacheKey(action.compiled), action]));
-    const allActions = this.compiled.allActions.map(change);
-    const project = { ...this.compiled, allActions, actions: allActions.slice(0, this.actions.length) };
-    return new Snapshot(await AnalysisPass.run(this.files, project, cache, new Pacer()), true);
+    return new Snapshot(await AnalysisPass.run(this.files, this.compiledWith(change), cache, new Pacer()), true);
+  }
+
+  /** The same for an edited SQLX file, or nothing if that would mean looking at every action. */
+  async withEdit(
+    file: SourceFile,
+    change: (action: CompiledAction) => CompiledAction,
+    pacer: Pacer,
+  ): Promise<Snapshot | undefined> {
+    const pass = await this.pass.revise(this.files.withFile(file), this.compiledWith(change), new Map(), pacer);
+    return pass && new Snapshot(pass, true, this.newest);
   }
 
   /** The action whose table this is. An operation without `hasOutput` has a name but no table. */
@@ -204,6 +212,11 @@ export class Snapshot {
 
   namesAt(action: AnalyzedAction, { piece, offset }: SqlPosition): VisibleName[] {
     return namesAt(this.sqlOf(action), this.catalogOf(action), piece, offset);
+  }
+
+  private compiledWith(change: (action: CompiledAction) => CompiledAction): JoinedProject {
+    const allActions = this.compiled.allActions.map(change);
+    return { ...this.compiled, allActions, actions: allActions.slice(0, this.actions.length) };
   }
 
   private savedOf(table: string): KnownTable[] {

@@ -1,6 +1,7 @@
 import { EventEmitter } from "node:events";
 import { basename, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { editedSqlxFiles } from "../analysis/outline";
 import { realPathOf } from "../host/discover";
 import type { LinkedProject, ProjectFiles } from "../project/files";
 import { messageOf } from "../text/errors";
@@ -10,9 +11,9 @@ import { Project } from "../workspace/project";
 import { EditedFiles } from "./edited-files";
 import { uriOfPath } from "./paths";
 
-/** An edit to anything but SQLX compiles the whole project, so it waits for a pause in the typing. */
+/** While a longer compile is behind, more edits to anything but SQLX wait for a pause, as each would start it again. */
 const FULL_COMPILE_DEBOUNCE_MS = 200;
-/** An edit must wait for a compile under way, so the idle one is kept to a small share of the time. */
+/** The full compile that follows a pause in the typing is kept to a small share of the time. */
 const IDLE_COMPILE = { afterAtLeastMs: 3000, afterCompileTimes: 10 };
 
 interface Events {
@@ -22,6 +23,14 @@ interface Events {
   busy: [];
   analyzed: [Analysis];
   failed: [unknown];
+}
+
+interface Run {
+  readonly debounceMs?: number;
+  readonly announce?: boolean;
+  readonly full?: boolean;
+  /** A SQLX file whose edit is to be answered first. */
+  readonly previewed?: string | undefined;
 }
 
 /** One project in the editor. It keeps its analysis up with its files, one run at a time, dropping stale runs. */
@@ -76,8 +85,13 @@ export class LiveProject extends EventEmitter<Events> {
   /** Call after `files` changed, with the path if it was just one. */
   update(changedPath?: string): void {
     if (this.files.current === this.analyzing) return;
-    const isQuick = changedPath?.endsWith(".sqlx") ?? false;
-    this.start({ debounceMs: isQuick || !this.latest ? 0 : FULL_COMPILE_DEBOUNCE_MS, announce: !isQuick });
+    const isBehind = this.isBehind(this.analyzing);
+    if (changedPath?.endsWith(".sqlx")) {
+      this.start({ previewed: isBehind ? changedPath : undefined });
+    } else {
+      const startsAtOnce = !this.latest || (changedPath?.endsWith(".js") && !isBehind);
+      this.start({ debounceMs: startsAtOnce ? 0 : FULL_COMPILE_DEBOUNCE_MS, announce: true });
+    }
     this.emit("changed", changedPath);
   }
 
@@ -101,13 +115,19 @@ export class LiveProject extends EventEmitter<Events> {
     this.removeAllListeners();
   }
 
-  private start({ debounceMs = 0, announce = false, full = false }): void {
+  /** Whether the last analysis lacks more of these files than edits to SQLX. */
+  private isBehind(files: ProjectFiles | undefined): boolean {
+    return Boolean(files && this.latest && !editedSqlxFiles(this.latest.snapshot.files, files));
+  }
+
+  private start({ debounceMs = 0, announce = false, full = false, previewed }: Run): void {
     this.abort.abort();
     clearTimeout(this.idleTimer);
     const { signal } = (this.abort = new AbortController());
     const files = (this.analyzing = this.files.current);
-    const pause = debounceMs > 0 ? delay(debounceMs) : undefined;
+    const pause = debounceMs > 0 ? delay(debounceMs, undefined, { signal }).catch(() => undefined) : undefined;
     this.newestRun = Promise.all([this.newestRun, pause])
+      .then(() => (previewed === undefined ? undefined : this.preview(files, previewed, signal)))
       .then(() => this.run(files, signal, full))
       .catch((error: unknown) => {
         if (signal.aborted) return;
@@ -115,6 +135,15 @@ export class LiveProject extends EventEmitter<Events> {
         this.emit("failed", error);
       });
     if (announce) this.emit("busy");
+  }
+
+  /** Answers an edit from what is already compiled, so that it does not wait for the rest. */
+  private async preview(files: ProjectFiles, path: string, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    const snapshot = this.latest && (await this.source.preview(this.latest.snapshot, files, path, signal));
+    if (!snapshot) return;
+    this.publish(await this.source.lint(snapshot, signal));
+    this.emit("busy");
   }
 
   private async run(files: ProjectFiles, signal: AbortSignal, full: boolean): Promise<void> {
@@ -130,8 +159,12 @@ export class LiveProject extends EventEmitter<Events> {
     } else {
       this.fullCompileMs = performance.now() - started;
     }
+    this.publish(analysis);
+  }
+
+  private publish(analysis: Analysis): void {
     this.failure = undefined;
     this.latest = analysis;
-    this.emit("analyzed", this.latest);
+    this.emit("analyzed", analysis);
   }
 }

@@ -10,8 +10,22 @@ export interface Compiler {
    * Faults of the project come back as `problems`, never as a rejection, and an action that compiles
    * to what it did before is the same object as before.
    */
-  compile(files: ProjectFiles, options: CompileOptions, mode?: "full"): Promise<CompiledProject>;
+  compile(files: ProjectFiles, options: CompileOptions, call?: CompileCall): Promise<CompiledProject>;
+  /**
+   * Takes in the change to one file, and leaves the others to the next `compile`, which goes on where an interrupted
+   * one stopped. Gives nothing where that file cannot be compiled alone.
+   */
+  compileOnly(path: string, files: ProjectFiles, options: CompileOptions): Promise<CompiledProject | undefined>;
   dispose(): void;
+}
+
+export interface CompileCall {
+  /** Evaluate every file again, even those that did not change. */
+  readonly full?: boolean;
+  /** Interrupts a long compile, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+  /** Called as more actions are ready, with a way to get all of them so far. */
+  readonly onProgress?: (soFar: () => CompiledProject) => void;
 }
 
 /** Dataform's own compile flags, and one of ours. */

@@ -125,6 +125,12 @@ export class ProjectFiles {
     return new ProjectFiles(kept, unreadable, hasSamePaths ? this.index : undefined, this.linked);
   }
 
+  /** These files with another version of one of them. */
+  withFile(file: SourceFile): ProjectFiles {
+    const list = this.list.map((each) => (each.path === file.path ? file : each));
+    return new ProjectFiles(list, this.unreadable, this.index, this.linked);
+  }
+
   edited({ edits, newFiles = [], move }: FileChanges): ProjectFiles {
     const texts = new Map<string, string | undefined>(newFiles.map(({ file, text }) => [file, text]));
     for (const [path, own] of groupBy(edits, ({ file }) => file))

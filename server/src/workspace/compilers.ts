@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import pLimit from "p-limit";
 import { createCompiler } from "../host/compiler/process";
-import type { CompiledProject, CompileOptions, Compiler } from "../project/compiler";
+import type { CompileCall, CompiledProject, CompileOptions, Compiler } from "../project/compiler";
 import type { ProjectFiles } from "../project/files";
 import { getOrCreate } from "../text/maps";
 
@@ -25,21 +26,31 @@ export class Compilers {
 
 /** Its callers take turns, and one that asks what the last did gets the same answer. */
 class SharedCompiler implements Compiler {
-  private last: { files: ProjectFiles; options: CompileOptions; result: Promise<CompiledProject> } | undefined;
+  private readonly inTurn = pLimit(1);
+  private last: { files: ProjectFiles; options: CompileOptions; result: CompiledProject } | undefined;
 
   constructor(private readonly compiler: Compiler) {}
 
-  compile(files: ProjectFiles, options: CompileOptions, mode?: "full"): Promise<CompiledProject> {
-    const { last } = this;
-    const isRepeated =
-      last &&
-      mode !== "full" &&
-      files.changedSince(last.files).length === 0 &&
-      isDeepStrictEqual([files.unreadable, options], [last.files.unreadable, last.options]);
-    if (isRepeated) return last.result;
-    const compile = (): Promise<CompiledProject> => this.compiler.compile(files, options, mode);
-    this.last = { files, options, result: last ? last.result.then(compile, compile) : compile() };
-    return this.last.result;
+  compile(files: ProjectFiles, options: CompileOptions, call?: CompileCall): Promise<CompiledProject> {
+    return this.inTurn(async () => {
+      const { last } = this;
+      const isRepeated =
+        last &&
+        !call?.full &&
+        files.changedSince(last.files).length === 0 &&
+        isDeepStrictEqual([files.unreadable, options], [last.files.unreadable, last.options]);
+      if (isRepeated) return last.result;
+      this.last = undefined;
+      this.last = { files, options, result: await this.compiler.compile(files, options, call) };
+      return this.last.result;
+    });
+  }
+
+  compileOnly(path: string, files: ProjectFiles, options: CompileOptions): Promise<CompiledProject | undefined> {
+    return this.inTurn(() => {
+      this.last = undefined;
+      return this.compiler.compileOnly(path, files, options);
+    });
   }
 
   dispose(): void {

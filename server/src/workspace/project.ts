@@ -1,5 +1,6 @@
 // A project on disk with its compiler: what every shell opens, and where other versions of it are analysed.
 import { resolve } from "node:path";
+import pLimit from "p-limit";
 import { Engine, type AnalyzeOptions } from "../analysis/engine";
 import { Pacer } from "../analysis/pacer";
 import type { Snapshot } from "../analysis/snapshot";
@@ -51,7 +52,8 @@ export class Project {
       ? [...(await this.comparingLinter.lint(snapshot, new Pacer())).values()].flat()
       : this.allFindings(snapshot),
   );
-  private lastAnalysis: Promise<unknown> = Promise.resolve();
+  /** Each analysis starts from the result of the last. */
+  private readonly inTurn = pLimit(1);
   private lastCommit: { readonly commit: string; readonly snapshot: Snapshot } | undefined;
 
   constructor(
@@ -67,11 +69,12 @@ export class Project {
     this.dispose = () => (compilers ? pool.end(realRoot) : pool.dispose());
   }
 
-  /** Calls take turns, since each starts from the result of the last. */
   analyze(files: ProjectFiles = readLinkedFiles(this.root), options?: AnalyzeOptions): Promise<Snapshot> {
-    const analysis = this.lastAnalysis.then(() => this.engine.analyze(files, options));
-    this.lastAnalysis = analysis.catch(() => undefined);
-    return analysis;
+    return this.inTurn(() => this.engine.analyze(files, options));
+  }
+
+  preview(...parameters: Parameters<Engine["preview"]>): Promise<Snapshot | undefined> {
+    return this.inTurn(() => this.engine.preview(...parameters));
   }
 
   async lint(snapshot: Snapshot, signal?: AbortSignal): Promise<Analysis> {

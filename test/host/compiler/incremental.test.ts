@@ -57,7 +57,7 @@ describe.each(CORES)("on core %s", (_major, settings) => {
       files = files.with(changes);
       const [got, expected] = await Promise.all([
         edited.compile(files, options),
-        fresh.compile(files, options, "full"),
+        fresh.compile(files, options, { full: true }),
       ]);
       expect({ ...got, partial: false }).toEqual(expected);
       if (got.partial) partials++;
@@ -77,8 +77,8 @@ describe.each(CORES)("on core %s", (_major, settings) => {
     const first = await compiler.compile(files, {});
     const changed = files.with([["definitions/a.sqlx", counting]]);
     const second = await compiler.compile(changed, {});
-    const full = await compiler.compile(changed, {}, "full");
-    const again = await compiler.compile(changed, {}, "full");
+    const full = await compiler.compile(changed, {}, { full: true });
+    const again = await compiler.compile(changed, {}, { full: true });
     expect([first, second, full].map(({ partial }) => partial)).toEqual([false, true, false]);
     expect(actionNamed(second, "b")).toBe(actionNamed(first, "b"));
     expect([second, full].map((project) => actionNamed(project, "a").sql[0].text.trim())).toEqual([

@@ -28,7 +28,7 @@ describe("JavaScript that does not end", () => {
     const compiler = newCompiler(QUICK);
     const project = await compiler.compile(filesOf({ ...OTHERS, ...files }), {});
     expectOnlyAFails(project, "time limit", file);
-    expect(await compiler.compile(filesOf({ ...OTHERS, ...files }), {}, "full")).toEqual(project);
+    expect(await compiler.compile(filesOf({ ...OTHERS, ...files }), {}, { full: true })).toEqual(project);
     expect((await compiler.compile(filesOf({ ...OTHERS, "a.sqlx": table("select 1") }), {})).problems).toEqual([]);
   });
 

@@ -44,7 +44,7 @@ let shared;
 
 export function compile(texts, options = {}) {
   shared ??= newCompiler();
-  return shared.compile(filesOf(texts), options, "full");
+  return shared.compile(filesOf(texts), options, { full: true });
 }
 
 /** Expects one problem at each `[|range|]`, with these messages, and gives the project. */

@@ -1,7 +1,7 @@
 // The entry of the compiler's process. Its one argument is the project's folder.
 import { setFlagsFromString } from "node:v8";
 import { messageOf } from "../../text/errors";
-import type { Reply, Request } from "./messages";
+import { INTERRUPT, type Reply, type Request } from "./messages";
 import { CompileService } from "./service";
 
 function send(reply: Reply): void {
@@ -14,7 +14,8 @@ setFlagsFromString("--no-turbo-inlining --no-compilation-cache --heap-growing-pe
 
 const service = new CompileService(process.argv[2] ?? ".", send);
 
-process.on("message", (request: Request) => {
+process.on("message", (request: Request | typeof INTERRUPT) => {
+  if (request === INTERRUPT) return service.interrupt();
   service.answer(request).catch((error: unknown) => send({ kind: "failed", message: messageOf(error) }));
 });
 process.on("disconnect", () => process.exit());

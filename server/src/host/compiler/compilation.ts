@@ -3,14 +3,19 @@ import type { CompiledAction } from "../../project/action";
 import { WORKFLOW_SETTINGS } from "../../project/settings";
 import { getOrCreate, groupBy } from "../../text/maps";
 import type { Evaluation, Extension, Fault, Nested, Setup, Started } from "./guest/api";
+import { SETTINGS_PATHS } from "./core-choice";
 import { Instrumenter } from "./instrument";
 import { Loader, REPLACES_FILES } from "./loader";
 import { Problems } from "./problems";
+import { rerunsFor } from "./reruns";
 import type { Sandbox } from "./sandbox";
 import type { Sources } from "./sources";
 import type { Steps, Task } from "./steps";
 import { failureOf, Unit, UNIT_KINDS, unitKindOf, type Member, type Source } from "./unit";
 import { dataPreparationTables } from "./yaml-actions";
+
+/** A change to one of these may mean that other packages are installed now. */
+const GLOBAL_INPUTS = [...SETTINGS_PATHS, "package-lock.json"];
 
 /** An action to compile. `part` tells it from the others of its unit. */
 interface Pending extends Nested {
@@ -21,6 +26,7 @@ interface Pending extends Nested {
 export class Compilation {
   readonly units = new Map<string, Unit>();
   readonly started: Started;
+  private readonly sources: Sources;
   private readonly problems: Problems;
   private readonly loader: Loader;
   /** The units that looked up each name. */
@@ -28,57 +34,48 @@ export class Compilation {
   private hasInlineTables = false;
 
   constructor(
-    private readonly sources: Sources,
     readonly sandbox: Sandbox,
     setup: Setup,
     private readonly extension?: Extension,
   ) {
+    const sources = (this.sources = sandbox.sources);
     if (setup.sourceMaps) sandbox.instrumenter = new Instrumenter();
     this.started = sandbox.call("start", setup);
     this.problems = new Problems(sources, sandbox, setup.pinned);
     this.loader = new Loader(sources, sandbox, this.problems, this.started.defaults);
   }
 
-  async compileAll(steps: Steps): Promise<Unit[]> {
+  /** Gives the units that it has not handed to `onCompiled`. */
+  async compileAll(steps: Steps, onCompiled?: (unit: Unit) => void): Promise<Unit[]> {
     const paths = [...this.sources.texts.keys(), ...this.sources.unreadable.keys()].sort();
     if (this.extension) {
       const unit = new Unit(WORKFLOW_SETTINGS, "extension");
       this.units.set(unit.path, unit);
       await steps.run(this.loader.extensionTasks(unit, this.extension, paths));
     }
-    const byKind = groupBy(
-      this.addUnits(this.extension?.compilationMode === REPLACES_FILES ? [] : paths),
-      ({ kind }) => kind,
-    );
-    const [includes = [], ...definitions] = UNIT_KINDS.map((kind) => byKind.get(kind) ?? []);
-    await this.load(includes, steps);
-    this.sandbox.call(
-      "exposeGlobals",
-      includes.map(({ path }) => path),
-    );
-    await this.load(definitions.flat(), steps);
-    this.loader.register();
-    return this.compile([...this.units.values()], steps);
+    await this.load(this.addUnits(this.extension?.compilationMode === REPLACES_FILES ? [] : paths), steps);
+    return this.compile([...this.units.values()], steps, onCompiled);
   }
 
-  /** Whether `update` can deal with a change to this file. */
-  canUpdate(path: string): boolean {
-    if (this.sources.consulted.has(path)) return false;
-    // An extension is told which files there are.
-    if (this.extension && !(this.units.has(path) && this.sources.exists(path))) return false;
-    return unitKindOf(path) === undefined || (path.endsWith(".sqlx") && !this.hasInlineTables);
+  /** The files that `update` needs for these changes, or nothing if it cannot deal with them. */
+  rerunsFor(changed: readonly string[], edited: Sources): string[] | undefined {
+    const isEdit = (path: string): boolean => this.units.has(path) && edited.exists(path);
+    // An extension is told which files there are, and each include is a global.
+    const concernsAll = (path: string): boolean =>
+      GLOBAL_INPUTS.includes(path) || (!isEdit(path) && (this.extension !== undefined || isInclude(path)));
+    const reruns = changed.some(concernsAll) ? undefined : rerunsFor(changed, this.sources, edited, this.units);
+    return this.hasInlineTables && reruns?.some(unitKindOf) ? undefined : reruns;
   }
 
-  /** Evaluates these files again, and compiles the units that could tell the difference. */
+  /** Evaluates these sorted files again, and compiles the units that could tell the difference. */
   async update(paths: readonly string[], steps: Steps): Promise<Unit[]> {
-    const before = paths.flatMap((path) => this.removeUnit(path));
+    const before = paths.flatMap((path) => this.remove(path));
     this.sandbox.call(
       "unregister",
       before.map(({ handle }) => handle),
     );
     const units = this.addUnits(paths.filter((path) => this.sources.exists(path)));
     await this.load(units, steps);
-    this.loader.register();
     const after = units.flatMap(({ members }) => members);
     return this.compile(
       [...new Set([...units, ...this.readersOf(before, after), ...this.readersOf(after, before)])],
@@ -107,12 +104,12 @@ export class Compilation {
     return units;
   }
 
-  private removeUnit(path: string): Member[] {
+  private remove(path: string): Member[] {
+    this.sandbox.call("forget", path);
     const unit = this.units.get(path);
     if (!unit) return [];
     this.units.delete(path);
     this.forgetLookups(unit);
-    this.sandbox.call("forget", path);
     return unit.members;
   }
 
@@ -125,26 +122,42 @@ export class Compilation {
     unit.lookups.clear();
   }
 
-  private load(units: readonly Unit[], steps: Steps): Promise<void> {
-    return steps.run(units.flatMap((unit) => this.loader.tasksFor(unit)));
+  /** In Dataform's order. As an include loads, none of them is a global yet. */
+  private async load(units: readonly Unit[], steps: Steps): Promise<void> {
+    const byKind = groupBy(units, ({ kind }) => kind);
+    const [includes = [], ...definitions] = UNIT_KINDS.map((kind) => byKind.get(kind) ?? []);
+    const run = (some: readonly Unit[]): Promise<void> => steps.run(some.flatMap((unit) => this.loader.tasksFor(unit)));
+    if (includes.length > 0) {
+      this.sandbox.call("exposeGlobals", []);
+      await run(includes);
+      this.sandbox.call("exposeGlobals", [...this.units.keys()].filter(isInclude).sort());
+    }
+    await run(definitions.flat());
+    this.loader.register();
   }
 
-  private async compile(units: Unit[], steps: Steps): Promise<Unit[]> {
+  private async compile(units: Unit[], steps: Steps, onCompiled?: (unit: Unit) => void): Promise<Unit[]> {
     for (const unit of units) this.forgetLookups(unit);
     const members = units.flatMap((unit) => unit.members.map((member, at) => ({ ...member, part: `action ${at}` })));
     // The query of an inline table must be ready before its readers paste it in.
     const inline = members.filter(({ kind }) => kind === "inline");
     this.hasInlineTables ||= inline.length > 0;
-    await this.compileEach([...new Set([...inline, ...members])], steps);
-    return units;
+    const left = new Set(units);
+    await this.compileEach([...new Set([...inline, ...members])], steps, (unit) => {
+      if (onCompiled && unit.isCompiled && left.delete(unit)) onCompiled(unit);
+    });
+    return [...left];
   }
 
   /** Compiles these actions, and then those that their code defined. */
-  private async compileEach(actions: readonly Pending[], steps: Steps): Promise<void> {
+  private async compileEach(actions: readonly Pending[], steps: Steps, after: (unit: Unit) => void): Promise<void> {
     const nested: Pending[] = [];
-    await steps.run(actions.map((action) => this.task(action, nested)));
+    await steps.run(
+      actions.map((action) => this.task(action, nested)),
+      (task) => after(this.units.get(task.unit) as Unit),
+    );
     if (nested.length === 0) return;
-    await this.compileEach(nested, steps);
+    await this.compileEach(nested, steps, after);
     this.sandbox.call(
       "unregister",
       nested.map(({ handle }) => handle),
@@ -177,7 +190,8 @@ export class Compilation {
     const problems = evaluation.faults.map((fault) => this.problems.of(fault, owner));
     const fatal = problems.find((_, index) => !evaluation.faults[index]?.survived);
     const failure = fatal && failureOf(fatal, unit);
-    unit.addCompiled({ action: failure ? { ...action, failure } : action, links: evaluation.links }, problems);
+    const compiled = { action: failure ? { ...action, failure } : action, links: evaluation.links };
+    unit.addCompiled(compiled, problems, evaluation.nested?.length ?? 0);
     for (const name of evaluation.lookups) {
       unit.lookups.add(name);
       getOrCreate(this.readers, name, () => new Set<Unit>()).add(unit);
@@ -212,4 +226,8 @@ export class Compilation {
       failure: (action.parent === undefined ? source.failure : undefined) ?? action.failure,
     };
   }
+}
+
+function isInclude(path: string): boolean {
+  return unitKindOf(path) === "include";
 }

@@ -4,8 +4,8 @@ import type { Socket } from "node:net";
 import { dirname, join, resolve } from "node:path";
 import { parseJsonOrUndefined } from "../../text/json";
 import { assetPath } from "../assets";
-import { SLOW_FILE_FACTOR } from "./messages";
-import type { CompilerLimits, Reply, Request, Step, Summary, UnitResult } from "./messages";
+import { INTERRUPT, SLOW_FILE_FACTOR } from "./messages";
+import type { CompilerLimits, Reply, Request, Step, Summary, UnitChanges } from "./messages";
 
 /** What Node may need in order to start, and the time zone. Project code sees not even these. */
 const KEPT_VARIABLES = ["SystemRoot", "LD_LIBRARY_PATH", "TZ"];
@@ -16,10 +16,7 @@ const TICK_MILLISECONDS = 250;
 /** A busy machine is slow to start a process, and no project code has run yet. */
 const STARTING_TICK = 0.25;
 
-export interface Answer {
-  readonly units: readonly UnitResult[];
-  readonly summary: Summary;
-}
+export type Outcome = Summary | Crash | "interrupted";
 
 export interface Crash {
   readonly cause: "memory" | "silence" | "other";
@@ -39,12 +36,16 @@ export class Connection {
   private errorOutput = "";
   private silentTicks = 0;
   private patience = 0;
-  private units: UnitResult[] = [];
   private crash: Crash | undefined;
-  private settle: ((outcome: Answer | Crash) => void) | undefined;
+  private settle: ((outcome: Outcome) => void) | undefined;
 
   /** With `restricted`, Node itself denies the process all but reading its own code and the project's packages. */
-  constructor(root: string, limits: CompilerLimits, restricted: boolean) {
+  constructor(
+    root: string,
+    limits: CompilerLimits,
+    restricted: boolean,
+    private readonly onUnits: (changes: UnitChanges) => void,
+  ) {
     const entry = assetPath("compiler.js");
     const readable = [
       join(dirname(entry), "*"),
@@ -91,7 +92,7 @@ export class Connection {
     return this.crash !== undefined;
   }
 
-  async ask(request: Request): Promise<Answer | Crash> {
+  async ask(request: Request, signal?: AbortSignal): Promise<Outcome> {
     if (this.crash) return this.crash;
     // Ticks are counted, rather than time, so that a pause of this process is not taken for silence of that one.
     this.patience = (3 * request.limits.stepMilliseconds) / TICK_MILLISECONDS;
@@ -101,11 +102,14 @@ export class Connection {
     );
     this.silentTicks = 0;
     this.output = "";
-    const outcome = await new Promise<Answer | Crash>((settle) => {
+    const interrupt = (): void => void (this.crash ?? this.child.send(INTERRUPT));
+    signal?.addEventListener("abort", interrupt);
+    const outcome = await new Promise<Outcome>((settle) => {
       this.settle = settle;
       this.child.send(request);
     });
     clearInterval(watchdog);
+    signal?.removeEventListener("abort", interrupt);
     return outcome;
   }
 
@@ -118,8 +122,9 @@ export class Connection {
     if (reply.kind === "ready") this.started = true;
     else if (reply.kind === "slow") this.patience *= SLOW_FILE_FACTOR;
     else if (reply.kind === "failed") this.end("other", reply.message);
-    else if (reply.kind === "done") this.settle?.({ units: this.units.splice(0), summary: reply.summary });
-    else for (const unit of reply.units) this.units.push(JSON.parse(unit) as UnitResult);
+    else if (reply.kind === "done") this.settle?.(reply.summary);
+    else if (reply.kind === "interrupted") this.settle?.("interrupted");
+    else if (!this.crash) this.onUnits(reply);
   }
 
   private end(cause: Crash["cause"], detail: string): void {

@@ -39,18 +39,27 @@ export function settingsOf(sources: Sources): Settings {
 
 /** The installed core, if it can read the project, and the bundled one that would do in its place. */
 export function coresFor(sources: Sources, { file, core }: Settings): { installed?: CoreChoice; bundled: CoreChoice } {
-  const { version } = sources.readJson(`${INSTALLED}/${PACKAGE_JSON}`);
-  const installed = typeof version === "string" && sources.exists(`${INSTALLED}/bundle.js`) ? version : undefined;
-  const major = coerce(installed ?? core?.lowest)?.major ?? 2;
+  const installed = installedCore(sources);
+  const major = coerce(installed?.version ?? core?.lowest)?.major ?? 2;
   // Core 2 does not read workflow_settings.yaml.
   const needsThree = file?.path !== DATAFORM_JSON;
   const bundled = bundledCore(needsThree || major >= 3 ? 3 : 2);
-  if (installed === undefined || major < (needsThree ? 3 : 2)) return { bundled };
+  return major < (needsThree ? 3 : 2) ? { bundled } : { installed, bundled };
+}
+
+/** Before the settings are known. */
+export function likelyCore(sources: Sources): CoreChoice {
+  return installedCore(sources) ?? bundledCore(3);
+}
+
+function installedCore(sources: Sources): CoreChoice | undefined {
+  const { version } = sources.readJson(`${INSTALLED}/${PACKAGE_JSON}`);
+  if (typeof version !== "string" || !sources.exists(`${INSTALLED}/bundle.js`)) return undefined;
   const script = (): Script =>
-    getOrCreate(scripts, installed, () =>
+    getOrCreate(scripts, version, () =>
       moduleScript(withCurrentFile(sources.read(`${INSTALLED}/bundle.js`)), "dataform-core.js"),
     );
-  return { installed: { version: installed, bundled: false, script }, bundled };
+  return { version, bundled: false, script };
 }
 
 /** Dataform's CLI makes an older core fall back on this global too, where it finds no caller on the stack. */
@@ -61,7 +70,7 @@ function withCurrentFile(code: string): string {
   );
 }
 
-export function bundledCore(major: 2 | 3): CoreChoice {
+function bundledCore(major: 2 | 3): CoreChoice {
   return { version: BUNDLED_VERSIONS[major], bundled: true, script: () => assetScript(`dataform-core-${major}.js`) };
 }
 

@@ -23,6 +23,7 @@ export class Linker {
   private readonly withLinks = new Set<Entry>();
   private readonly troubled = new Map<string, Omit<UnitResult, "actions">>();
   private readonly duplicated = new Set<string>();
+  private readonly touched = new Set<string>();
   private added = new Map<string, string[]>();
   private actions: readonly CompiledAction[] = [];
 
@@ -30,17 +31,16 @@ export class Linker {
     return [...this.byUnit.keys()];
   }
 
-  /** Drops the `removed` units and takes in the others. Only the actions that they touch are linked again. */
-  update(units: readonly UnitResult[], removed: readonly string[], files: ProjectFiles): Linked {
-    const touched = new Set<string>();
-    for (const path of [...removed, ...units.map((unit) => unit.path)]) this.remove(path, touched);
-    for (const unit of units) this.add(unit, touched);
+  /** Only the actions of the units that came or went since the last call are linked again. */
+  link(files: ProjectFiles): Linked {
+    const { touched } = this;
     const added = this.addedDependencies();
     for (const id of [...added.keys(), ...this.added.keys()]) {
       if (added.get(id)?.join() !== this.added.get(id)?.join()) touched.add(id);
     }
     this.added = added;
     this.actions = this.patched([...touched].sort());
+    touched.clear();
     const troubled = [...this.troubled.values()].sort((a, b) => compareText(a.path, b.path));
     const duplicates = [...this.duplicated].sort().flatMap((id) => duplicateProblems(this.definitionsOf(id), files));
     const problems = [...distinctProblems(troubled), ...duplicates];
@@ -54,27 +54,28 @@ export class Linker {
     };
   }
 
-  private remove(path: string, touched: Set<string>): void {
+  remove(path: string): void {
     for (const entry of this.byUnit.get(path) ?? []) {
       const { id } = entry.action;
       const others = this.byId.get(id)?.filter(({ unit }) => unit !== path) ?? [];
       if (others.length > 0) this.byId.set(id, others);
       else this.byId.delete(id);
       this.withLinks.delete(entry);
-      touched.add(id);
+      this.touched.add(id);
     }
     this.byUnit.delete(path);
     this.troubled.delete(path);
   }
 
-  private add({ actions, ...unit }: UnitResult, touched: Set<string>): void {
+  put({ actions, ...unit }: UnitResult): void {
+    this.remove(unit.path);
     const entries = actions.map(({ action, links }) => ({ action, links, unit: unit.path }));
     this.byUnit.set(unit.path, entries);
     if (unit.problems.length > 0 || unit.mayLackActions) this.troubled.set(unit.path, unit);
     for (const entry of entries) {
       addTo(this.byId, entry.action.id, entry);
       if (entry.links) this.withLinks.add(entry);
-      touched.add(entry.action.id);
+      this.touched.add(entry.action.id);
     }
   }
 

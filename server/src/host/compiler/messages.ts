@@ -1,7 +1,7 @@
 // What the compiler's process and its parent say to each other.
 import type { CompiledAction } from "../../project/action";
 import type { CompiledProject, CompileOptions, CompileProblem } from "../../project/compiler";
-import type { Json, Links } from "./guest/api";
+import type { Json, Links, Started } from "./guest/api";
 
 export interface CompilerLimits {
   /** For the JavaScript of one file to load, or that of one action to run. */
@@ -30,23 +30,35 @@ export interface Request {
   readonly unreadable: ReadonlyMap<string, string>;
   readonly options: CompileOptions;
   readonly full: boolean;
+  /** Leaves the changes to other files for later. */
+  readonly only?: string;
   readonly limits: CompilerLimits;
   readonly blockedSteps: readonly BlockedStep[];
   /** Each step is to be written to standard output before it starts, so that the step which crashes is known. */
   readonly traced: boolean;
 }
 
+/** Asks for a full compile to be set aside. One that has just ended is answered as usual. */
+export const INTERRUPT = "interrupt";
+
+/** Some of what differs from what this process sent before. */
+export interface UnitChanges {
+  readonly units: readonly Json<UnitResult>[];
+  readonly removed: readonly string[];
+  readonly started: Started;
+}
+
 export type Reply =
   | { readonly kind: "ready" }
   /** This compile may be silent for `SLOW_FILE_FACTOR` times as long. */
   | { readonly kind: "slow" }
-  /** Some of the units that differ from what this process sent before. */
-  | { readonly kind: "units"; readonly units: readonly Json<UnitResult>[] }
+  | ({ readonly kind: "units" } & UnitChanges)
+  /** In place of `done`, also where the file of `only` cannot be compiled alone. */
+  | { readonly kind: "interrupted" }
   | { readonly kind: "done"; readonly summary: Summary }
   | { readonly kind: "failed"; readonly message: string };
 
 export interface Summary extends Pick<CompiledProject, "core" | "warehouse" | "defaults" | "partial"> {
-  readonly removed: readonly string[];
   readonly blockedSteps: readonly BlockedStep[];
 }
 

@@ -1,12 +1,13 @@
 // The compiler as a child process, which is started again whenever it dies.
-import type { CompiledProject, CompileOptions, Compiler } from "../../project/compiler";
+import type { CompileCall, CompiledProject, CompileOptions, Compiler } from "../../project/compiler";
 import { ProjectFiles } from "../../project/files";
 import { DATAFORM_JSON, WORKFLOW_SETTINGS } from "../../project/settings";
 import type { FileProblem } from "../../text/errors";
 import { START_OF_FILE } from "../../text/span";
-import { Connection, type Answer, type Crash } from "./connection";
+import { Connection, type Crash, type Outcome } from "./connection";
+import type { Started } from "./guest/api";
 import { Linker } from "./linker";
-import type { BlockedStep, CompilerLimits, Request } from "./messages";
+import type { BlockedStep, CompilerLimits, Request, Summary, UnitResult } from "./messages";
 
 const DEFAULT_LIMITS: CompilerLimits = { stepMilliseconds: 5000, totalMilliseconds: 180_000, heapMegabytes: 768 };
 /** Each file that crashes the process costs a start, so there must be an end to trying. */
@@ -32,27 +33,31 @@ class CompilerProcess implements Compiler {
     steps: [],
   };
   private readonly linker = new Linker();
+  /** The units of a process that died, until the new one has sent them too. */
+  private unconfirmed = new Set<string>();
+  private onUnits: ((started: Started) => void) | undefined;
 
   constructor(
     private readonly root: string,
     private readonly limits: CompilerLimits,
   ) {
-    this.connection = new Connection(root, limits, this.restricted);
+    this.connection = this.connect();
   }
 
-  async compile(files: ProjectFiles, options: CompileOptions, mode?: "full"): Promise<CompiledProject> {
+  async compile(files: ProjectFiles, options: CompileOptions, call: CompileCall = {}): Promise<CompiledProject> {
+    const { full = false, signal, onProgress } = call;
     const blockedSteps = [...this.bansFor(files, options)];
     let crash: Crash | undefined;
     let isBlameDoubtful = false;
     for (let crashes = 0; crashes <= MOST_CRASHES && !this.disposed; crashes++) {
+      signal?.throwIfAborted();
       if (this.connection.ended) this.restart();
-      const { limits, known } = this;
-      const texts = differences(known, files);
-      const request = { texts, unreadable: files.unreadable, options, full: mode === "full", limits, blockedSteps };
-      const outcome = await this.connection.ask({ ...request, traced: crash !== undefined });
-      if ("summary" in outcome) {
-        const project = this.accept(outcome, files, known === NO_FILES);
-        return isBlameDoubtful && mode !== "full" ? { ...project, partial: true } : project;
+      this.onUnits = (started) => onProgress?.(() => ({ ...this.linker.link(files), ...started, partial: true }));
+      const outcome = await this.ask(files, { options, full, blockedSteps, traced: crash !== undefined }, signal);
+      if (outcome === "interrupted") throw signal?.reason;
+      if (!("cause" in outcome)) {
+        const project = this.accept(outcome, files);
+        return isBlameDoubtful && !full ? { ...project, partial: true } : project;
       }
       crash = outcome;
       // A Node that does not start under its permission flags, as some builds may not, must do without them.
@@ -68,25 +73,59 @@ class CompilerProcess implements Compiler {
     return this.failure(files, crash);
   }
 
+  async compileOnly(path: string, files: ProjectFiles, options: CompileOptions): Promise<CompiledProject | undefined> {
+    const blockedSteps = this.bansFor(files, options);
+    const outcome = await this.ask(files, { options, full: false, only: path, blockedSteps, traced: false });
+    return outcome === "interrupted" || "cause" in outcome ? undefined : this.accept(outcome, files);
+  }
+
   dispose(): void {
     this.disposed = true;
     this.connection.close();
   }
 
+  private connect(): Connection {
+    return new Connection(this.root, this.limits, this.restricted, ({ units, removed, started }) => {
+      for (const json of units) {
+        const unit = JSON.parse(json) as UnitResult;
+        this.linker.put(unit);
+        this.unconfirmed.delete(unit.path);
+      }
+      for (const path of removed) this.linker.remove(path);
+      this.onUnits?.(started);
+    });
+  }
+
   private restart(): void {
-    this.connection = new Connection(this.root, this.limits, this.restricted);
+    this.connection = this.connect();
     this.known = NO_FILES;
+    this.unconfirmed = new Set(this.linker.unitPaths);
   }
 
-  private accept({ units, summary }: Answer, files: ProjectFiles, fromScratch: boolean): CompiledProject {
-    const { removed, blockedSteps, ...facts } = summary;
+  private async ask(
+    files: ProjectFiles,
+    request: Omit<Request, "texts" | "unreadable" | "limits">,
+    signal?: AbortSignal,
+  ): Promise<Outcome> {
+    const texts = differences(this.known, files);
     this.known = files;
-    this.blockedSteps.steps.push(...blockedSteps);
-    const linked = this.linker.update(units, fromScratch ? this.linker.unitPaths : removed, files);
-    return { ...linked, ...facts, warning: this.connection.confined ? undefined : aboutProject(files, UNCONFINED) };
+    const outcome = await this.connection.ask(
+      { ...request, texts, unreadable: files.unreadable, limits: this.limits },
+      signal,
+    );
+    this.onUnits = undefined;
+    return outcome;
   }
 
-  /** A blocked lasts until its own file changes, or anything but another SQLX file. */
+  private accept({ blockedSteps, ...facts }: Summary, files: ProjectFiles): CompiledProject {
+    this.blockedSteps.steps.push(...blockedSteps);
+    for (const path of this.unconfirmed) this.linker.remove(path);
+    this.unconfirmed.clear();
+    const warning = this.connection.confined ? undefined : aboutProject(files, UNCONFINED);
+    return { ...this.linker.link(files), ...facts, warning };
+  }
+
+  /** A step stays blocked until its own file changes, or anything but another SQLX file. */
   private bansFor(files: ProjectFiles, compileOptions: CompileOptions): BlockedStep[] {
     const options = JSON.stringify(compileOptions);
     const earlier = options === this.blockedSteps.options ? this.blockedSteps.steps : [];

@@ -32,7 +32,7 @@ export class Sandbox {
   private readonly instrumented = new Map<string, { text: string; chunks: readonly Chunk[] }>();
 
   constructor(
-    private readonly sources: Sources,
+    readonly sources: Sources,
     readonly core: CoreChoice,
   ) {
     // Without DONT_CONTEXTIFY, which came with Node 20.18, every use of a global goes through slow interceptors.

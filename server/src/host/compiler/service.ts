@@ -1,143 +1,146 @@
-// Answers the parent's requests, with no more work and no more words than each one needs.
+// Answers the parent's requests, with no more work than each one needs.
 import { isDeepStrictEqual } from "node:util";
 import type { CompileOptions } from "../../project/compiler";
 import { Compilation } from "./compilation";
-import {
-  bundledCore,
-  coresFor,
-  extensionOf,
-  SETTINGS_PATHS,
-  settingsOf,
-  setupFor,
-  type CoreChoice,
-} from "./core-choice";
-import type { Reply, Request } from "./messages";
+import { coresFor, extensionOf, likelyCore, settingsOf, setupFor, type CoreChoice } from "./core-choice";
+import { FullCompile } from "./full-compile";
+import type { BlockedStep, Reply, Request } from "./messages";
 import { Sandbox } from "./sandbox";
 import { Sources } from "./sources";
 import { StartOver, Steps } from "./steps";
 import type { Unit } from "./unit";
-
-/** A change to one of these may mean that other packages are installed now. */
-const GLOBAL_INPUTS = [...SETTINGS_PATHS, "package-lock.json"];
-/** Small enough that reading one does not keep the parent from its editor. */
-const MESSAGE_CHARACTERS = 250_000;
-
-interface Outcome {
-  readonly compilation: Compilation;
-  readonly compiled: readonly Unit[];
-  readonly inFull: boolean;
-}
+import { UnitSender } from "./unit-sender";
 
 export class CompileService {
+  /** The newest. Each sandbox has its own, as they were when its code ran. */
   private readonly sources: Sources;
   /** Made while the parent reads the project. */
   private spare: Sandbox | undefined;
-  private current: { compilation: Compilation; options: CompileOptions } | undefined;
+  /** It answers edits until the next is complete. */
+  private current: Compilation | undefined;
+  private next: FullCompile | undefined;
+  private options: CompileOptions | undefined;
   private partial = false;
+  private isInterrupted = false;
   private readonly slowFiles = new Set<string>();
-  /** What the parent has of each unit. */
-  private readonly sent = new Map<string, string>();
+  private readonly sender: UnitSender;
+  /** Since the last summary. */
+  private readonly blockedSteps: BlockedStep[] = [];
 
   constructor(
     root: string,
     private readonly send: (reply: Reply) => void,
   ) {
     this.sources = new Sources(root);
-    this.spare = new Sandbox(this.sources, bundledCore(3));
+    this.sender = new UnitSender(send);
+    try {
+      this.spare = new Sandbox(new Sources(root), likelyCore(this.sources));
+    } catch {
+      // `start` deals with a damaged core.
+    }
   }
 
   async answer(request: Request): Promise<void> {
-    const changed = this.accept(request);
-    const steps = new Steps(request, this.slowFiles);
-    const { compilation, compiled, inFull } = await this.compile(request, changed, steps);
-    const { units, started, sandbox } = compilation;
-    this.partial = !inFull && (this.partial || compiled.length > 0);
-    this.sendUnits(compiled);
-    const removed = (inFull ? [...this.sent.keys()] : changed).filter(
-      (path) => !units.has(path) && this.sent.delete(path),
-    );
-    const core = { version: sandbox.core.version, bundled: sandbox.core.bundled };
-    this.send({
-      kind: "done",
-      summary: { ...started, core, partial: this.partial, removed, blockedSteps: steps.newlyBlocked },
-    });
+    this.accept(request);
+    this.isInterrupted = false;
+    const compilation = await this.compile(request);
+    if (!compilation) return this.send({ kind: "interrupted" });
+    const { version, bundled } = compilation.sandbox.core;
+    const facts = { ...compilation.started, core: { version, bundled }, partial: this.partial };
+    this.send({ kind: "done", summary: { ...facts, blockedSteps: this.blockedSteps.splice(0) } });
   }
 
-  private async compile(request: Request, changed: readonly string[], steps: Steps): Promise<Outcome> {
-    for (;;) {
-      const updatable = this.updatable(request, changed);
-      const compilation = updatable ?? this.start(request.options);
+  /** Only a full compile takes long enough to need it. */
+  interrupt(): void {
+    this.isInterrupted = true;
+    this.next?.interrupt();
+  }
+
+  private accept({ texts, unreadable, options }: Request): void {
+    for (const [path, text] of texts) {
+      this.slowFiles.delete(path);
+      if (text === undefined) this.sources.texts.delete(path);
+      else this.sources.texts.set(path, text);
+    }
+    this.sources.unreadable = new Map(unreadable);
+    if (!isDeepStrictEqual(options, this.options)) this.current = this.next = undefined;
+    this.options = options;
+  }
+
+  /** Gives nothing if it was interrupted, or if it could not do `only` that file. */
+  private async compile(request: Request): Promise<Compilation | undefined> {
+    const steps = new Steps(request, this.slowFiles);
+    for (let { full } = request; ;) {
       if (this.slowFiles.size > 0) this.send({ kind: "slow" });
       try {
-        const compiled = await (updatable ? compilation.update(changed, steps) : compilation.compileAll(steps));
-        return { compilation, compiled, inFull: !updatable };
+        if (!full && (await this.update(steps, request.only))) return this.current;
+        if (request.only !== undefined || !(await this.compileInFull(request, steps))) return undefined;
+        // What was edited while it was set aside comes next.
+        full = false;
       } catch (error) {
         if (!(error instanceof StartOver)) throw error;
-        this.current = undefined;
+        this.current = this.next = undefined;
+      } finally {
+        this.blockedSteps.push(...steps.newlyBlocked.splice(0));
       }
     }
   }
 
-  /** Gives the paths that changed. */
-  private accept({ texts, unreadable }: Request): string[] {
-    const { sources } = this;
-    for (const [path, text] of texts) {
-      this.slowFiles.delete(path);
-      if (text === undefined) sources.texts.delete(path);
-      else sources.texts.set(path, text);
-    }
-    const causes = [...sources.unreadable.keys(), ...unreadable.keys()].filter(
-      (path) => sources.unreadable.get(path) !== unreadable.get(path),
-    );
-    sources.unreadable = unreadable;
-    return [...new Set([...texts.map(([path]) => path), ...causes])].sort();
+  private async update(steps: Steps, only: string | undefined): Promise<boolean> {
+    const { current, sources } = this;
+    const changed = current?.sandbox.sources.changedIn(sources).filter((path) => path === (only ?? path));
+    const reruns = changed && current?.rerunsFor(changed, sources);
+    if (!current || !reruns) return false;
+    if (only === undefined) this.next = undefined;
+    current.sandbox.sources.take(sources, reruns);
+    const units = await current.update(reruns, steps);
+    this.partial ||= units.length > 0;
+    this.report(current, units, reruns);
+    return true;
   }
 
-  private updatable({ full, options }: Request, changed: readonly string[]): Compilation | undefined {
-    if (full || !this.current || !isDeepStrictEqual(options, this.current.options)) return undefined;
-    const { compilation } = this.current;
-    return changed.every((path) => !GLOBAL_INPUTS.includes(path) && compilation.canUpdate(path))
-      ? compilation
-      : undefined;
+  private async compileInFull(request: Request, steps: Steps): Promise<boolean> {
+    if (this.isInterrupted) return false;
+    const changed = this.next?.compilation.sandbox.sources.changedIn(this.sources);
+    if (!this.next || !changed?.every((path) => !request.full && path.endsWith(".sqlx"))) {
+      const compilation = this.start(request.options);
+      // With nothing to fall back on, the parent may as well start on each unit at once.
+      const early = this.current ? undefined : (unit: Unit): void => this.sender.add(unit, compilation);
+      this.next = new FullCompile(compilation, steps, early);
+    }
+    const { next } = this;
+    const units = await next.finish();
+    if (!units) return false;
+    [this.current, this.next, this.partial] = [next.compilation, undefined, false];
+    this.blockedSteps.push(...next.steps.newlyBlocked.splice(0));
+    this.report(next.compilation, units);
+    return true;
+  }
+
+  private report(compilation: Compilation, units: readonly Unit[], mayBeGone?: readonly string[]): void {
+    for (const unit of units) this.sender.add(unit, compilation);
+    this.sender.finish(compilation, mayBeGone);
   }
 
   private start(options: CompileOptions): Compilation {
-    this.current = undefined;
-    this.sources.consulted.clear();
     const settings = settingsOf(this.sources);
     const startWith = (core: CoreChoice): Compilation =>
-      new Compilation(this.sources, this.sandboxFor(core), setupFor(core, settings, options), extensionOf(settings));
+      new Compilation(this.sandboxFor(core), setupFor(core, settings, options), extensionOf(settings));
     const { installed, bundled } = coresFor(this.sources, settings);
-    let compilation: Compilation | undefined;
     try {
-      compilation = installed && startWith(installed);
+      if (installed) return startWith(installed);
     } catch {
       // It is damaged, or lacks the internals that the guest needs. `core` in the result tells which one ran.
     }
-    compilation ??= startWith(bundled);
-    this.current = { compilation, options };
-    return compilation;
+    return startWith(bundled);
   }
 
   private sandboxFor(core: CoreChoice): Sandbox {
-    const { spare } = this;
+    const { spare, sources } = this;
     this.spare = undefined;
-    return core.bundled && spare?.core.version === core.version ? spare : new Sandbox(this.sources, core);
-  }
-
-  private sendUnits(units: readonly Unit[]): void {
-    let batch: string[] = [];
-    let characters = 0;
-    for (const unit of units) {
-      const json = JSON.stringify(unit.takeResult());
-      if (this.sent.get(unit.path) === json) continue;
-      this.sent.set(unit.path, json);
-      batch.push(json);
-      characters += json.length;
-      if (characters < MESSAGE_CHARACTERS) continue;
-      this.send({ kind: "units", units: batch });
-      [batch, characters] = [[], 0];
-    }
-    if (batch.length > 0) this.send({ kind: "units", units: batch });
+    const fits = spare?.core.version === core.version && spare.core.bundled === core.bundled;
+    const sandbox = fits ? spare : new Sandbox(new Sources(sources.root), core);
+    sandbox.sources.take(sources, sandbox.sources.changedIn(sources));
+    return sandbox;
   }
 }

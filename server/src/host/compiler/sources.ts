@@ -6,6 +6,7 @@ import { ProjectFiles } from "../../project/files";
 import { PACKAGE_JSON } from "../../project/settings";
 import { decodeText } from "../../text/decode";
 import { isRecord, parseJsonOrUndefined } from "../../text/json";
+import { getOrCreate } from "../../text/maps";
 import { VIRTUAL_ROOT, type Fault } from "./guest/api";
 
 const EXTENSIONS = ["", ".js", ".json", ".cjs", ".sql", ".sqlx", ".yaml", ".yml"];
@@ -18,11 +19,39 @@ export function isInPackage(path: string): boolean {
 
 export class Sources {
   readonly texts = new Map<string, string>();
-  unreadable: ReadonlyMap<string, string> = new Map();
-  /** The paths that code has looked for, found or not. A change to any of them may change what it does. */
-  readonly consulted = new Set<string>();
+  unreadable = new Map<string, string>();
+  /** For each path that code has looked for, found or not, the files that did. */
+  private readonly requirers = new Map<string, Set<string>>();
 
-  constructor(private readonly root: string) {}
+  constructor(readonly root: string) {}
+
+  /** The paths that have another text in `other`, or another reason for having none. */
+  changedIn(other: Sources): string[] {
+    const changed = new Set<string>();
+    for (const part of ["texts", "unreadable"] as const) {
+      for (const [path, text] of other[part]) if (this[part].get(path) !== text) changed.add(path);
+      for (const path of this[part].keys()) if (!other[part].has(path)) changed.add(path);
+    }
+    return [...changed];
+  }
+
+  take(other: Sources, paths: readonly string[]): void {
+    for (const part of ["texts", "unreadable"] as const) {
+      for (const path of paths) {
+        const text = other[part].get(path);
+        if (text === undefined) this[part].delete(path);
+        else this[part].set(path, text);
+      }
+    }
+  }
+
+  requirersOf(path: string): string[] {
+    return [...(this.requirers.get(path) ?? [])];
+  }
+
+  requiredBy(path: string): string[] {
+    return [...this.requirers].flatMap(([required, all]) => (all.has(path) && this.exists(required) ? required : []));
+  }
 
   /** Throws when the file cannot be read. */
   read(path: string): string {
@@ -54,26 +83,26 @@ export class Sources {
   resolve(specifier: string, from: string): string | Fault {
     const name = specifier.replaceAll("\\", "/");
     for (const base of basesOf(name, from)) {
-      const found = this.asFile(base) ?? this.asFolder(base);
+      const found = this.asFile(base, from) ?? this.asFolder(base, from);
       if (found !== undefined) return found;
     }
     return { frames: [], ...this.whyMissing(name) };
   }
 
-  private asFile(base: string): string | undefined {
+  private asFile(base: string, from: string): string | undefined {
     const path = posix.normalize(base).replace(/\/$/, "");
     if (path.startsWith("..") || path.startsWith("/")) return undefined;
     return EXTENSIONS.map((extension) => path + extension).find((candidate) => {
-      this.consulted.add(candidate);
+      getOrCreate(this.requirers, candidate, () => new Set<string>()).add(from);
       return this.exists(candidate);
     });
   }
 
-  private asFolder(base: string): string | undefined {
-    const manifest = this.asFile(`${base}/${PACKAGE_JSON}`);
+  private asFolder(base: string, from: string): string | undefined {
+    const manifest = this.asFile(`${base}/${PACKAGE_JSON}`, from);
     const main = manifest === undefined || this.unreadable.has(manifest) ? undefined : this.readJson(manifest).main;
     const entries = typeof main === "string" ? [main, `${main}/index`, "index"] : ["index"];
-    return entries.map((entry) => this.asFile(`${base}/${entry}`)).find((path) => path !== undefined);
+    return entries.map((entry) => this.asFile(`${base}/${entry}`, from)).find((path) => path !== undefined);
   }
 
   private whyMissing(specifier: string): Pick<Fault, "message" | "missingPackage"> {

@@ -18,7 +18,7 @@ export interface Task extends Step {
 export class StartOver extends Error {}
 
 /** A timeout costs a thread, so one covers all the steps that start within this time. */
-const SLICE_MILLISECONDS = 40;
+const SLICE_MILLISECONDS = 15;
 const SHORTEST_ALLOWANCE = 100;
 
 const timed = { context: createContext({}), script: new Script("slice()") };
@@ -28,6 +28,7 @@ export class Steps {
   private readonly banned: Map<string, string>;
   private readonly deadline: number;
   private timeouts = 0;
+  private suspension: { readonly ended: Promise<void>; readonly end: () => void } | undefined;
 
   constructor(
     private readonly request: Pick<Request, "limits" | "blockedSteps" | "traced">,
@@ -37,9 +38,11 @@ export class Steps {
     this.deadline = performance.now() + request.limits.totalMilliseconds;
   }
 
-  async run(tasks: readonly Task[]): Promise<void> {
+  /** `after` is called outside the time limit, which can stop code anywhere. */
+  async run(tasks: readonly Task[], after?: (task: Task) => void): Promise<void> {
     let next = 0;
     for (let first = tasks[0]; first; first = tasks[next]) {
+      const from = next;
       const allowance = this.allowanceFor(first);
       const usage = process.cpuUsage();
       const finished = within(allowance + SLICE_MILLISECONDS, () => {
@@ -51,11 +54,25 @@ export class Steps {
       });
       const running = finished ? undefined : tasks[next++];
       if (running) this.timedOut(running, allowance, process.cpuUsage(usage).user / 1000);
+      if (after) tasks.slice(from, next).forEach(after);
       if (next >= tasks.length) return;
       // The parent takes any output for a sign of life.
       writeSync(1, "\n");
       await setImmediate();
+      await this.suspension?.ended;
     }
+  }
+
+  /** From the end of the running slice. */
+  suspend(): void {
+    let end = (): void => undefined;
+    const ended = new Promise<void>((resolve) => (end = resolve));
+    this.suspension ??= { ended, end };
+  }
+
+  resume(): void {
+    this.suspension?.end();
+    this.suspension = undefined;
   }
 
   /** One endless function may have hundreds of callers, so each timeout after the first halves the time. */

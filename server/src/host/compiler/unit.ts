@@ -48,14 +48,20 @@ export class Unit {
   lostNames: UnitResult["lostNames"];
   /** The names that its actions looked up. */
   readonly lookups = new Set<string>();
-  private compiled: { actions: UnitAction[]; problems: CompileProblem[] } = { actions: [], problems: [] };
+  private compiled = nothingCompiled();
 
   constructor(
     readonly path: string,
     readonly kind: UnitKind,
   ) {}
 
-  addCompiled(action: UnitAction, problems: readonly CompileProblem[]): void {
+  get isCompiled(): boolean {
+    return this.compiled.actions.length === this.members.length + this.compiled.nested;
+  }
+
+  /** `nested` counts the actions that its code defined, which are still to come. */
+  addCompiled(action: UnitAction, problems: readonly CompileProblem[], nested: number): void {
+    this.compiled.nested += nested;
     this.compiled.actions.push(action);
     this.compiled.problems.push(...problems);
   }
@@ -63,7 +69,7 @@ export class Unit {
   /** The compiled actions leave with the result, as only the parent needs them. */
   takeResult(): UnitResult {
     const { actions, problems } = this.compiled;
-    this.compiled = { actions: [], problems: [] };
+    this.compiled = nothingCompiled();
     return {
       path: this.path,
       actions,
@@ -72,6 +78,10 @@ export class Unit {
       lostNames: this.lostNames,
     };
   }
+}
+
+function nothingCompiled(): { actions: UnitAction[]; problems: CompileProblem[]; nested: number } {
+  return { actions: [], problems: [], nested: 0 };
 }
 
 export function failureOf(problem: CompileProblem, unit: Unit): NonNullable<CompiledAction["failure"]> {

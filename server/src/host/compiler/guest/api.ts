@@ -26,7 +26,7 @@ export interface Guest {
   /** Core's translation of a file to JavaScript. */
   translate(text: string, path: string): string;
   start(setup: Setup): Started;
-  /** Makes the includes, and Dataform's own functions, global. */
+  /** Makes these includes and no others global, and Dataform's own functions. */
   exposeGlobals(includes: readonly string[]): void;
   define(definition: Definition): Fault[];
   /** Whether the definition that was cut short had given many actions, and one of them just now. */
@@ -87,6 +87,8 @@ export interface Registered {
   readonly signature: string;
   readonly kind: "test" | "inline" | "built-in" | "other";
   readonly frame?: Frame;
+  /** Its definition loaded another file, and that one defined actions. */
+  readonly isOfRequiredFile?: true;
 }
 
 export type Nested = Pick<Registered, "handle" | "kind" | "frame">;

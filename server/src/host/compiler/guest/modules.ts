@@ -43,7 +43,11 @@ export class Modules {
   }
 
   forget(path: string): void {
-    this.cache.delete(path);
+    if (this.cache.delete(path) && !path.endsWith(".sqlx")) sqlTag.strings?.forget(path);
+  }
+
+  get isLoadingRequiredFile(): boolean {
+    return this.loading.length > 1;
   }
 
   /** Fails the modules that were loading when they were stopped, so that none of them runs again. */
@@ -86,7 +90,7 @@ export class Modules {
       const load = (): void =>
         run.call(module.exports, module.exports, require, module, file, file.slice(0, file.lastIndexOf("/")), sqlTag);
       // A SQLX file is loaded again after each edit, and its earlier strings must not linger.
-      if (sqlTag.strings && !path.endsWith(".sqlx")) sqlTag.strings.whileLoading(load);
+      if (sqlTag.strings && !path.endsWith(".sqlx")) sqlTag.strings.whileLoading(path, load);
       else load();
     } catch (thrown) {
       module.failure = thrown instanceof FaultError ? thrown : new FaultError(faultOf(thrown, path));

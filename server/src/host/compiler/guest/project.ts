@@ -25,6 +25,7 @@ interface ExtensionModule {
 interface Origin {
   readonly definition: Pick<Definition, "id" | "path">;
   readonly frame?: Frame;
+  readonly isOfRequiredFile?: true;
 }
 
 export class GuestProject implements Guest {
@@ -35,12 +36,13 @@ export class GuestProject implements Guest {
   private setup: Setup | undefined;
   private pinnedCore: PinnedCore;
   private lastDefinedAt = 0;
+  private readonly includeNames: string[] = [];
   /** Of the actions that await `register`. */
   private readonly origins = new Map<CoreAction, Origin>();
   /** Where the running definition called for each action. By name too, since `.type()` replaces an action. */
   private readonly calls = new Map<CoreAction | string | undefined, Frame | undefined>();
   /** Without a definition, an action is being compiled. */
-  private running: { definition?: Definition; firstAction: number } | undefined;
+  private running: { definition?: Definition; firstAction: number; isOfRequiredFile?: true } | undefined;
 
   constructor(private readonly modules: Modules) {
     const session = (this.session = modules.core.session);
@@ -83,9 +85,11 @@ export class GuestProject implements Guest {
   }
 
   exposeGlobals(includes: readonly string[]): void {
+    for (const name of this.includeNames.splice(0)) delete globals[name];
     for (const path of includes) {
       const file = path.slice(path.lastIndexOf("/") + 1);
       const name = file.slice(0, this.session.config ? file.indexOf(".") : file.lastIndexOf("."));
+      this.includeNames.push(name);
       try {
         globals[name] = this.modules.load(path);
       } catch {
@@ -165,7 +169,7 @@ export class GuestProject implements Guest {
     return this.modules.abort(message, unit);
   }
 
-  private registerOne(action: CoreAction, { definition, frame }: Origin): Registered {
+  private registerOne(action: CoreAction, { definition, ...origin }: Origin): Registered {
     const { handle, entry } = this.registry.add(action, definition.path);
     return {
       handle,
@@ -173,7 +177,7 @@ export class GuestProject implements Guest {
       name: entry.refTarget.name,
       signature: [targetKey(entry.refTarget), entry.type, action.proto.hasOutput].join(),
       kind: kindOf(entry),
-      frame,
+      ...origin,
     };
   }
 
@@ -182,10 +186,10 @@ export class GuestProject implements Guest {
   }
 
   private finishDefinition(keepsActions: boolean): void {
-    const definition = this.running?.definition;
+    const { definition, isOfRequiredFile } = this.running ?? {};
     const defined = this.takeDefined(keepsActions);
     if (definition && keepsActions)
-      for (const { action, frame } of defined) this.origins.set(action, { definition, frame });
+      for (const { action, frame } of defined) this.origins.set(action, { definition, frame, isOfRequiredFile });
   }
 
   /** Ends what is running, and gives the actions that it defined. Only those that `stay` are left in the session. */
@@ -218,6 +222,7 @@ export class GuestProject implements Guest {
 
   private noteCall(action: CoreAction): void {
     const definition = this.running?.definition;
+    if (this.running && this.modules.isLoadingRequiredFile) this.running.isOfRequiredFile = true;
     if (!this.running || (definition && !isScript(definition))) return;
     const frames = currentFrames().filter(({ path }) => !path.startsWith("node_modules/"));
     const [inner] = frames;

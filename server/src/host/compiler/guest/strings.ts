@@ -26,6 +26,8 @@ interface Made extends Period {
   /** Whether a part is written at the site, as opposed to being put in. */
   readonly isWritten: (part: number) => boolean;
   readonly times: number[];
+  /** The file that was loading. */
+  readonly loader: string | undefined;
 }
 
 type Index = Map<string | number, Made[]>;
@@ -41,7 +43,7 @@ interface Wanted {
 
 export class StringRecorder {
   now = 0;
-  private loadDepth = 0;
+  private loader: string | undefined;
   /** Made while files loaded, and made by the action that is being compiled. */
   private readonly loaded: Index = new Map();
   private readonly current: Index = new Map();
@@ -98,12 +100,22 @@ export class StringRecorder {
     return object;
   }
 
-  whileLoading(load: () => void): void {
-    this.loadDepth++;
+  whileLoading(path: string, load: () => void): void {
+    const outer = this.loader;
+    this.loader = path;
     try {
       load();
     } finally {
-      this.loadDepth--;
+      this.loader = outer;
+    }
+  }
+
+  /** Forgets what a file made as it loaded. */
+  forget(path: string): void {
+    for (const [key, alike] of this.loaded) {
+      const others = alike.filter(({ loader }) => loader !== path);
+      if (others.length === 0) this.loaded.delete(key);
+      else if (others.length < alike.length) this.loaded.set(key, others);
     }
   }
 
@@ -111,7 +123,7 @@ export class StringRecorder {
   startAction(): void {
     this.current.clear();
     this.recent = [];
-    this.loadDepth = 0;
+    this.loader = undefined;
   }
 
   /** For a string that was made since `from`, or earlier, and stands at `offset` in the SQL. In preorder. */
@@ -168,12 +180,14 @@ export class StringRecorder {
     isWritten: Made["isWritten"],
     from: number,
   ): string {
-    const index = this.loadDepth > 0 ? this.loaded : this.current;
+    const { loader } = this;
+    const index = loader === undefined ? this.current : this.loaded;
     if (text === "" || index.size > MAX_RECORDS) return text;
     const to = ++this.now;
     const alike = index.get(keyOf(text)) ?? [];
-    let made = alike.find((each) => each.site === site && each.text === text);
-    if (!made) index.set(keyOf(text), [...alike, (made = { site, text, parts, isWritten, from, to, times: [] })]);
+    let made = alike.find((each) => each.site === site && each.loader === loader && each.text === text);
+    if (!made)
+      index.set(keyOf(text), [...alike, (made = { site, text, parts, isWritten, from, to, times: [], loader })]);
     if (made.times.length < MAX_RECORDS) made.times.push(to);
     if (index === this.current && text.length >= MIN_TELLING_LENGTH) this.recent.push({ ...made, to });
     return text;
