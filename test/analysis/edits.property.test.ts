@@ -65,7 +65,8 @@ const edit = fc.oneof(
 
 async function outcome(engine, linter, files) {
   const snapshot = await engine.analyze(files);
-  return { graph: graphJson(snapshot), diagnostics: await linter.lint(snapshot, new Pacer()) };
+  const order = snapshot.actionsInOrder.map(({ id }) => id);
+  return { graph: graphJson(snapshot), order, diagnostics: await linter.lint(snapshot, new Pacer()) };
 }
 
 test("after any series of edits, the graph and the diagnostics are those of a fresh start", async () => {
@@ -86,6 +87,9 @@ test("after any series of edits, the graph and the diagnostics are those of a fr
 });
 
 const OTHER_FORMS = [
+  (sql) => sqlx("table", sql, 'bigquery: { partitionBy: "x", requirePartitionFilter: true }'),
+  (sql) => sqlx("table", sql, "disabled: true"),
+  (sql) => view(sql, 'dependencies: ["c"]'),
   (sql) => sqlx("incremental", sql, 'assertions: { nonNull: ["x"] }'),
   (sql) => sqlx("table", sql, 'columns: { x: { bigqueryPolicyTags: ["pii"] } }'),
   (sql) => sqlx("operations", `CREATE TABLE \${self()} AS ${sql}`, "hasOutput: true"),
@@ -117,12 +121,17 @@ async function isCutShort(cancelAt, work) {
   }
 }
 
-test("edits to select lists mostly keep the outline, and give what a fresh start does, even after cancelled runs", async () => {
+test("edits to select lists, sources and configs mostly keep the roster, and give what a fresh start does, even after cancelled runs", async () => {
   const engine = createProject();
   const linter = new Linter();
-  const retype = fc.tuple(fc.nat(NAMES.length - 1), selectList, fc.option(fc.nat(8), { freq: 2 }));
+  const retype = fc.tuple(
+    fc.nat(NAMES.length - 1),
+    selectList,
+    fc.option(fc.nat(8), { freq: 2 }),
+    fc.option(layout, { freq: 2 }),
+  );
   const layouts = fc.array(layout, { minLength: NAMES.length, maxLength: NAMES.length });
-  const [outlines, cutShort] = [[], []];
+  const [rosters, cutShort] = [[], []];
   await fc.assert(
     fc.asyncProperty(layouts, fc.array(retype, { minLength: 8, maxLength: 8 }), async (actions, edits) => {
       const fileOf = (at, list) => [
@@ -131,7 +140,8 @@ test("edits to select lists mostly keep the outline, and give what a fresh start
       ];
       let files = ProjectFiles.of(projectTexts({ "includes/lib.js": 'exports.column = "x";' }));
       files = files.with(NAMES.map((_, at) => fileOf(at, "*")));
-      for (const [at, list, cancelAt] of edits) {
+      for (const [at, list, cancelAt, relaid] of edits) {
+        actions[at] = relaid ?? actions[at];
         files = files.with([fileOf(at, list)]);
         if (cancelAt !== null) {
           cutShort.push(
@@ -141,14 +151,14 @@ test("edits to select lists mostly keep the outline, and give what a fresh start
           );
           continue;
         }
-        outlines.push((await engine.analyze(files)).outline);
+        rosters.push((await engine.analyze(files)).roster);
         const fresh = { analyze: async () => withoutHistory(await analyze(files)) };
         expect(await outcome(engine, linter, files)).toEqual(await outcome(fresh, new Linter(), files));
       }
     }),
-    { seed: 20302, numRuns: 60, endOnFailure: true },
+    { seed: 20302, numRuns: 100, endOnFailure: true },
   );
-  expect(new Set(outlines).size).toBeLessThan(outlines.length / 2);
+  expect(new Set(rosters).size).toBeLessThan(rosters.length * 0.7);
   expect(cutShort.filter(Boolean).length).toBeGreaterThan(100);
 });
 

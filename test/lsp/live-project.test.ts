@@ -41,6 +41,27 @@ describe("unsaved text", () => {
     await server.diagnostics("workflow_settings.yaml", has("lineage-setting-invalid"));
   });
 
+  test("in SQLX is answered while a change to the settings still compiles, but not with a fault that it may mend", async () => {
+    const slow = "if (dataform.projectConfig.vars.slow) for (const end = Date.now() + 40; Date.now() < end; );";
+    const scripts = Array.from({ length: 80 }, (_, index) => [`definitions/slow${index}.js`, slow]);
+    const server = await startServer(writeProject({ ...SHOP, ...Object.fromEntries(scripts) }));
+    await server.type("b.sqlx");
+    await server.diagnostics("b.sqlx", isClean);
+    await server.type("workflow_settings.yaml", `${SETTINGS}vars: { slow: "id" }\nlineage: true\n`);
+    await server.type("a.sqlx", view("SELECT 1 AS id"));
+    await server.diagnostics("b.sqlx", has("unknown-column"));
+    const codes = () =>
+      server
+        .messages("textDocument/publishDiagnostics")
+        .flatMap(({ diagnostics }) => diagnostics.map(({ code }) => code));
+    expect(codes()).not.toContain("lineage-setting-invalid");
+
+    await server.type("b.sqlx", view("SELECT ${dataform.projectConfig.vars.slow.trim()} FROM {a}"));
+    await server.diagnostics("b.sqlx", isClean);
+    await server.diagnostics("workflow_settings.yaml", has("lineage-setting-invalid"));
+    expect(codes()).not.toContain("compile-error");
+  });
+
   test("in a burst of edits, the last one decides", async () => {
     const server = await startServer(writeProject(SHOP));
     for (let round = 0; round < 30; round++) void server.type("b.sqlx", view(`SELECT wrong${round} FROM {a}`));

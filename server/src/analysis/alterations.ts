@@ -23,9 +23,12 @@ export class Alterations {
 
   constructor(private readonly actions: readonly CompiledAction[]) {}
 
-  add({ id, compiled, resolution }: AnalyzedAction, turn: number): void {
-    if (compiled.config.disabled) return;
-    for (const change of resolution.columnChanges) addTo(this.byTable, change.table, { action: id, turn, change });
+  get exist(): boolean {
+    return this.byTable.size > 0;
+  }
+
+  add(action: AnalyzedAction, turn: number): void {
+    for (const change of changesBy(action)) addTo(this.byTable, change.table, { action: action.id, turn, change });
   }
 
   /** The table as it is when the reader runs. A change that the table's own action waits for is made before that. */
@@ -49,6 +52,10 @@ export class Alterations {
     });
     return waiting.has(id);
   }
+}
+
+export function changesBy({ compiled, resolution }: AnalyzedAction): readonly ColumnChange[] {
+  return compiled.config.disabled ? [] : resolution.columnChanges;
 }
 
 function dependentsById(actions: readonly CompiledAction[]): Map<string, string[]> {

@@ -3,15 +3,16 @@ import type { CompiledAction, LinkedOrigin } from "../project/action";
 import { SourceFile, type ProjectFiles } from "../project/files";
 import { UNKNOWN_SCHEMA, type CatalogTable, type Routine, type TableSchema } from "../resolve/catalog";
 import { resolveAction } from "../resolve/resolve-action";
-import { getOrCreate } from "../text/maps";
+import { getOrCreate, groupBy } from "../text/maps";
 import { sqlOf } from "./action-sql";
-import { Alterations } from "./alterations";
+import { Alterations, changesBy } from "./alterations";
 import type { AnalyzedAction, Lookup } from "./analyzed-action";
 import { ImportedLineage } from "./imported-lineage";
 import { jobOf } from "./job";
 import { KnownTables } from "./known-tables";
 import type { JoinedProject } from "./linked-actions";
-import { editedPositions, editedSqlxFiles, keepsOutline, Outline } from "./outline";
+import { editedPositions, editedSqlxFiles, type Roster } from "./roster";
+import { depthFirst, Order, type Needs } from "./order";
 import type { Pacer } from "./pacer";
 import { Routines, routinesOf } from "./routines";
 import { StatedNames } from "./stated-names";
@@ -33,7 +34,8 @@ export function cacheKey({ id, linked }: CompiledAction): string {
 export class AnalysisPass {
   /** In the order of `project.allActions`. */
   readonly actions: AnalyzedAction[];
-  readonly outline: Outline;
+  readonly roster: Roster;
+  order: Order;
   readonly known: KnownTables;
   /** The saved schemas of each linked project, by its folder. */
   readonly linkedKnown = new Map<string, KnownTables>();
@@ -42,18 +44,22 @@ export class AnalysisPass {
   readonly names: TableNames;
   private readonly routines: Routines;
   private readonly alterations: Alterations;
-  private readonly entered = new Set<number>();
   /** An action sees the schemas of those whose turn comes before its own. */
-  private turn = Infinity;
+  private turn: number;
+  private readonly positionsByFile: ReadonlyMap<string, readonly number[]>;
 
-  /** `base` is a finished pass with the same outline. */
+  /** `base` is a finished pass with the same roster. */
   private constructor(
     readonly files: ProjectFiles,
     readonly project: JoinedProject,
     base?: AnalysisPass,
   ) {
     this.actions = base ? [...base.actions] : new Array<AnalyzedAction>(project.allActions.length);
-    this.outline = base?.outline ?? new Outline();
+    this.roster = base?.roster ?? {};
+    this.order = base?.order ?? new Order(new Array<Needs>(this.actions.length));
+    this.turn = this.actions.length;
+    this.positionsByFile =
+      base?.positionsByFile ?? groupBy(project.allActions.keys(), (at) => this.compiledAt(at).file);
     this.names = new TableNames(project, base?.names);
     this.written = new StatedNames(files, project, this.names);
     this.imported = new ImportedLineage(files, project, this.names, this.written);
@@ -67,12 +73,10 @@ export class AnalysisPass {
   /** Looks at every action. Results go into `cache` as they come, so that a cancelled pass is not wasted. */
   static async run(files: ProjectFiles, project: JoinedProject, cache: Cache, pacer: Pacer): Promise<AnalysisPass> {
     const pass = new AnalysisPass(files, project);
-    // A stack of our own, since a chain of actions can be thousands long.
-    const stack = [...project.allActions.keys()].reverse();
-    for (let position = stack.pop(); position !== undefined; position = stack.pop()) {
-      const needed = pass.actions[position] ? [] : pass.attempt(position, cache);
-      if (needed.length > 0) stack.push(position);
-      for (const other of needed) stack.push(other);
+    const firstOf = (position: number, notEntered: (position: number) => boolean): number[] =>
+      pass.attempt(position, cache, notEntered);
+    for (const position of depthFirst(pass.actions.length, firstOf)) {
+      pass.alterations.add(pass.actions[position] as AnalyzedAction, pass.order.turnOf(position));
       if (pacer.due) await pacer.pause();
     }
     if (cache.size > pass.actions.length) {
@@ -82,36 +86,48 @@ export class AnalysisPass {
     return pass;
   }
 
-  /** Looks only at the actions that edits to SQLX files reach. Gives nothing if they changed the outline. */
+  /** Looks only at the actions that edits to SQLX files reach. Gives nothing if that is not sure to be right. */
   async revise(
     files: ProjectFiles,
     project: JoinedProject,
     cache: Cache,
     pacer: Pacer,
   ): Promise<AnalysisPass | undefined> {
-    const { outline } = this;
     const paths = editedSqlxFiles(this.files, files);
     const edited = paths && editedPositions(this.project, project);
     if (!paths || !edited) return undefined;
-
     const pass = new AnalysisPass(files, project, this);
     if (edited.some((position) => !isDeepStrictEqual(this.routinesAt(position), pass.routinesAt(position))))
       return undefined;
-    const stale = new Set([
-      ...edited.map((position) => outline.turnOf(position)),
-      ...paths.flatMap((path) => outline.turnsDefinedIn(path)),
-    ]);
-    for (let turn = 0; turn < outline.order.length; turn++) {
-      if (!stale.has(turn)) continue;
-      const position = outline.order[turn] as number;
-      const before = this.actions[position] as AnalyzedAction;
-      pass.turn = turn;
-      const after = pass.settle(position, cache.get(cacheKey(before.compiled)) ?? before, cache);
-      if (!keepsOutline(before, after)) return undefined;
-      if (after.schema !== before.schema) for (const reader of outline.turnsLookingUp(after.id)) stale.add(reader);
+
+    const earlierAt = (position: number): AnalyzedAction | undefined =>
+      cache.get(cacheKey(pass.compiledAt(position))) ?? this.actions[position];
+    const otherNeeds = new Map<number, Needs>();
+    for (const position of edited) {
+      pass.turn = this.order.turnOf(position);
+      const needs = pass.needsOf(pass.analyze(position, earlierAt(position), cache));
+      if (!isDeepStrictEqual(needs, this.order.needsOf(position))) otherNeeds.set(position, needs);
       if (pacer.due) await pacer.pause();
     }
-    pass.turn = Infinity;
+    // Who sees an ALTER rests on every dependency.
+    if (otherNeeds.size > 0 && this.alterations.exist) return undefined;
+    const order = (pass.order = this.order.with(otherNeeds));
+
+    const stale = new Set([...edited, ...paths.flatMap((path) => this.positionsByFile.get(path) ?? [])]);
+    const reshaped = new Uint8Array(pass.actions.length);
+    for (const position of order.positions) {
+      const needs = order.needsOf(position);
+      const seesOtherSchema = (read: number): boolean =>
+        reshaped[read] === 1 || order.precedes(read, position) !== this.order.precedes(read, position);
+      if (!stale.has(position) && !needs.reads.some(seesOtherSchema)) continue;
+      const before = this.actions[position] as AnalyzedAction;
+      pass.turn = order.turnOf(position);
+      const after = (pass.actions[position] = pass.analyze(position, earlierAt(position), cache));
+      if (!isDeepStrictEqual([pass.needsOf(after), changesBy(after)], [needs, changesBy(before)])) return undefined;
+      reshaped[position] = Number(after.schema !== before.schema);
+      if (pacer.due) await pacer.pause();
+    }
+    pass.turn = pass.actions.length;
     return pass;
   }
 
@@ -132,14 +148,14 @@ export class AnalysisPass {
 
   /** As its callers get them. The action's own resolution omits one whose body ran into a limit. */
   private routinesAt(position: number): readonly Routine[] {
-    return routinesOf(this.project.allActions[position] as CompiledAction, this.project, this.names);
+    return routinesOf(this.compiledAt(position), this.project, this.names);
   }
 
   /** An action that is not resolved yet, as in a cycle, counts as a table of unknown schema. */
   private schemaOf(table: string, linked: LinkedOrigin | undefined): TableSchema {
     const position = this.names.positionOfDefiner(table, linked);
     if (position === undefined) return this.knownTo(linked).schemaOf(table);
-    const resolved = this.outline.turnOf(position) < this.turn ? this.actions[position] : undefined;
+    const resolved = this.order.turnOf(position) < this.turn ? this.actions[position] : undefined;
     return resolved?.schema ?? UNKNOWN_SCHEMA;
   }
 
@@ -157,46 +173,59 @@ export class AnalysisPass {
     return this.alterations.seenBy(id, this.turn, table, this.schemaOf(table, linked));
   }
 
-  /** Gives the action its turn, or returns the positions of those that must come first. */
-  private attempt(position: number, cache: Cache): number[] {
-    const action = this.project.allActions[position] as CompiledAction;
-    this.entered.add(position);
-    const dependencies = this.notEntered(action.dependencies.map((id) => this.names.positionInGraph(id)));
-    if (dependencies.length > 0) return dependencies;
+  private compiledAt(position: number): CompiledAction {
+    return this.project.allActions[position] as CompiledAction;
+  }
 
-    // Hard-coded names show only once the SQL has been read.
+  /** Gives the action its turn, or returns the positions of those that must come first. */
+  private attempt(position: number, cache: Cache, notEntered: (position: number) => boolean): number[] {
+    const action = this.compiledAt(position);
+    const dependencies = this.dependenciesOf(action);
+    if (dependencies.some(notEntered)) return dependencies.filter(notEntered);
+
+    // Hard-coded names show only once the SQL has been read. Schemas that are not reached yet cannot be checked.
+    const isPending = (table: string): boolean => this.definersOf([table], action).some(notEntered);
     const earlier = cache.get(cacheKey(action));
-    const draft = earlier?.compiled === action && this.holdsSoFar(earlier) ? earlier : this.resolve(action, earlier);
-    const read = this.notEntered(
-      draft.inputs.tables.map(({ answer }) => this.names.positionOfDefiner(answer.id, action.linked)),
-    );
-    if (read.length > 0) return read;
-    const settled = this.settle(position, draft, cache);
-    this.outline.add(position, settled);
-    this.alterations.add(settled, this.outline.turnOf(position));
+    const holdsSoFar = earlier?.compiled === action && this.inputsHold(earlier, isPending);
+    const result = holdsSoFar ? earlier : this.resolve(action, earlier);
+    const reads = this.readsOf(result);
+    if (reads.some(notEntered)) return reads.filter(notEntered);
+    this.actions[position] = this.withFile(result, cache);
+    this.order.add(position, { dependencies, reads });
     return [];
   }
 
-  private notEntered(positions: readonly (number | undefined)[]): number[] {
-    return positions.filter((position): position is number => position !== undefined && !this.entered.has(position));
+  private needsOf(action: AnalyzedAction): Needs {
+    return { dependencies: this.dependenciesOf(action.compiled), reads: this.readsOf(action) };
   }
 
-  /** Records the action's result, which is `earlier` if that still holds. */
-  private settle(position: number, earlier: AnalyzedAction | undefined, cache: Cache): AnalyzedAction {
-    const action = this.project.allActions[position] as CompiledAction;
-    let result = earlier?.compiled === action && this.inputsHold(earlier) ? earlier : this.resolve(action, earlier);
-    const file = this.files.get(action.file);
-    if (file && file !== result.file) result = { ...result, file };
-    cache.set(cacheKey(action), result);
-    return (this.actions[position] = result);
+  private dependenciesOf({ dependencies }: CompiledAction): number[] {
+    return dependencies.map((id) => this.names.positionInGraph(id)).filter((position) => position !== undefined);
   }
 
-  /** Which tables the same SQL reads can change with a routine or a schema. Those not reached yet cannot be checked. */
-  private holdsSoFar(earlier: AnalyzedAction): boolean {
-    return this.inputsHold(
-      earlier,
-      (table) => this.notEntered([this.names.positionOfDefiner(table, earlier.compiled.linked)]).length > 0,
+  private readsOf({ compiled, inputs }: AnalyzedAction): number[] {
+    return this.definersOf(
+      inputs.tables.map(({ answer }) => answer.id),
+      compiled,
     );
+  }
+
+  private definersOf(tables: readonly string[], { linked }: CompiledAction): number[] {
+    return tables.map((id) => this.names.positionOfDefiner(id, linked)).filter((position) => position !== undefined);
+  }
+
+  /** The action's result, which is `earlier` if that still holds. */
+  private analyze(position: number, earlier: AnalyzedAction | undefined, cache: Cache): AnalyzedAction {
+    const action = this.compiledAt(position);
+    const holds = earlier?.compiled === action && this.inputsHold(earlier);
+    return this.withFile(holds ? earlier : this.resolve(action, earlier), cache);
+  }
+
+  private withFile(result: AnalyzedAction, cache: Cache): AnalyzedAction {
+    const file = this.files.get(result.compiled.file) ?? result.file;
+    const final = file === result.file ? result : { ...result, file };
+    cache.set(cacheKey(result.compiled), final);
+    return final;
   }
 
   private inputsHold({ compiled, inputs }: AnalyzedAction, isExempt?: (table: string) => boolean): boolean {

@@ -21,7 +21,7 @@ import { AnalysisPass, cacheKey } from "./analysis-pass";
 import type { AnalyzedAction } from "./analyzed-action";
 import type { ImportedLineage } from "./imported-lineage";
 import type { JoinedProject } from "./linked-actions";
-import type { Outline } from "./outline";
+import type { Roster } from "./roster";
 import { Pacer } from "./pacer";
 import { statedJobs } from "./stated-lineage";
 
@@ -39,7 +39,7 @@ export class Snapshot {
   /** Those, and then the actions of linked projects. */
   readonly allActions: readonly AnalyzedAction[];
   /** The same object as in earlier snapshots, if the edits since then left it as it was. */
-  readonly outline: Outline;
+  readonly roster: Roster;
   readonly imported: ImportedLineage;
   private readonly details = new Map<AnalyzedAction, Detail>();
   private byFile: Map<string, AnalyzedAction[]> | undefined;
@@ -61,7 +61,7 @@ export class Snapshot {
     this.allActions = pass.actions;
     const { length } = pass.project.actions;
     this.actions = length === pass.actions.length ? pass.actions : pass.actions.slice(0, length);
-    this.outline = pass.outline;
+    this.roster = pass.roster;
     this.imported = pass.imported;
     this.stated = statedJobs(this.config.values.lineage ?? {}, pass.written, {
       jobOf: (id) => this.anyAction(id)?.job,
@@ -100,7 +100,12 @@ export class Snapshot {
   }
 
   get allActionsInOrder(): AnalyzedAction[] {
-    return this.outline.order.map((position) => this.allActions[position] as AnalyzedAction);
+    return this.pass.order.positions.map((position) => this.allActions[position] as AnalyzedAction);
+  }
+
+  /** False is sure, and costs far less than a search. */
+  get mayHaveCycle(): boolean {
+    return !this.pass.order.followsDependencies;
   }
 
   /** Faults in this tool's own files, and settings that cannot be read. The compiler reports the files that it needs. */

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import type { AnalyzedAction } from "../analysis/analyzed-action";
-import type { Outline } from "../analysis/outline";
 import type { Pacer } from "../analysis/pacer";
+import type { Roster } from "../analysis/roster";
 import type { Snapshot } from "../analysis/snapshot";
 import type { ProjectConfig } from "../project/config";
 import type { SourceFile } from "../project/files";
-import { isAboutOutline } from "../semantics/outline-cache";
+import { aspectOf, type Aspect } from "../semantics/aspects";
 import type { FileProblem } from "../text/errors";
-import { addTo, getOrCreate, groupBy } from "../text/maps";
+import { addTo, groupBy } from "../text/maps";
 import { compareText, sortedUnique } from "../text/order";
 import { settingsInvalid } from "./checks/settings-invalid";
 import { isAtLeast, type Diagnostic, type DiagnosticsByFile, type Fix, type Severity } from "./diagnostic";
@@ -27,6 +27,14 @@ interface CheckedAction {
   readonly action: AnalyzedAction;
   readonly diagnostics: readonly Diagnostic[];
   readonly asked: readonly { question: Question<string[], unknown>; keys: string[]; answer: unknown }[];
+  /** What those questions are about, unless one of them may look at anything. */
+  readonly aspects: readonly Aspect[] | undefined;
+}
+
+/** By position, the results that hold for as long as their action and these versions do. */
+interface Lasting {
+  readonly results: (CheckedAction | undefined)[];
+  readonly versions: Map<Aspect, object>;
 }
 
 interface FileResult {
@@ -47,8 +55,7 @@ export class Linter {
   private config: ProjectConfig | undefined;
   private rules: readonly ActiveRule[] = [];
   private checked = new WeakMap<AnalyzedAction, CheckedAction>();
-  /** By position, the results that asked only about the outline, and so hold for as long as it and their action do. */
-  private lasting = new WeakMap<Outline, (CheckedAction | undefined)[]>();
+  private lasting = new WeakMap<Roster, Lasting>();
   private results = new Map<string, FileResult>();
 
   constructor(private readonly options: LinterOptions = {}) {}
@@ -56,10 +63,10 @@ export class Linter {
   /** A file whose diagnostics are as before gets the same array as before. */
   async lint(snapshot: Snapshot, pacer: Pacer): Promise<DiagnosticsByFile> {
     this.configure(snapshot.config);
-    const { outline } = snapshot;
     const actions = this.options.linked ? snapshot.allActions : snapshot.actions;
     const { rules, checked } = this;
-    const lasting = getOrCreate(this.lasting, outline, () => new Array<CheckedAction | undefined>(actions.length));
+    const { results: lasting, versions } = stillLasting(this.lasting.get(snapshot.roster), snapshot);
+    this.lasting.set(snapshot.roster, { results: lasting, versions });
     const found = new Map<string, Diagnostic[]>();
     for (let position = 0; position < actions.length; position++) {
       const action = actions[position] as AnalyzedAction;
@@ -68,7 +75,9 @@ export class Linter {
         result = checked.get(action);
         if (!result || !stillHolds(result, snapshot))
           checked.set(action, (result = checkAction(action, rules, snapshot)));
-        lasting[position] = result.asked.every(({ question }) => isAboutOutline(question)) ? result : undefined;
+        lasting[position] = result.aspects && result;
+        for (const versionOf of result.aspects ?? [])
+          if (!versions.has(versionOf)) versions.set(versionOf, versionOf(snapshot));
         if (pacer.due) await pacer.pause();
       }
       for (const diagnostic of result.diagnostics) addTo(found, diagnostic.file, diagnostic);
@@ -132,7 +141,17 @@ function checkAction(action: AnalyzedAction, rules: readonly ActiveRule[], snaps
         .checkAction?.(action, ask)
         .map((finding) => diagnosticOf({ ...finding, action: action.id }, active)) ?? [],
   );
-  return { action, diagnostics, asked };
+  const aspects = [...new Set(asked.map(({ question }) => aspectOf(question)))];
+  return { action, diagnostics, asked, aspects: aspects.every((each) => each !== undefined) ? aspects : undefined };
+}
+
+/** A copy, as another run may still be adding to the original. */
+function stillLasting(lasting: Lasting | undefined, snapshot: Snapshot): Lasting {
+  const versions = new Map([...(lasting?.versions ?? [])].filter(([versionOf, was]) => versionOf(snapshot) === was));
+  const results = [...(lasting?.results ?? [])];
+  if (versions.size === lasting?.versions.size) return { results, versions };
+  const holds = (versionOf: Aspect): boolean => versions.has(versionOf);
+  return { results: results.map((result) => (result?.aspects?.every(holds) ? result : undefined)), versions };
 }
 
 function stillHolds({ asked }: CheckedAction, snapshot: Snapshot): boolean {

@@ -9,13 +9,15 @@ import { entryOf } from "../sqlx/values";
 import { getOrCreate } from "../text/maps";
 import { nearest } from "../text/spelling";
 import { configOf } from "./action-sites";
-import { aboutOutline, perOutline } from "./outline-cache";
+import { about, aspect, per, roster } from "./aspects";
 
 export function mayLackActions({ compiled }: Snapshot): boolean {
   return compiled.mayLackActions;
 }
 
-export const typeOfAction = aboutOutline((snapshot: Snapshot, id: string): ActionType | undefined => {
+const types = aspect(({ compiled }) => compiled.type);
+
+export const typeOfAction = about(types, (snapshot: Snapshot, id: string): ActionType | undefined => {
   return snapshot.action(id)?.compiled.type;
 });
 
@@ -34,7 +36,7 @@ export function actionsTouching(snapshot: Snapshot, table: string): AnalyzedActi
 }
 
 /** The action that defines a table, or would but for a suffix or prefix option. */
-export const actionDefining = aboutOutline((snapshot: Snapshot, table: string): string | undefined => {
+export const actionDefining = about(roster, (snapshot: Snapshot, table: string): string | undefined => {
   if (snapshot.definerOf(table)) return table;
   return snapshot
     .actionsMatching(targetOfTable(table))
@@ -49,7 +51,7 @@ export function waitsForOwnAssertions(snapshot: Snapshot, reader: AnalyzedAction
     .some(({ id }) => snapshot.action(id)?.compiled.type === "assertion" && waitsFor(snapshot, id, reader.id));
 }
 
-const nearestNames = perOutline(({ actions }) => {
+const nearestNames = per(roster, ({ actions }) => {
   const names = [
     ...new Set(actions.flatMap(({ compiled }) => (canBeReferredTo(compiled) ? compiled.refTarget.name : []))),
   ];

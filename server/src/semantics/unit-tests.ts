@@ -7,7 +7,7 @@ import { sqlxOf } from "../sqlx/blocks";
 import type { Call } from "../sqlx/javascript/script";
 import { encloses, type Span } from "../text/span";
 import { configOf } from "./action-sites";
-import { perOutline } from "./outline-cache";
+import { per, roster } from "./aspects";
 import { actionsSpeltBy, testSitesOf } from "./ref-matches";
 
 export interface TestRows {
@@ -28,7 +28,7 @@ export interface UnitTest {
   readonly rows: readonly TestRows[];
 }
 
-const testIds = perOutline(({ actions }) =>
+const testIds = per(roster, ({ actions }) =>
   actions.flatMap(({ id, compiled }) => (compiled.type === "test" ? id : [])),
 );
 

@@ -89,7 +89,7 @@ describe.each(CORES)("on core %s", (_major, settings) => {
   });
 });
 
-it("compiles in full for a file that code has asked for, and not at all for any other", async () => {
+it("compiles again for a file that code has asked for, and not at all for any other", async () => {
   const compiler = newCompiler();
   const files = filesOf({ "definitions/a.js": 'publish(require("names.json").name).query("select 1");' });
   await compiler.compile(files, {});

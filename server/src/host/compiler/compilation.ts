@@ -185,6 +185,7 @@ export class Compilation {
 
   private record(pending: Pending, evaluation: Evaluation): void {
     const { unit } = pending.source;
+    if (pending.isOfRequiredFile) unit.hasActionsOfRequiredFile = true;
     const action = this.located(pending, evaluation);
     const owner = { file: action.file, span: action.definedAt };
     const problems = evaluation.faults.map((fault) => this.problems.of(fault, owner));

@@ -52,9 +52,7 @@ function names(path: string, text: string | undefined, include: string): boolean
 
 function canRunAlone(path: string, unit: Unit | undefined): boolean {
   const kind = unit?.kind ?? unitKindOf(path) ?? "code";
-  // A file that is required runs only once, so the actions that it defines would not come again.
-  const hasOthersActions = unit?.members.some(({ isOfRequiredFile }) => isOfRequiredFile);
-  return !isInPackage(path) && (kind === "code" || kind === "include") && !hasOthersActions;
+  return !isInPackage(path) && (kind === "code" || kind === "include") && !unit?.hasActionsOfRequiredFile;
 }
 
 function keepsState(path: string, sources: Sources): boolean {

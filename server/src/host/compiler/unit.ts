@@ -45,6 +45,8 @@ export class Unit {
   readonly members: Member[] = [];
   readonly loadProblems: CompileProblem[] = [];
   mayLackActions = false;
+  /** A file that is required runs only once, so the actions that it defines would not come again. */
+  hasActionsOfRequiredFile = false;
   lostNames: UnitResult["lostNames"];
   /** The names that its actions looked up. */
   readonly lookups = new Set<string>();

@@ -5,7 +5,7 @@ import { replace } from "../../project/object-edits";
 import { sitesOfRef } from "../../project/ref-sites";
 import { configOf } from "../../semantics/action-sites";
 import { dependenciesOf } from "../../semantics/actions";
-import { perOutline } from "../../semantics/outline-cache";
+import { outline, per } from "../../semantics/aspects";
 import { counted } from "../../text/plural";
 import type { Fix } from "../diagnostic";
 import type { Finding, Rule } from "../rule";
@@ -52,11 +52,8 @@ export const dependencyCycle: Rule<string> = {
   },
 };
 
-const cyclesOf = perOutline((snapshot) =>
-  findCycles(
-    snapshot.actions.map(({ id }) => id),
-    (id) => dependenciesOf(snapshot, id),
-  ),
+const cyclesOf = per(outline, (snapshot) =>
+  findCycles(snapshot.mayHaveCycle ? snapshot.actions.map(({ id }) => id) : [], (id) => dependenciesOf(snapshot, id)),
 );
 
 function findingsFor(

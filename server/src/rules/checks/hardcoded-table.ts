@@ -5,7 +5,7 @@ import { replace } from "../../project/object-edits";
 import { sitesOfRef } from "../../project/ref-sites";
 import { configOf } from "../../semantics/action-sites";
 import { actionDefining, typeOfAction, waitsForOwnAssertions } from "../../semantics/actions";
-import { perOutline } from "../../semantics/outline-cache";
+import { outline, per } from "../../semantics/aspects";
 import type { Fix } from "../diagnostic";
 import type { Ask, Rule } from "../rule";
 import { definitionOf, placeOfSql } from "../support/places";
@@ -90,7 +90,7 @@ function obstacleInDevelopment(reader: AnalyzedAction, source: string, ask: Ask)
 }
 
 /** As if every hard-coded name were a ref, so that no set of these fixes can close a cycle either. */
-const cyclesWithReads = perOutline((snapshot) =>
+const cyclesWithReads = per(outline, (snapshot) =>
   findCycles(
     snapshot.actions.map(({ id }) => id),
     (id) => {

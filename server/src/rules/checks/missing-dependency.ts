@@ -2,12 +2,12 @@ import type { Snapshot } from "../../analysis/snapshot";
 import { insert, setEntries } from "../../project/object-edits";
 import { editableConfigOf } from "../../semantics/action-sites";
 import { dependenciesOf, waitsFor, waitsForOwnAssertions } from "../../semantics/actions";
-import { aboutOutline } from "../../semantics/outline-cache";
+import { about, outline } from "../../semantics/aspects";
 import { entryOf } from "../../sqlx/values";
 import { breadthFirstIds } from "../../text/breadth-first";
 import type { Fix } from "../diagnostic";
 import type { Rule } from "../rule";
-import { writersOfTable } from "../support/operations";
+import { isCreatedByOperation, writersOfTable } from "../support/operations";
 import { definitionOf } from "../support/places";
 import { readsByTable } from "../support/ref-text";
 import { findingAt, runsOwnSql } from "../support/sql-findings";
@@ -37,7 +37,7 @@ export const missingDependency: Rule<Wait> = {
     if (!runsOwnSql(action) || compiled.type === "test") return [];
     return [...readsByTable(action)].flatMap(([table, [read]]) => {
       const makesIt = resolution.writes.some((write) => write.table === table && write.how === "create");
-      const maker = makesIt ? undefined : ask(unawaitedMaker, id, table);
+      const maker = makesIt || !ask(isCreatedByOperation, table) ? undefined : ask(unawaitedMaker, id, table);
       if (!read || maker === undefined) return [];
       const related = ask(definitionOf, maker);
       const message = `${related[0]?.file} creates ${table}, and ${compiled.refTarget.name} does not wait for it. Add that operation to dependencies.`;
@@ -64,10 +64,9 @@ export const missingDependency: Rule<Wait> = {
 };
 
 /** A table that an action defines is left to `hardcoded-table`. */
-const unawaitedMaker = aboutOutline((snapshot: Snapshot, reader: string, table: string): string | undefined => {
+const unawaitedMaker = about(outline, (snapshot: Snapshot, reader: string, table: string): string | undefined => {
   const writers = writersOfTable(snapshot, table);
-  if (!writers[0]?.creates || (snapshot.definerOf(table)?.compiled.type ?? "declaration") !== "declaration")
-    return undefined;
+  if ((snapshot.definerOf(table)?.compiled.type ?? "declaration") !== "declaration") return undefined;
   const makers = writers.flatMap(({ id, creates }) =>
     creates && !snapshot.action(id)?.compiled.config.disabled ? id : [],
   );

@@ -4,7 +4,7 @@ import { sameName } from "../../graph/column-path";
 import type { SqlSpan } from "../../resolve/resolution";
 import { configuredColumns } from "../../semantics/config-columns";
 import { tableName } from "../../semantics/display-names";
-import { aboutOutline } from "../../semantics/outline-cache";
+import { about, aspect } from "../../semantics/aspects";
 import { nodesAround, statementsIn } from "../../semantics/syntax";
 import { findAll, type Subtree } from "../../sql/visit";
 import type { Rule } from "../rule";
@@ -50,14 +50,19 @@ export const missingPartitionFilter: Rule = {
   },
 };
 
-const partitioningOf = aboutOutline((snapshot: Snapshot, table: string): Partitioned | undefined => {
-  const compiled = snapshot.anyAction(table)?.compiled;
-  const { other = {}, partitionBy } = compiled?.config ?? {};
-  const required = other.requirePartitionFilter ?? other["additionalOptions.require_partition_filter"];
-  if (!compiled || !partitionBy || String(required).toLowerCase() !== "true") return undefined;
-  const columns = configuredColumns(compiled).flatMap(({ key, path }) => (key === "partitionBy" ? path : []));
-  return { name: tableName(snapshot, table), columns: columns.length > 0 ? columns : INGESTION_TIME };
+const partitioningOf = about(aspect(columnsToFilter), (snapshot: Snapshot, table: string): Partitioned | undefined => {
+  const action = snapshot.anyAction(table);
+  const columns = action && columnsToFilter(action);
+  return columns && { name: tableName(snapshot, table), columns };
 });
+
+function columnsToFilter({ compiled }: AnalyzedAction): Partitioned["columns"] | undefined {
+  const { other = {}, partitionBy } = compiled.config;
+  const required = other.requirePartitionFilter ?? other["additionalOptions.require_partition_filter"];
+  if (!partitionBy || String(required).toLowerCase() !== "true") return undefined;
+  const columns = configuredColumns(compiled).flatMap(({ key, path }) => (key === "partitionBy" ? path : []));
+  return columns.length > 0 ? columns : INGESTION_TIME;
+}
 
 function mayBeFiltered(action: AnalyzedAction, at: SqlSpan, table: string, { columns }: Partitioned): boolean {
   const around = nodesAround(action, at);

@@ -8,7 +8,7 @@ import { configOf } from "../../semantics/action-sites";
 import { policyTagsOn } from "../../semantics/column-notes";
 import { columnSitesOf } from "../../semantics/config-columns";
 import { walk } from "../../semantics/flow";
-import { perOutline } from "../../semantics/outline-cache";
+import { aspect, per } from "../../semantics/aspects";
 import { SCHEMAS_FOLDER, tableOfSchemaFile } from "../../sources/schema-file";
 import { getOrCreate } from "../../text/maps";
 import { memoizeWithin } from "../../text/memoize";
@@ -72,10 +72,11 @@ export const policyTagLost: Rule<Loss> = {
   },
 };
 
-const tablesThatMayHaveTags = perOutline(({ allActions, files }) => {
-  const tagged = allActions.filter(({ compiled }) =>
-    compiled.config.columns.some(({ policyTags }) => policyTags.length > 0),
-  );
+const hasTags = ({ compiled }: AnalyzedAction): boolean =>
+  compiled.config.columns.some(({ policyTags }) => policyTags.length > 0);
+
+const tablesThatMayHaveTags = per(aspect(hasTags), ({ allActions, files }) => {
+  const tagged = allActions.filter(hasTags);
   const described = [files, ...files.linked.map((link) => link.files)]
     .flatMap((each) => (typeof each === "string" ? [] : each.under(SCHEMAS_FOLDER)))
     .flatMap(({ path }) => tableOfSchemaFile(path) ?? []);

@@ -5,7 +5,7 @@ import type { Target } from "../../project/action";
 import { refMatches, targetOfTable } from "../../project/action";
 import { actionDefining } from "../../semantics/actions";
 import { sqlTextAt } from "../../semantics/locate";
-import { aboutOutline, perSnapshot } from "../../semantics/outline-cache";
+import { about, outline, perSnapshot } from "../../semantics/aspects";
 import { reportingOf } from "../../semantics/reporting";
 import { lineEndingOf } from "../../text/edit";
 import { groupBy } from "../../text/maps";
@@ -88,7 +88,7 @@ const outsideTargets = perSnapshot(({ graph }) =>
 const lowerCasePaths = perSnapshot(({ files }) => new Set(files.all().map(({ path }) => path.toLowerCase())));
 
 /** What to do instead, where a declaration would be wrong. */
-const obstacleTo = aboutOutline((snapshot: Snapshot, table: string): string | undefined => {
+const obstacleTo = about(outline, (snapshot: Snapshot, table: string): string | undefined => {
   const writer = writersOfTable(snapshot, table)[0]?.file;
   if (writer)
     return `${writer} writes it: make it the output of an operation with hasOutput: true, and read it with ref().`;

@@ -1,10 +1,10 @@
 // Actions that are missing only because their file failed to load.
 import type { Snapshot } from "../../analysis/snapshot";
 import { mayLackActions } from "../../semantics/actions";
-import { aboutOutline } from "../../semantics/outline-cache";
+import { about, roster } from "../../semantics/aspects";
 
 /** Whether a file that failed to load may define an action of this name. */
-export const mayBeLost = aboutOutline((snapshot: Snapshot, name: string): boolean => {
+export const mayBeLost = about(roster, (snapshot: Snapshot, name: string): boolean => {
   if (!mayLackActions(snapshot)) return false;
   // Dataform makes up the names of built-in assertions, so no file spells them.
   return name.includes("_assertions_") || (snapshot.compiled.lostNames?.has(name) ?? true);

@@ -7,7 +7,7 @@ import { sitesOfRef } from "../../project/ref-sites";
 import type { TableWrite } from "../../resolve/resolution";
 import { configOf } from "../../semantics/action-sites";
 import { actionsTouching, waitsFor, waitsForOwnAssertions } from "../../semantics/actions";
-import { perSnapshot } from "../../semantics/outline-cache";
+import { perSnapshot } from "../../semantics/aspects";
 import { entryOf } from "../../sqlx/values";
 import type { TextEdit } from "../../text/edit";
 import { addTo } from "../../text/maps";
@@ -41,6 +41,8 @@ const refsByName = perSnapshot(({ actions }) => {
 
 /** A file with a ref that would also find a new action of this name, and so become ambiguous. */
 export function fileWithRivalRef(snapshot: Snapshot, target: Target, except?: string): string | undefined {
+  // Most names are no action's, which saves going through all refs.
+  if (snapshot.actionsMatching({ name: target.name }).length === 0) return undefined;
   return refsByName(snapshot)
     .get(target.name)
     ?.find(({ ref }) => refMatches(ref.written, target) && ref.matches.some((id) => id !== except))?.user.file.path;

@@ -4,13 +4,13 @@ import { isUnresolved } from "../../analysis/job";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { TableWrite } from "../../resolve/resolution";
 import { actionDefining } from "../../semantics/actions";
-import { aboutOutline, perOutline } from "../../semantics/outline-cache";
+import { about, aspect, per, roster } from "../../semantics/aspects";
 import { addTo, groupBy } from "../../text/maps";
 import type { Ask } from "../rule";
 
 const FILLING: readonly TableWrite["how"][] = ["create", "insert", "merge", "load"];
 
-export const lacksOutput = aboutOutline((snapshot: Snapshot, id: string): boolean => {
+export const lacksOutput = about(roster, (snapshot: Snapshot, id: string): boolean => {
   const compiled = snapshot.action(id)?.compiled;
   return compiled?.type === "operations" && !compiled.config.hasOutput;
 });
@@ -44,7 +44,11 @@ export interface TableWriter {
   readonly creates: boolean;
 }
 
-const writers = perOutline(({ actions }) => {
+const operationsWrites = aspect(({ compiled, resolution }) =>
+  compiled.type === "operations" ? resolution.writes.map(({ table, how, object }) => [table, how, object]) : undefined,
+);
+
+const writers = per(operationsWrites, ({ actions }) => {
   const byTable = new Map<string, TableWriter[]>();
   for (const action of actions.filter(({ compiled }) => compiled.type === "operations")) {
     for (const { table } of filledTables(action)) {
@@ -54,6 +58,10 @@ const writers = perOutline(({ actions }) => {
   }
   for (const each of byTable.values()) each.sort((a, b) => Number(b.creates) - Number(a.creates));
   return byTable;
+});
+
+export const isCreatedByOperation = about(operationsWrites, (snapshot: Snapshot, table: string): boolean => {
+  return writersOfTable(snapshot, table)[0]?.creates ?? false;
 });
 
 /** The operations that create or fill a table, those that create it first. */

@@ -7,7 +7,7 @@ import { replace } from "../../project/object-edits";
 import type { TableRead, TableWrite } from "../../resolve/resolution";
 import { configOf } from "../../semantics/action-sites";
 import { locate, sqlTextAt } from "../../semantics/locate";
-import { aboutOutline, perSnapshot } from "../../semantics/outline-cache";
+import { about, aspect, per } from "../../semantics/aspects";
 import { bigQueryId } from "../../sources/ids";
 import { quoteIdentifier } from "../../sql/keywords";
 import { tokenize, type Token } from "../../sql/lexer";
@@ -76,7 +76,9 @@ export function replaceNames(
   return [...edits.values()];
 }
 
-const testedNames = perSnapshot((snapshot) => {
+const unitTests = aspect(({ compiled, file }) => (compiled.type === "test" ? file.text : undefined));
+
+const testedNames = per(unitTests, (snapshot) => {
   const tests = snapshot.actions.filter(({ compiled }) => compiled.type === "test");
   const datasets = tests.map((test) => entryOf(configOf(snapshot, test), "dataset")?.value);
   const names = datasets.map((dataset) => entryOf(dataset, "name")?.value ?? dataset);
@@ -84,7 +86,7 @@ const testedNames = perSnapshot((snapshot) => {
 });
 
 /** What to do first where a new ref would stop a unit test from compiling. */
-export const unitTestAdvice = aboutOutline((snapshot: Snapshot, id: string): string | undefined => {
+export const unitTestAdvice = about(unitTests, (snapshot: Snapshot, id: string): string | undefined => {
   const isTested = testedNames(snapshot).has(snapshot.action(id)?.compiled.refTarget.name ?? "");
   return isTested ? "Its unit test then needs an input for that table." : undefined;
 });

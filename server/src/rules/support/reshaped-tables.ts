@@ -3,16 +3,15 @@ import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { TableWrite } from "../../resolve/resolution";
 import { actionsTouching } from "../../semantics/actions";
-import { perOutline, perSnapshot } from "../../semantics/outline-cache";
+import { aspect, per, perSnapshot } from "../../semantics/aspects";
 
 const CHANGES_COLUMNS = /^[^;]*?\b((ADD|RENAME|DROP)\s+COLUMN|SET\s+DATA\s+TYPE)\b/i;
 const STAR = /(\bSELECT|\bDISTINCT|\bALL|\bSTRUCT|[,.])\s*\*|\|>|(^|\()\s*FROM\b/i;
 
-const suspects = perOutline(({ allActions }) =>
-  allActions.flatMap(({ id, compiled, resolution: { writes } }) =>
-    compiled.config.disabled || writes.some(({ table, how }) => table !== id || how === "alter") ? id : [],
-  ),
-);
+const isSuspect = ({ id, compiled, resolution }: AnalyzedAction): boolean =>
+  compiled.config.disabled ?? resolution.writes.some(({ table, how }) => table !== id || how === "alter");
+
+const suspects = per(aspect(isSuspect), ({ allActions }) => allActions.filter(isSuspect).map(({ id }) => id));
 
 /** Those that are in doubt themselves, and not through a star. */
 export const doubtfulTables = perSnapshot((snapshot): ReadonlySet<string> => {

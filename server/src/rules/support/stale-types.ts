@@ -3,7 +3,7 @@ import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { TableSchema } from "../../resolve/catalog";
 import type { Resolution, SqlSpan } from "../../resolve/resolution";
-import { perSnapshot } from "../../semantics/outline-cache";
+import { perSnapshot } from "../../semantics/aspects";
 import { breadthFirstIds } from "../../text/breadth-first";
 import { getOrCreate } from "../../text/maps";
 import { withoutTypes } from "../../types/type";

@@ -87,11 +87,11 @@ export interface Registered {
   readonly signature: string;
   readonly kind: "test" | "inline" | "built-in" | "other";
   readonly frame?: Frame;
-  /** Its definition loaded another file, and that one defined actions. */
+  /** The code that defined it loaded another file, and that one defined actions. */
   readonly isOfRequiredFile?: true;
 }
 
-export type Nested = Pick<Registered, "handle" | "kind" | "frame">;
+export type Nested = Pick<Registered, "handle" | "kind" | "frame" | "isOfRequiredFile">;
 
 export interface Evaluation {
   /** Its `file` is the one that core states. */

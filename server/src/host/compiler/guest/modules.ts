@@ -46,8 +46,8 @@ export class Modules {
     if (this.cache.delete(path) && !path.endsWith(".sqlx")) sqlTag.strings?.forget(path);
   }
 
-  get isLoadingRequiredFile(): boolean {
-    return this.loading.length > 1;
+  isLoadingOtherThan(path: string | undefined): boolean {
+    return this.loading.some((each) => each !== path);
   }
 
   /** Fails the modules that were loading when they were stopped, so that none of them runs again. */

@@ -152,6 +152,7 @@ export class GuestProject implements Guest {
     this.faults.length = 0;
     this.running = { firstAction: this.session.actions.length };
     const evaluation = this.evaluator.compile(entry, runsCode);
+    const { isOfRequiredFile } = this.running;
     // Core lists the tests before it compiles anything.
     const kept = this.takeDefined(false).filter(({ action }) => {
       const type = typeOf(action.proto);
@@ -159,7 +160,7 @@ export class GuestProject implements Guest {
     });
     const nested = kept.map(({ action, frame }): Nested => {
       const added = this.registry.add(action, entry.unit, true);
-      return { handle: added.handle, kind: kindOf(added.entry), frame };
+      return { handle: added.handle, kind: kindOf(added.entry), frame, isOfRequiredFile };
     });
     return nested.length > 0 ? { ...evaluation, nested } : evaluation;
   }
@@ -222,7 +223,7 @@ export class GuestProject implements Guest {
 
   private noteCall(action: CoreAction): void {
     const definition = this.running?.definition;
-    if (this.running && this.modules.isLoadingRequiredFile) this.running.isOfRequiredFile = true;
+    if (this.running && this.modules.isLoadingOtherThan(definition?.path)) this.running.isOfRequiredFile = true;
     if (!this.running || (definition && !isScript(definition))) return;
     const frames = currentFrames().filter(({ path }) => !path.startsWith("node_modules/"));
     const [inner] = frames;
