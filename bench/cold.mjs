@@ -8,6 +8,8 @@ import { median, milliseconds, repeat, report, residentMegabytes } from "./measu
 
 const PEER_LIMIT = "10m";
 
+const seconds = (time) => `${(time / 1000).toFixed(2)} s`;
+
 // Dataform's CLI leaves a log in its working folder.
 const start = (args) => spawn(process.execPath, args, { cwd: tmpdir(), stdio: ["ignore", "pipe", "ignore"] });
 
@@ -31,15 +33,19 @@ async function peakMegabytes(args) {
 }
 
 export async function benchCold(root, { withPeer }) {
-  const graph = [resolve("dist/cli.js"), "graph", root, "--format", "json"];
-  const ours = median(await repeat(3, () => milliseconds(() => run(graph))));
-  report("graph --format json, cold (median of 3)", `${(ours / 1000).toFixed(2)} s`);
-  report("  peak memory, all processes", `${Math.round(await peakMegabytes(graph))} MB`);
+  const commands = { "graph --format json": ["graph", root, "--format", "json"], lint: ["lint", root] };
+  const times = [];
+  for (const [label, args] of Object.entries(commands)) {
+    const command = [resolve("dist/cli.js"), ...args];
+    times.push(median(await repeat(5, () => milliseconds(() => run(command)))));
+    const peak = Math.round(await peakMegabytes(command));
+    report(`${label}, cold (median of 5), and its processes' peak memory`, `${seconds(times.at(-1))}, ${peak} MB`);
+  }
   if (!withPeer) return;
 
   const compile = [resolve("node_modules/@dataform/cli/bundle.js"), "compile", root, "--json", "--timeout", PEER_LIMIT];
   const figure = await milliseconds(() => run(compile)).then(
-    (theirs) => `${(theirs / 1000).toFixed(1)} s, ${(theirs / ours).toFixed(1)} times as long`,
+    (theirs) => `${seconds(theirs)}, ${times.map((ours) => (theirs / ours).toFixed(1)).join(" and ")} times as long`,
     () => `failed, or did not finish in ${PEER_LIMIT}`,
   );
   report("dataform compile --json", figure);

@@ -30,5 +30,10 @@ export function residentMegabytes(pid) {
 }
 
 export function report(label, figure) {
-  console.log(`  ${label.padEnd(58)} ${figure}`);
+  console.log(`  ${label.padEnd(70)} ${figure}`);
+}
+
+export function reportTimes(label, times) {
+  const figure = `${median(times).toFixed(1)} ms, ${percentile(times, 0.95).toFixed(1)} ms`;
+  report(`${label} (median, 95% of ${times.length})`, figure);
 }

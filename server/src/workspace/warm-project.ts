@@ -1,3 +1,5 @@
+import pLimit from "p-limit";
+import type { AnalyzeOptions } from "../analysis/engine";
 import type { TextCache } from "../host/disk";
 import { readLinkedFiles, type DiskOptions } from "./linked-projects";
 import type { Analysis, Project } from "./project";
@@ -9,8 +11,9 @@ const FULL_COMPILE_AFTER_IDLE_MS = 10_000;
 export class WarmProject {
   private readonly cache: TextCache = new Map();
   private latest: Analysis | undefined;
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
   private idleTimer: NodeJS.Timeout | undefined;
+  private idleCompile: AbortController | undefined;
 
   constructor(
     readonly project: Project,
@@ -18,24 +21,27 @@ export class WarmProject {
   ) {}
 
   /** Calls take turns, and each gets the project as the disk has it then. */
-  use<T>(work: (analysis: Analysis) => T | Promise<T>, full = false): Promise<T> {
-    const result = this.turn.then(async () => work(await this.refresh(full)));
-    this.turn = result.catch(() => undefined);
-    return result;
+  use<T>(work: (analysis: Analysis) => T | Promise<T>): Promise<T> {
+    this.idleCompile?.abort();
+    return this.inTurn(async () => work(await this.refresh()));
   }
 
-  private async refresh(full: boolean): Promise<Analysis> {
+  private compileInFull(): void {
+    const { signal } = (this.idleCompile = new AbortController());
+    this.inTurn(() => this.refresh({ full: true, signal })).catch(() => undefined);
+  }
+
+  private async refresh(options: AnalyzeOptions = {}): Promise<Analysis> {
     const { project, latest, cache, isAllowed } = this;
     const read = readLinkedFiles(project.root, { cache, isAllowed });
     const files = latest ? read.reusingAll(latest.snapshot.files) : read;
-    const isCurrent = latest?.snapshot.files === files && !full;
-    const analysis = (this.latest = isCurrent ? latest : await project.lint(await project.analyze(files, { full })));
+    const isCurrent = latest?.snapshot.files === files && !options.full;
+    const analysis = (this.latest = isCurrent
+      ? latest
+      : await project.lint(await project.analyze(files, options), options.signal));
     clearTimeout(this.idleTimer);
     if (analysis.snapshot.compiled.partial)
-      this.idleTimer = setTimeout(
-        () => void this.use(() => undefined, true).catch(() => undefined),
-        FULL_COMPILE_AFTER_IDLE_MS,
-      ).unref();
+      this.idleTimer = setTimeout(() => this.compileInFull(), FULL_COMPILE_AFTER_IDLE_MS).unref();
     return analysis;
   }
 }

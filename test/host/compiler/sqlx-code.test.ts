@@ -22,7 +22,7 @@ it.each(["@dataform/core", "dataform-core-2"])("writes the JavaScript that %s do
   const translate = (text) => compiler(text, "definitions/a.sqlx");
   const texts = fc.array(fc.constantFrom(...TOKENS), { maxLength: 24, size: "max" }).map((tokens) => tokens.join(""));
   const agrees = (text) => {
-    const ours = outcome(() => sqlxToChunks(text, translate).reduce((code, chunk) => code + chunk.text, ""));
+    const ours = outcome(() => sqlxToChunks({ text }, translate).reduce((code, chunk) => code + chunk.text, ""));
     fc.pre(!(ours instanceof SourceError));
     expect(ours.replace(/__sqlx\("\w+",\d+\)/g, "")).toBe(outcome(() => translate(text)));
   };

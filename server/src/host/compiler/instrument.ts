@@ -1,6 +1,6 @@
 // Makes a script tell the guest of each string that it makes, and turns what the guest then finds into a source map.
 import { NODE_KINDS, type ScriptMap } from "../../project/script-map";
-import { parseScript } from "../../sqlx/javascript/code";
+import { codeOf, parseScript, type CodeRegion, type TextFile } from "../../sqlx/javascript/code";
 import { stringSitesOf, type StringPart, type StringSite } from "../../sqlx/javascript/string-sites";
 import { textRunsOf, type TextRun } from "../../sqlx/javascript/text-runs";
 import { getOrCreate } from "../../text/maps";
@@ -20,43 +20,48 @@ interface Insertion extends Span {
   readonly order: number;
 }
 
-export class Instrumenter {
-  private readonly sites: Site[] = [];
+interface Instrumented {
+  readonly text: string;
+  readonly chunks: readonly Chunk[];
+  readonly ids: Span;
+}
 
-  /** Only the strings that lie in `regions` of the file are noted. A script that does not parse stays as it is. */
-  instrument(path: string, text: string, chunks: readonly Chunk[], regions: readonly Span[]): readonly Chunk[] {
-    const code = chunks.map((chunk) => chunk.text).join("");
-    const program = parseScript(code);
-    if (typeof program === "number") return chunks;
-    let length = 0;
-    const placed = chunks.map((chunk) => ({ ...chunk, start: length, end: (length += chunk.text.length) }));
-    const insertions = stringSitesOf(program, code).flatMap((site) => {
-      const chunk = placed[lastIndexAtOrBefore(placed, site.start, ({ start }) => start)];
-      if (chunk?.source === undefined || site.end > chunk.end) return [];
-      const shift = chunk.source - chunk.start;
-      const inFile = <T extends Span>(span: T): T => ({ ...span, start: span.start + shift, end: span.end + shift });
-      const { start, end } = inFile(site);
-      const region = regions[lastIndexAtOrBefore(regions, start, (each) => each.start)];
-      if (!region || end > region.end) return [];
-      const parts = site.parts.map(inFile).map((part) => ({
-        ...part,
-        runs: part.kind === "text" ? textRunsOf(text, part, site.kind !== "raw_template") : [],
-      }));
-      const id = this.sites.length;
-      // Each key is a string of its own.
-      if (site.kind === "keys") for (const part of parts) this.sites.push({ ...part, path, parts: [part] });
-      else this.sites.push({ path, start, end, parts });
-      return insertionsFor(site, id);
+const PLAIN_REF = /^\s*(ref|self|resolve)\([^()]*\)\s*$/;
+
+export class Instrumenter {
+  private readonly sites = new Map<number, Site>();
+  private nextId = 0;
+  private readonly latest = new Map<string, Instrumented>();
+
+  /** The same chunks for the same text. The sites of a file's earlier version are forgotten. */
+  instrument(file: TextFile, plainChunks: () => readonly Chunk[]): readonly Chunk[] {
+    const known = this.latest.get(file.path);
+    if (known?.text === file.text) return known.chunks;
+    for (let id = known?.ids.start ?? 0; id < (known?.ids.end ?? 0); id++) this.sites.delete(id);
+    // Most SQLX files have only refs, and need not be parsed.
+    const regions = codeOf(file).filter(
+      ({ kind, start, end }) => kind !== "config" && !PLAIN_REF.test(file.text.slice(start, end)),
+    );
+    const start = this.nextId;
+    const chunks = plainChunks().flatMap((chunk) => {
+      if (chunk.source === undefined || regions.length === 0) return chunk;
+      const inChunk = within(regions, { start: chunk.source, end: chunk.source + chunk.text.length });
+      return withInsertions(
+        chunk,
+        chunk.source,
+        inChunk.flatMap((region) => this.insertionsIn(file, region)),
+      );
     });
-    insertions.sort((a, b) => a.start - b.start || a.order - b.order);
-    return withInsertions(placed, insertions, code);
+    if (this.nextId > start) this.latest.set(file.path, { text: file.text, chunks, ids: { start, end: this.nextId } });
+    else this.latest.delete(file.path);
+    return chunks;
   }
 
   mapOf(origins: readonly StringOrigin[]): ScriptMap | undefined {
     const files = new Map<string, number>();
     const nodes: number[] = [];
     for (const [id, index, offset, start, end] of origins) {
-      const site = this.sites[id];
+      const site = this.sites.get(id);
       if (!site) continue;
       const add = (kind: (typeof NODE_KINDS)[number], from: number, to: number, source: Span): void => {
         const file = getOrCreate(files, site.path, () => files.size);
@@ -74,6 +79,34 @@ export class Instrumenter {
     }
     return nodes.length > 0 ? { files: [...files.keys()], nodes } : undefined;
   }
+
+  /** In order, by their offsets in the file. Code that does not parse stays as it is. */
+  private insertionsIn({ path, text }: TextFile, region: CodeRegion): Insertion[] {
+    const written = text.slice(region.start, region.end);
+    const [code, shift] = region.kind === "expression" ? [`[${written}\n]`, region.start - 1] : [written, region.start];
+    const program = parseScript(code);
+    if (typeof program === "number") return [];
+    const inFile = <T extends Span>(span: T): T => ({ ...span, start: span.start + shift, end: span.end + shift });
+    const insertions = stringSitesOf(program, code).flatMap((site) => {
+      const parts = site.parts.map(inFile).map((part) => ({
+        ...part,
+        runs: part.kind === "text" ? textRunsOf(text, part, site.kind !== "raw_template") : [],
+      }));
+      const id = this.nextId;
+      // Each key is a string of its own.
+      if (site.kind === "keys")
+        for (const part of parts) this.sites.set(this.nextId++, { ...part, path, parts: [part] });
+      else this.sites.set(this.nextId++, { path, start: site.start + shift, end: site.end + shift, parts });
+      return insertionsFor(site, id).map(inFile);
+    });
+    return insertions.sort((a, b) => a.start - b.start || a.order - b.order);
+  }
+}
+
+/** Of sorted regions. */
+function within(regions: readonly CodeRegion[], { start, end }: Span): CodeRegion[] {
+  const after = (offset: number): number => lastIndexAtOrBefore(regions, offset, (region) => region.start) + 1;
+  return regions.slice(after(start - 1), after(end)).filter((region) => region.end <= end);
 }
 
 /** The methods are those of `StringRecorder`. */
@@ -99,21 +132,18 @@ function insertionsFor(site: StringSite, id: number): Insertion[] {
   }
 }
 
-function withInsertions(chunks: readonly (Chunk & Span)[], insertions: readonly Insertion[], code: string): Chunk[] {
+function withInsertions({ text }: Chunk, source: number, insertions: readonly Insertion[]): Chunk[] {
   const result: Chunk[] = [];
-  let next = 0;
-  for (const chunk of chunks) {
-    let copiedTo = chunk.start;
-    const copy = (end: number): void => {
-      const source = chunk.source === undefined ? undefined : chunk.source + copiedTo - chunk.start;
-      if (end > copiedTo) result.push({ text: code.slice(copiedTo, end), source });
-    };
-    for (let each = insertions[next]; each && each.end <= chunk.end; each = insertions[++next]) {
-      copy(each.start);
-      result.push({ text: `${INSERTION.opener}${each.text}${INSERTION.closer}${code.slice(each.start, each.end)}*/` });
-      copiedTo = each.end;
-    }
-    copy(chunk.end);
+  const slice = (start: number, end: number): string => text.slice(start - source, end - source);
+  let copiedTo = source;
+  const copy = (end: number): void => {
+    if (end > copiedTo) result.push({ text: slice(copiedTo, end), source: copiedTo });
+  };
+  for (const each of insertions) {
+    copy(each.start);
+    result.push({ text: `${INSERTION.opener}${each.text}${INSERTION.closer}${slice(each.start, each.end)}*/` });
+    copiedTo = each.end;
   }
+  copy(source + text.length);
   return result;
 }

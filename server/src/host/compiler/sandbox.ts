@@ -2,9 +2,7 @@
 import { posix } from "node:path";
 import { compileFunction, constants, createContext, type Context } from "node:vm";
 import type { TextFile } from "../../sqlx/javascript/code";
-import { codeOf } from "../../sqlx/javascript/code";
 import { getOrCreate } from "../../text/maps";
-import type { Span } from "../../text/span";
 import { assetScript, type CoreChoice } from "./core-choice";
 import type { Bridge, Fault, Guest, GuestCall, GuestEntry, ModuleFunction } from "./guest/api";
 import { MODULE_PARAMETERS, VIRTUAL_ROOT } from "./guest/api";
@@ -17,7 +15,6 @@ const PROLOGUE: Chunk = { text: '"use strict";{' };
 const EPILOGUE: Chunk = { text: "\n}" };
 const TRANSLATED_BY_CORE = /\.(sql|ya?ml|ipynb|md)$/;
 const PLAIN_NAME = /\/([\w -]+)\.sqlx$/;
-const PLAIN_REF = /^\s*(ref|self|resolve)\([^()]*\)\s*$/;
 const NAME_MARKER = "\x01";
 
 export class Sandbox {
@@ -29,7 +26,6 @@ export class Sandbox {
   private defining: string | undefined;
   /** Set before any file loads, where source maps are wanted. */
   instrumenter: Instrumenter | undefined;
-  private readonly instrumented = new Map<string, { text: string; chunks: readonly Chunk[] }>();
 
   constructor(
     readonly sources: Sources,
@@ -74,18 +70,15 @@ export class Sandbox {
   /** The JavaScript that a file runs as. */
   chunksOf(path: string): readonly Chunk[] {
     const text = this.standIn?.path === path ? this.standIn.text : this.sources.read(path);
-    const regions = this.instrumenter && !isInPackage(path) ? codeThatMayWriteSql({ path, text }) : [];
-    if (!this.instrumenter || regions.length === 0) return this.plainChunksOf(path, text);
-    const known = this.instrumented.get(path);
-    if (known?.text === text) return known.chunks;
-    const chunks = this.instrumenter.instrument(path, text, this.plainChunksOf(path, text), regions);
-    this.instrumented.set(path, { text, chunks });
-    return chunks;
+    const file = { path, text };
+    const plainChunks = (): Chunk[] => this.plainChunksOf(file);
+    return this.instrumenter && !isInPackage(path) ? this.instrumenter.instrument(file, plainChunks) : plainChunks();
   }
 
-  private plainChunksOf(path: string, text: string): Chunk[] {
+  private plainChunksOf(file: TextFile): Chunk[] {
+    const { path, text } = file;
     if (path.endsWith(".sqlx"))
-      return [PROLOGUE, ...sqlxToChunks(text, (outline) => this.translateOutline(outline, path)), EPILOGUE];
+      return [PROLOGUE, ...sqlxToChunks(file, (outline) => this.translateOutline(outline, path)), EPILOGUE];
     if (path.endsWith(".json"))
       return [{ text: `module.exports = JSON.parse(${JSON.stringify(text.replace(/^\uFEFF/, " "))});` }];
     return [
@@ -132,11 +125,4 @@ export class Sandbox {
       return JSON.stringify(fault);
     }
   }
-}
-
-/** Most SQLX files have only refs, and need not be parsed. */
-function codeThatMayWriteSql(file: TextFile): Span[] {
-  return codeOf(file).filter(
-    ({ kind, start, end }) => kind !== "config" && !PLAIN_REF.test(file.text.slice(start, end)),
-  );
 }

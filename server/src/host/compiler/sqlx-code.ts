@@ -1,6 +1,6 @@
 // Turns SQLX into JavaScript. Core does the translating, but of an outline with markers in place of the file's code and
 // SQL: its lexer takes one character at a time, and its output does not tell where anything came from.
-import { scanSqlx, type SqlxBlock, type SqlxPart, type SqlxStatement } from "../../sqlx/blocks";
+import { sqlxOf, type SqlxBlock, type SqlxPart, type SqlxStatement } from "../../sqlx/blocks";
 import type { Span } from "../../text/span";
 import { SQL_TAG } from "./guest/api";
 
@@ -26,8 +26,9 @@ export const MISSPACED_OPENER =
 const ESCAPED_BY_CORE = { text: /[\\`]/g, comment: /`|\$\{/g, code: undefined };
 const ESCAPE = /\\(?:(u(?![\da-fA-F]{4}|\{[\da-fA-F]+\})|x(?![\da-fA-F]{2})|[1-9]|0\d)|[^])/g;
 
-export function sqlxToChunks(text: string, translate: (outline: string) => string): Chunk[] {
-  const { blocks, statements } = scanSqlx(text);
+export function sqlxToChunks(file: { readonly text: string }, translate: (outline: string) => string): Chunk[] {
+  const { text } = file;
+  const { blocks, statements } = sqlxOf(file);
   checkOpeners(text, blocks, statements);
   const fillings: Chunk[][] = [];
   const marker = (filling: Chunk[]): string => `\0${fillings.push(filling) - 1}\0`;
