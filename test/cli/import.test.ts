@@ -40,9 +40,9 @@ test("a column is followed from a CDAP field, through an Airflow task and the ex
   const { stdout } = await runCli(["trace", "cdap:default/provider.payouts.gross", root, "--format", "json"]);
   const { downstream, details } = JSON.parse(stdout);
   expect(downstream).toEqual([
-    { depth: 1, table: "acme-shop.landing.refunds", column: "amount" },
-    { depth: 2, table: "acme-shop.raw.refunds", column: "amount_cents" },
-    { depth: 3, table: "acme-shop.marts.fct_orders", column: "revenue" },
+    { depth: 1, table: "acme-shop.landing.refunds", column: "amount", arrives: "transformed" },
+    { depth: 2, table: "acme-shop.raw.refunds", column: "amount_cents", arrives: "transformed" },
+    { depth: 3, table: "acme-shop.marts.fct_orders", column: "revenue", arrives: "transformed" },
     ...downstream.slice(3),
   ]);
   expect(downstream).toContainEqual({ depth: 4, table: "acme-shop.reports.daily_revenue", column: "revenue" });

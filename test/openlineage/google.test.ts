@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { deliver } from "../../server/src/openlineage/delivery/deliver";
 import { findUndelivered, resend } from "../../server/src/openlineage/delivery/resend";
-import { describeFailures } from "../../server/src/openlineage/summary";
+import { describeDelivery } from "../../server/src/openlineage/summary";
 import { googleMessages } from "../../server/src/openlineage/transports/google-event";
 import { NetworkError } from "../../server/src/project/network";
 import { googleError, runsOf, startReceiver } from "./support/receiver";
@@ -82,7 +82,10 @@ describe("Google's Data Lineage API", () => {
   ])("stops the run and names the remedy for %j", async (error, remedy) => {
     const receiver = await startReceiver(() => error);
     const [delivery] = await deliver(staticRuns(100), google({ url: receiver.url }), testHost());
-    expect(describeFailures(delivery)).toEqual([expect.stringMatching(remedy)]);
+    expect(describeDelivery(delivery).slice(0, 2)).toEqual([
+      expect.stringMatching(remedy),
+      expect.stringMatching(/^Sent 0 /),
+    ]);
     expect(receiver.requests.length).toBeLessThanOrEqual(8);
     expect(delivery.undelivered).toBe(200);
   });

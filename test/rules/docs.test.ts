@@ -1,6 +1,8 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { RULES } from "../../server/src/rules/registry";
+import { readLinkedFiles } from "../../server/src/workspace/linked-projects";
+import { writeProject } from "../support/projects";
 import { rulesPage } from "./rules-page";
 import { lint } from "./support";
 
@@ -14,7 +16,7 @@ test("each rule has a file named after its code", () => {
 });
 
 test.each(RULES)("the example of $code has that fault and no other error", async ({ code, docs }) => {
-  const { all } = await lint(docs.example);
+  const { all } = await lint(readLinkedFiles(writeProject(docs.example)));
   expect(all.map(({ rule }) => rule)).toContain(code);
   expect(all.filter(({ rule, severity }) => severity === "error" && rule !== code)).toEqual([]);
 });

@@ -89,7 +89,7 @@ describe("parsePieces", () => {
 
   it("keeps the statements on both sides", () => {
     const [before, after] = parsePieces(["BEGIN DROP TABLE a", "EXCEPTION WHEN ERROR THEN DROP TABLE b; END"]);
-    expect(outline(before.statements)).toBe("[(block keyword=BEGIN branches=[[(drop object=table name=a)]])]");
+    expect(outline(before.statements)).toBe("[(block keyword=BEGIN branches=[[(drop object=table name=a)]] unclosed)]");
     expect(outline(after.statements)).toBe("[(other), (drop object=table name=b), (other)]");
   });
 
