@@ -3,7 +3,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { resolveAction } from "../../server/src/resolve/resolve-action";
 import { action, catalogWith, schemasIn } from "./catalogs";
 
-const read = (path) => readFileSync(new URL(`fixtures/${path}`, import.meta.url), "utf8");
+const FIXTURES = "test/resolve/fixtures";
+const read = (path) => readFileSync(`${FIXTURES}/${path}`, "utf8");
 const PIECE = /^-- (query|script|incremental query|incremental script|view \w+|library)\n/m;
 
 export { action };
@@ -11,7 +12,7 @@ export const catalogOf = (schemas = KNOWN_TABLES, routines = []) => catalogWith(
 
 const KNOWN_TABLES = schemasIn(read("tables.sql"));
 
-export const CASE_FILES = readdirSync(new URL("fixtures/cases", import.meta.url)).map((file) => ({
+export const CASE_FILES = readdirSync(`${FIXTURES}/cases`).map((file) => ({
   file,
   cases: read(`cases/${file}`).split(/^=== /m).slice(1).map(readCase),
 }));

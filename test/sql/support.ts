@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseScript } from "../../server/src/sql/parse";
 
-const FIXTURES = join(import.meta.dirname, "fixtures");
+const FIXTURES = "test/sql/fixtures";
 
 /** A fixture file holds cases with a blank line between them. */
 export function casesIn(file) {

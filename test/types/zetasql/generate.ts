@@ -1,6 +1,7 @@
 // Makes statements over fixtures/tables.sql from a seed. About half get one mutation, which mostly makes them invalid.
 import { allFunctions, isOffered } from "../../../server/src/types/functions";
 import { exactTypeName } from "../../../server/src/types/spelling";
+import { Random } from "../../support/random";
 
 /** The columns and literals of each type. */
 const LEAVES = {
@@ -55,21 +56,9 @@ export function generate(seed, count) {
   return [...made];
 }
 
-class Generator {
+class Generator extends Random {
   /** How many more places a mutation passes over. */
   untilMutation = 0;
-
-  constructor(private state) {}
-
-  below(limit) {
-    this.state = (Math.imul(this.state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((this.state / 2 ** 32) * limit);
-  }
-
-  pick(choices) {
-    const choice = choices[this.below(choices.length)];
-    return typeof choice === "function" ? choice() : choice;
-  }
 
   mutates() {
     return this.untilMutation-- === 0;
