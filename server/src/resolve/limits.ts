@@ -3,8 +3,8 @@
 export const LIMITS = {
   /** Columns of one relation. BigQuery allows a table 10,000. */
   columns: 100_000,
-  /** Nested fields listed for one table. */
-  fields: 50_000,
+  /** Nested fields listed for one table. They count among the 10,000 that BigQuery allows. */
+  fields: 10_000,
   /** Levels of nested fields, as in BigQuery. */
   fieldDepth: 15,
   /** Calls of routines within one another. */

@@ -1,7 +1,8 @@
 // What flows into or out of a column or a table. Every feature that follows lineage does so through `walk`, and so
 // knows fields, open stars, wildcards, and stated and imported lineage.
 import type { Snapshot } from "../analysis/snapshot";
-import { findColumn } from "../graph/column-path";
+import { findColumn, topLevelName } from "../graph/column-path";
+import { FieldQuota } from "../graph/field-quota";
 import { linkOfEdge, linksInto, linksOutOf, nodeKey, type ColumnLink, type Link } from "../graph/links";
 import type { ColumnRef } from "../graph/model";
 import { breadthFirst, type Visit } from "../text/breadth-first";
@@ -45,8 +46,16 @@ export function walk<A extends Along>(
   const endOf = (link: LinksAlong[A]): NodeAlong<A> => (direction === "upstream" ? link.from : link.to);
   const leadsOn = (link: LinksAlong[A]): boolean =>
     nodeKey(link.from) !== nodeKey(link.to) && (endOf(link).column?.split(".").length ?? 0) <= MAX_PATH_PARTS;
+  const quota = new FieldQuota();
+  // A field past the quota counts as its whole column, which has the value but is neither its copy nor its namesake.
+  const bounded = (link: LinksAlong[A]): LinksAlong[A] | [] => {
+    const { table, column = "" } = endOf(link);
+    if (quota.admits({ table, column })) return link;
+    if (along === "names" || along === "copies") return [];
+    return { ...link, [direction === "upstream" ? "from" : "to"]: { table, column: topLevelName(column) } };
+  };
   const linksOf = (node: NodeAlong<A>): LinksAlong[A][] =>
-    linksAt(snapshot, node, direction, along).filter((link) => leadsOn(link) && follows(link));
+    linksAt(snapshot, node, direction, along).flatMap((link) => (leadsOn(link) && follows(link) ? bounded(link) : []));
   return breadthFirst(starts, { keyOf: nodeKey, linksOf, endOf, ...limits });
 }
 

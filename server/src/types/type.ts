@@ -51,7 +51,7 @@ export interface Field {
 }
 
 /** `STRUCT(s AS l, s AS r)` doubles a type, so a short query can make one that nothing could print or compare. */
-const TYPE_LIMITS = { size: 20_000, depth: 32 };
+const TYPE_LIMITS = { size: 10_000, depth: 32 };
 
 const scalar = (name: string): ScalarType => ({ kind: "scalar", name });
 

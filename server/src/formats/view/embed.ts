@@ -1,4 +1,5 @@
 // Asks a model everything that the page could ask, and keeps the answers.
+import { FieldQuota } from "../../graph/field-quota";
 import type { Absent, Direction, ViewColumnRef, ViewEdge, ViewStep } from "../../protocol/view";
 import { usesOf } from "../../protocol/view-model/details";
 import type { Embedded, EmbeddedEdge, EmbeddedRef, EmbeddedStep } from "../../protocol/view-model/embedded";
@@ -20,6 +21,10 @@ class Numbering<T> {
   private readonly numbers = new Map<string, number>();
 
   constructor(private readonly keyOfValue: (value: T) => string = String) {}
+
+  has(value: T): boolean {
+    return this.numbers.has(this.keyOfValue(value));
+  }
 
   of(value: T): number {
     return getOrCreate(this.numbers, this.keyOfValue(value), () => this.values.push(value) - 1);
@@ -64,7 +69,9 @@ function embedColumns(
   const columns = new Numbering(keyOf);
   const edges = new Numbering<EmbeddedEdge>();
   const steps = new Numbering<EmbeddedStep>();
-  const isKept = ({ table, column }: ViewColumnRef): boolean => tables.has(table) && depthOf(column) <= MAX_NESTING;
+  const unlisted = new FieldQuota();
+  const isKept = (ref: ViewColumnRef): boolean =>
+    columns.has(ref) || (tables.has(ref.table) && depthOf(ref.column) <= MAX_NESTING && unlisted.admits(ref));
   const numberEdges = (list: readonly ViewEdge[]): number[] =>
     list
       .filter(({ from, to }) => isKept(from) && isKept(to))

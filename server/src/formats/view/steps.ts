@@ -11,6 +11,8 @@ import { getOrCreate, groupBy } from "../../text/maps";
 import { START_OF_FILE, type Location } from "../../text/span";
 
 const MAX_STEPS = 40;
+/** Each field of a struct has its own copy of a step, so many may show the same text. */
+const MAX_STEPS_READ = 400;
 const MAX_SQL_LENGTH = 600;
 
 const described = new WeakMap<Step, ViewStep>();
@@ -25,7 +27,7 @@ export function stepsOf(snapshot: Snapshot, action: AnalyzedAction, result: View
     // The full and the incremental run repeat the same text.
     const key = `${view.place.line}:${view.place.column}:${view.sql}`;
     if (!steps.has(key)) steps.set(key, view);
-    for (const input of step.inputs) reached.add(input);
+    if (reached.size < MAX_STEPS_READ) for (const input of step.inputs) reached.add(input);
   }
   // A bare name only passes a value on, so the steps that do something come first.
   const isBare = ({ sql }: ViewStep): number => Number(/^[\p{L}_`][\p{L}\p{N}_`.]*$/u.test(sql));

@@ -5,6 +5,8 @@ import { depthOf, DIRECTIONS, edgeKeyOf, farEnd, keyOf, MAX_NESTING, pathsDownTo
 
 /** Tables that a path may add to those on show, in each direction. */
 const MAX_ADDED_TABLES = 40;
+/** A chain of structs can double the fields on a path at every table. */
+const MAX_COLUMNS = 10_000;
 
 /** Where a column comes from and where it goes, nearest first. Undefined when the table has no such column. */
 export function pathOf(
@@ -33,6 +35,7 @@ export function pathOf(
       keyOf,
       linksOf: (column) => model.edges(column, direction).filter((edge) => follows(column, edge)),
       endOf: (edge) => farEnd(edge, direction),
+      maxVisits: MAX_COLUMNS,
     });
     const all = [...visits];
     leavesPage ||= all.some(({ node }) => model.absent?.(node.table, node.column)?.[direction]);
