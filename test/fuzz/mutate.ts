@@ -2,7 +2,7 @@
 import { allFunctions } from "../../server/src/types/functions";
 
 const TOKEN = /'[^'\n]*'|"[^"\n]*"|\w+|\s+|[^]/g;
-const LONGEST = 100_000;
+const MOST_GROWTH = 6000;
 const FUNCTIONS = allFunctions().flatMap(({ name, kind }) => (kind === "operator" ? [] : name));
 const NOISE = [
   ..."()[]{}<>'\"`\\,;.*:#@$-/ \n\r\0\u2028\ufeff\ud800😀İ",
@@ -83,8 +83,9 @@ export function mutatorOf(texts) {
   }
 
   return (text, random) => {
+    const longest = text.length + MOST_GROWTH;
     for (let left = random.pick([1, 1, 1, 2, 2, 3, 6]); left > 0; left--)
-      text = change(tokensOf(text), random).slice(0, LONGEST);
+      text = change(tokensOf(text), random).slice(0, longest);
     return text;
   };
 }

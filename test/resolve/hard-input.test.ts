@@ -50,6 +50,12 @@ describe("past a limit", () => {
     expect(resolveDetail(action(text), catalog).columns[0].column).toBe("j");
   });
 
+  test("a path of a thousand fields reads all that is at the greatest depth", () => {
+    const text = `SELECT j${".a".repeat(1000)} AS v FROM (SELECT IF(TRUE, j, NULL) AS j FROM feed)`;
+    const { sources } = resolveAction(action(text), catalog).columns[0];
+    expect(sources.map(({ column }) => column)).toEqual([`j${".a".repeat(32)}`]);
+  });
+
   const NESTINGS = [
     ["SELECT fee FROM (", "SELECT fee FROM loans", ")"],
     ["SELECT (", "SELECT fee FROM loans", ") AS fee"],

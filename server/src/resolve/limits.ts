@@ -7,6 +7,8 @@ export const LIMITS = {
   fields: 10_000,
   /** Levels of nested fields, as in BigQuery. */
   fieldDepth: 15,
+  /** Steps of a path that are told apart. A longer path reads all that is at that depth. */
+  pathDepth: 32,
   /** Calls of routines within one another. */
   callDepth: 50,
   /** Characters of routine bodies read for all calls together. */

@@ -5,6 +5,7 @@ import { memoize } from "../../text/memoize";
 import { fieldsIn, isFlat, structOf, UNKNOWN, type Fields, type Type } from "../../types/type";
 import type { SchemaColumn, TableSchema } from "../catalog";
 import type { TableSymbol } from "../detail";
+import { LIMITS } from "../limits";
 import { column, keyOf, openStar, Row, withUnknownPosition, type Column, type OpenStar } from "./row";
 import type { FieldKey, PassThrough, Shape, Stored, Value } from "./value";
 import { computed, jsonPart, NOTHING, passThrough, shapeOf, unknown, withShape } from "./value";
@@ -85,7 +86,7 @@ function projectCandidate(candidate: Value, key: FieldKey): Value {
 }
 
 function projectLater(of: PassThrough, key: FieldKey): Value {
-  if (of.cyclic && descendsForEver(of, key)) return of;
+  if (descendsTooFar(of, key)) return of;
   return getOrCreate(
     (of.projections ??= new Map<string, PassThrough>()),
     `${key.index}.${keyOf(key.name)}`,
@@ -108,9 +109,15 @@ function projectLater(of: PassThrough, key: FieldKey): Value {
   );
 }
 
-/** A cycle can step into a JSON value again in every round. The path then stops where it starts to repeat. */
-function descendsForEver(of: PassThrough, key: FieldKey): boolean {
-  for (let { field } = of; field; { field } = field.of) if (keyOf(field.key.name) === keyOf(key.name)) return true;
+/**
+ * A cycle can step into a JSON value again in every round. The path then stops where it starts to repeat. Any other
+ * stops at a limit, since each step is pushed down through all those before it.
+ */
+function descendsTooFar(of: PassThrough, key: FieldKey): boolean {
+  let depth = 0;
+  for (let { field } = of; field; { field } = field.of) {
+    if (++depth >= LIMITS.pathDepth || (of.cyclic && keyOf(field.key.name) === keyOf(key.name))) return true;
+  }
   return false;
 }
 
