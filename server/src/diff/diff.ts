@@ -6,7 +6,7 @@ import { definesTable } from "../project/action";
 import type { Routine } from "../resolve/catalog";
 import type { Diagnostic } from "../rules/diagnostic";
 import { trace, type Trace } from "../semantics/trace";
-import { memoize } from "../text/memoize";
+import { getOrCreate } from "../text/maps";
 import { sortedUniqueBy } from "../text/order";
 import { assignBlame, isOfOutput } from "./blame";
 import { brokenByLossOf, brokenByLossOfColumn, brokenByLossOfRoutines } from "./breakage";
@@ -52,7 +52,7 @@ export function diffProjects(before: Snapshot, after: Snapshot, gained: Gained):
       [action, table, column, kind, setting, note].join("\0"),
     );
   const differences = inOrder(comparison.differences);
-  const traceOf = memoize((difference: Difference) => traceDownstream(difference, comparison));
+  const traceOf = downstreamTracer(comparison);
   const { broken, unexplained } = assignBlame(gained.strict, differences, comparison, (difference) => {
     const { sure, possible } = traceOf(difference);
     return [startOf(difference, comparison), ...sure, ...possible];
@@ -68,7 +68,10 @@ export function diffProjects(before: Snapshot, after: Snapshot, gained: Gained):
     cause: causes[at] ?? 0,
   }));
   const fullRefresh = fullRefreshes(comparison, changes);
-  const links = followed.flatMap((each) => each.links).map(({ from, to, job }) => ({ from, to, job }));
+  const travelled = new Set<Link>();
+  for (const { links } of new Set(followed.flatMap(({ traces }) => traces)))
+    for (const link of links) travelled.add(link);
+  const links = [...travelled].map(({ from, to, job }) => ({ from, to, job }));
   return {
     changes,
     settings: compareProjectSettings(before, after),
@@ -93,11 +96,16 @@ function startOf(difference: Difference, { renames }: Comparison): Node {
   return { table: isGone(difference) ? renames.oldIdOf(table) : table, ...(column && { column }) };
 }
 
-/** What is gone can be followed only in the version that had it. */
-function traceDownstream(difference: Difference, comparison: Comparison): Trace {
+/** What is gone can be followed only in the version that had it. The writers of one column share its trace. */
+function downstreamTracer(comparison: Comparison): (difference: Difference) => Trace {
   const { before, after } = comparison;
-  const version = isGone(difference) || !after.action(difference.action) ? before : after;
-  return difference.reach === "none" ? NO_TRACE : trace(version, [startOf(difference, comparison)], "downstream");
+  const traces = new Map<string, Trace>();
+  return (difference) => {
+    if (difference.reach === "none") return NO_TRACE;
+    const version = isGone(difference) || !after.action(difference.action) ? before : after;
+    const start = startOf(difference, comparison);
+    return getOrCreate(traces, `${version === before} ${nodeKey(start)}`, () => trace(version, [start], "downstream"));
+  };
 }
 
 function follow(
@@ -105,7 +113,7 @@ function follow(
   own: Trace,
   withFindings: readonly string[],
   comparison: Comparison,
-): { change: Omit<Change, "cause">; links: readonly Link[] } {
+): { change: Omit<Change, "cause">; traces: readonly Trace[] } {
   const { before, after } = comparison;
   const { reach = difference.kind === "unknown" ? "possible" : "sure" } = difference;
   const { action, table, column, setting, to, kind, note, type, loses, edits } = difference;
@@ -118,10 +126,11 @@ function follow(
   const others = (nodes: readonly Node[]): Affected[] =>
     placed(nodes).filter((place) => place.column ?? place.action !== action);
   const breaks = placed([...withFindings, ...brokenBy(difference, comparison)].map((id) => ({ table: id })));
-  const reached = new Set(others(sure).map((place) => place.action));
+  const surely = others(sure);
+  const reached = new Set(surely.map((place) => place.action));
   const unreached = breaks.filter((place) => !reached.has(place.action));
-  const affects = sortedUniqueBy([...others(sure), ...unreached], placeKey);
-  const affectedKeys = new Set(affects.map(placeKey));
+  const affects = unreached.length > 0 ? sortedUniqueBy([...surely, ...unreached], placeKey) : surely;
+  const affectedKeys = new Set(possible.length > 0 ? affects.map(placeKey) : []);
   return {
     change: {
       ...{ action, table, column, setting, to, kind, note, type, loses, edits },
@@ -131,7 +140,7 @@ function follow(
       affects,
       possiblyAffects: others(possible).filter((place) => !affectedKeys.has(placeKey(place))),
     },
-    links: [...own.links, ...throughCalls.links],
+    traces: [own, throughCalls],
   };
 }
 

@@ -1,5 +1,6 @@
 import { getOrCreate } from "../text/maps";
 import { columnNamed, sameName, topLevelName } from "./column-path";
+import { ColumnUsers } from "./column-users";
 import { edgesInto, influenceEdges, listedEdgesFrom, starEdgesFrom } from "./edges";
 import { ColumnInference } from "./inference";
 import { JobIndex, outputsOf } from "./job-index";
@@ -7,10 +8,17 @@ import type { Column, ColumnEdge, ColumnRef, Job, KnownColumns, Output } from ".
 import { columnBehindStars } from "./stars";
 import { namesColumn } from "./uses";
 
+interface JobOutput {
+  readonly job: Job;
+  readonly output: Output;
+}
+
 /** Tables, columns and the edges between them. Columns are worked out when asked for, so an edit costs little. */
 export class LineageGraph {
   readonly jobs: JobIndex;
   private readonly inference: ColumnInference;
+  private readonly users: ColumnUsers;
+  private readonly outputs = new Map<string, readonly JobOutput[]>();
   private readonly columns = new Map<string, readonly Column[]>();
 
   constructor(
@@ -20,6 +28,7 @@ export class LineageGraph {
   ) {
     this.jobs = new JobIndex(jobs, earlier);
     this.inference = new ColumnInference(this.jobs, knownColumns);
+    this.users = new ColumnUsers(this.jobs);
   }
 
   /** Those of the table's own SQL in output order, then the others that are known, then the inferred ones. */
@@ -41,8 +50,8 @@ export class LineageGraph {
 
   /** The edges to every value and every set of rows that a column has a part in. */
   edgesFrom(source: ColumnRef): ColumnEdge[] {
-    return this.jobs
-      .touching(source.table)
+    return this.users
+      .of(source)
       .flatMap((job) =>
         outputsOf(job).flatMap((output) => [
           ...listedEdgesFrom(job, output, source),
@@ -53,15 +62,17 @@ export class LineageGraph {
 
   /** The jobs that name the column, and so break without it. */
   jobsNaming(ref: ColumnRef): Job[] {
-    return this.jobs.touching(ref.table).filter((job) => namesColumn(job, ref));
+    return this.users.of(ref).filter((job) => namesColumn(job, ref));
   }
 
   /** What each job puts into the table. */
-  outputsInto(table: string): { job: Job; output: Output }[] {
-    const owner = this.jobs.get(table);
-    return [...new Set([...(owner ? [owner] : []), ...this.jobs.writersOf(table)])].flatMap((job) =>
-      outputsOf(job).flatMap((output) => (output.table === table ? { job, output } : [])),
-    );
+  outputsInto(table: string): readonly JobOutput[] {
+    return getOrCreate(this.outputs, table, () => {
+      const owner = this.jobs.get(table);
+      return [...new Set([...(owner ? [owner] : []), ...this.jobs.writersOf(table)])].flatMap((job) =>
+        outputsOf(job).flatMap((output) => (output.table === table ? { job, output } : [])),
+      );
+    });
   }
 
   private listColumns(table: string): readonly Column[] {

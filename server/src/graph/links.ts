@@ -1,4 +1,5 @@
 // One hop of a trace: the column edges, and what holds where columns are not known or not meant.
+import { getOrCreate } from "../text/maps";
 import { memoize } from "../text/memoize";
 import { columnKey, columnNamed, findColumn, pathsOverlap, withFields } from "./column-path";
 import { outputsOf } from "./job-index";
@@ -34,7 +35,17 @@ export function nodeKey({ table, column = "" }: Node): string {
   return columnKey({ table, column });
 }
 
-export function linksOutOf(graph: LineageGraph, node: Node): Link[] {
+const linksOut = memoize<LineageGraph, Map<string, readonly Link[]>>(() => new Map());
+
+/** Kept, since the traces of many changes pass through the same columns. */
+export function linksOutOf(graph: LineageGraph, { table, column }: Node): readonly Link[] {
+  const node = column === undefined ? { table } : { table, column };
+  return getOrCreate(linksOut(graph), column === undefined ? table : `${table}\0${column}`, () =>
+    findLinksOut(graph, node),
+  );
+}
+
+function findLinksOut(graph: LineageGraph, node: Node): Link[] {
   const { table, column } = node;
   if (column === undefined) return tableLinksOutOf(graph, table);
   const readers = graph.jobs.readersOf(table);

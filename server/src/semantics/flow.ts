@@ -65,11 +65,13 @@ export function linksAt<A extends Along>(
   node: NodeAlong<A>,
   direction: Direction,
   along: A,
-): LinksAlong[A][] {
+): readonly LinksAlong[A][] {
   return LINKS[along](snapshot, node, direction);
 }
 
-const LINKS: { [A in Along]: (snapshot: Snapshot, node: NodeAlong<A>, direction: Direction) => LinksAlong[A][] } = {
+const LINKS: {
+  [A in Along]: (snapshot: Snapshot, node: NodeAlong<A>, direction: Direction) => readonly LinksAlong[A][];
+} = {
   names: nameLinks,
   copies(snapshot, column, direction) {
     const links = valueLinks(snapshot, column, direction);

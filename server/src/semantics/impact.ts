@@ -2,9 +2,9 @@
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import type { Snapshot } from "../analysis/snapshot";
 import { findColumn, lastPart, sameName, topLevelName } from "../graph/column-path";
-import type { Node } from "../graph/links";
+import { nodeKey, type Node } from "../graph/links";
 import { UserError } from "../text/errors";
-import { sortedUnique } from "../text/order";
+import { sortedUnique, sortedUniqueBy } from "../text/order";
 import { didYouMean, nearest } from "../text/spelling";
 import { nearestActionName } from "./actions";
 import type { Direction } from "./flow";
@@ -43,6 +43,9 @@ export function impactOf(
   });
   return {
     ...found,
+    links: sortedUniqueBy(found.links, ({ from, to, job, edge }) =>
+      [nodeKey(to), nodeKey(from), job, edge?.from.subtype].join("\n"),
+    ),
     actions: snapshot.actions.filter(
       ({ id, compiled }) => reached.has(id) && !["declaration", "test"].includes(compiled.type),
     ),

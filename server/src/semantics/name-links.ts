@@ -17,13 +17,14 @@ export function nameLinks(snapshot: Snapshot, column: ColumnRef, direction: Dire
 
 /** `ANY_VALUE(address)` has one edge for the whole struct, but its result is known to have `address.city` too. */
 function linksOutOf(snapshot: Snapshot, from: ColumnRef): ColumnLink[] {
+  const isReadInSql = (job: string, to: ColumnRef): boolean =>
+    sqlEdgesOf(snapshot, job, to).some((each) => each.from.table === from.table);
   const throughEdges = snapshot.graph.edgesFrom(from).flatMap((edge) => {
     const field = pathBelow(edge.from.column, from.column);
     if (edge.to.column === undefined || field === undefined) return [];
     const to = { table: edge.to.table, column: joinPath(edge.to.column, field) };
     if (field && !isKnown(snapshot, to)) return [];
-    const isInSql = sqlEdgesInto(snapshot, to).some((each) => each.from.table === from.table);
-    return snapshot.anyAction(edge.job) && isInSql ? { ...linkOfEdge(edge), from, to } : [];
+    return isReadInSql(edge.job, to) ? { ...linkOfEdge(edge), from, to } : [];
   });
   // The other tables that a wildcard matches have their own say in its columns.
   const toWildcards = snapshot.graph.jobs.wildcardsOver(from.table).map((table) => {
@@ -36,7 +37,8 @@ function linksOutOf(snapshot: Snapshot, from: ColumnRef): ColumnLink[] {
 
 function linksInto(snapshot: Snapshot, to: ColumnRef): ColumnLink[] {
   const field = findColumn(snapshot.graph.columnsOf(to.table), to.column)?.rest ?? "";
-  return sqlEdgesInto(snapshot, to).flatMap((edge) => {
+  const edges = snapshot.graph.outputsInto(to.table).flatMap(({ job }) => sqlEdgesOf(snapshot, job.id, to));
+  return edges.flatMap((edge) => {
     const link = { ...linkOfEdge(edge), to };
     if (edge.from.subtype === "IDENTITY") return link;
     const from = { table: edge.from.table, column: joinPath(edge.from.column, field) };
@@ -49,10 +51,8 @@ function isKnown(snapshot: Snapshot, { table, column }: ColumnRef): boolean {
 }
 
 /** Lineage that is stated or imported tells where a value comes from, but not how the column gets its name. */
-function sqlEdgesInto(snapshot: Snapshot, { table, column }: ColumnRef): ColumnEdge[] {
-  return snapshot.graph.outputsInto(table).flatMap(({ job: { id } }) => {
-    const job = snapshot.anyAction(id)?.job;
-    const output = job && outputsOf(job).find((each) => each.table === table);
-    return output ? edgesInto(job, output, column) : [];
-  });
+function sqlEdgesOf(snapshot: Snapshot, action: string, { table, column }: ColumnRef): ColumnEdge[] {
+  const job = snapshot.anyAction(action)?.job;
+  const output = job && outputsOf(job).find((each) => each.table === table);
+  return output ? edgesInto(job, output, column) : [];
 }

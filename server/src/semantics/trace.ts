@@ -1,7 +1,7 @@
 // Root cause and impact: all that a column or a table comes from, or has a part in.
 import { Snapshot } from "../analysis/snapshot";
 import { nodeKey, type Link, type Node } from "../graph/links";
-import { compareText, sortedUniqueBy } from "../text/order";
+import { compareText } from "../text/order";
 import type { Direction } from "./flow";
 import { walk } from "./flow";
 
@@ -14,7 +14,7 @@ export interface Trace {
   readonly sure: readonly Hop[];
   /** What is reached only through an unknown or a gap. */
   readonly possible: readonly (Hop & { readonly reason: string })[];
-  /** The sure links that were followed. */
+  /** The sure links that were followed. One may stand more than once. */
   readonly links: readonly Link[];
 }
 
@@ -37,10 +37,13 @@ export function trace(
   const doubtOf = ({ doubt, from }: Link): string | undefined =>
     doubt ?? (valuesOnly && from.column === undefined ? "It reads a table that has the value somewhere." : undefined);
   const options = { direction, maxDepth, along: declared ? "dependencies" : "data", follows } as const;
-  const sure = [...walk(snapshot, starts, { ...options, follows: (link) => follows(link) && !doubtOf(link) })];
+  const all = [...walk(snapshot, starts, options)];
+  const sure = all.some(({ links }) => links.some(doubtOf))
+    ? [...walk(snapshot, starts, { ...options, follows: (link) => follows(link) && !doubtOf(link) })]
+    : all;
   const sureKeys = new Set(sure.map(({ node }) => nodeKey(node)));
   const reasons = new Map<object | undefined, string | undefined>();
-  const possible = [...walk(snapshot, starts, options)].flatMap((visit) => {
+  const possible = (sure === all ? [] : all).flatMap((visit) => {
     const { node, depth, link, previous } = visit;
     const reason = reasons.get(previous) ?? (link && doubtOf(link) && `${link.job}: ${doubtOf(link)}`);
     reasons.set(visit, reason);
@@ -50,10 +53,7 @@ export function trace(
   return {
     sure: sure.flatMap(({ node, depth }) => (depth > 0 ? { ...node, depth } : [])).sort(compareHops),
     possible: possible.sort(compareHops),
-    links: sortedUniqueBy(
-      sure.flatMap(({ links }) => links),
-      ({ from, to, job, edge }) => [nodeKey(to), nodeKey(from), job, edge?.from.subtype].join("\n"),
-    ),
+    links: sure.flatMap(({ links }) => links),
   };
 }
 

@@ -1,6 +1,9 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
+import { findColumn } from "../../graph/column-path";
 import { outputsOf } from "../../graph/job-index";
+import type { Output } from "../../graph/model";
+import { ROWS } from "../../protocol/view";
 import type {
   Direction,
   NodeFacts,
@@ -98,7 +101,11 @@ export class SnapshotModel implements ViewModel {
   steps(id: string, result: ViewColumnRef): ViewStep[] {
     const { snapshot } = this;
     const [job, action] = [snapshot.graph.jobs.get(id), snapshot.anyAction(id)];
-    if (!job || !outputsOf(job).some(({ table }) => table === result.table)) return [];
+    // Reading the SQL closely is dear, and each of a table's many writers may fill only a few of its columns.
+    const fills = ({ table, columns, stars }: Output): boolean =>
+      table === result.table &&
+      (result.column === ROWS || stars.length > 0 || findColumn(columns, result.column) !== undefined);
+    if (!job || !outputsOf(job).some(fills)) return [];
     return action ? stepsOf(snapshot, action, result) : describedSteps(snapshot, job, result);
   }
 
