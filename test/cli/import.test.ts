@@ -45,7 +45,12 @@ test("a column is followed from a CDAP field, through an Airflow task and the ex
     { depth: 3, table: "acme-shop.marts.fct_orders", column: "revenue", arrives: "transformed" },
     ...downstream.slice(3),
   ]);
-  expect(downstream).toContainEqual({ depth: 4, table: "acme-shop.reports.daily_revenue", column: "revenue" });
+  expect(downstream).toContainEqual({
+    depth: 4,
+    table: "acme-shop.reports.daily_revenue",
+    column: "revenue",
+    arrives: "transformed",
+  });
   expect(downstream).toContainEqual({ depth: 5, table: "consumer:Revenue dashboard" });
   expect(details.downstream.links.filter(({ origin }) => origin !== "dataform")).toMatchObject([
     { origin: "cdap", operations: [{ expression: "Wrangler.Parse: Parsed gross as a number" }] },
