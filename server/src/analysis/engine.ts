@@ -10,6 +10,7 @@ import { HeadStart } from "./head-start";
 import { ProjectJoiner } from "./linked-actions";
 import { Pacer } from "./pacer";
 import { Snapshot } from "./snapshot";
+import { warmUp } from "./warm-up";
 
 const NOT_COMPILED: CompiledProject = {
   actions: [],
@@ -75,16 +76,15 @@ export class Engine {
   }
 
   private async compile(files: ProjectFiles, call: AnalyzeOptions): Promise<CompiledProject | undefined> {
-    const headStart = new HeadStart();
+    const compile = (more?: CompileCall): Promise<CompiledProject> | undefined =>
+      this.compiler?.compile(files, optionsFor(files, this.flags), { ...call, ...more });
+    // A pass over some of the actions would drop the earlier results of the others.
+    if (this.cache.size > 0) return compile();
+    const headStart = new HeadStart(warmUp(files));
     const onProgress = (soFar: () => CompiledProject): void =>
       headStart.offer((pacer) => AnalysisPass.run(files, this.joiner.join(files, soFar(), []), this.cache, pacer));
     try {
-      // A pass over some of the actions would drop the earlier results of the others.
-      const isFirst = this.cache.size === 0;
-      return await this.compiler?.compile(files, optionsFor(files, this.flags), {
-        ...call,
-        ...(isFirst && { onProgress }),
-      });
+      return await compile({ onProgress });
     } finally {
       await headStart.stop();
     }

@@ -7,6 +7,13 @@ export class HeadStart {
   private newest: ((pacer: Pacer) => Promise<unknown>) | undefined;
   private running: Promise<void> | undefined;
 
+  /** Takes the steps of `meanwhile` until the first pass is offered. */
+  constructor(meanwhile: Iterator<unknown>) {
+    this.offer(async (pacer) => {
+      while (!this.newest && !meanwhile.next().done) if (pacer.due) await pacer.pause();
+    });
+  }
+
   offer(pass: (pacer: Pacer) => Promise<unknown>): void {
     this.newest = pass;
     this.running ??= this.run();

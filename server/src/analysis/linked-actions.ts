@@ -2,9 +2,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { targetId, type CompiledAction, type LinkedOrigin } from "../project/action";
 import type { CompiledProject } from "../project/compiler";
-import { CONFIG_FILE, spanOfKey } from "../project/config";
+import { CONFIG_FILE } from "../project/config";
 import type { LinkedProject, ProjectFiles } from "../project/files";
-import { yamlOf } from "../project/settings";
+import { spanOfKey, yamlOf } from "../project/settings";
 import type { FileProblem } from "../text/errors";
 import { addTo, getOrCreate } from "../text/maps";
 import { memoize } from "../text/memoize";

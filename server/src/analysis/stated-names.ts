@@ -2,9 +2,9 @@
 import type { ColumnRef } from "../graph/model";
 import { definesTable, type CompiledAction } from "../project/action";
 import type { CompiledProject } from "../project/compiler";
-import { CONFIG_FILE, spanOfKey } from "../project/config";
+import { CONFIG_FILE } from "../project/config";
 import type { ProjectFiles } from "../project/files";
-import { yamlOf } from "../project/settings";
+import { spanOfKey, yamlOf } from "../project/settings";
 import { asTableId, bigQueryId } from "../sources/ids";
 import type { FileProblem } from "../text/errors";
 import { START_OF_FILE } from "../text/span";

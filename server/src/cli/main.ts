@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
 import { UserError } from "../text/errors";
@@ -23,6 +24,9 @@ Examples:
 
 Exit codes: 0 done; 1 findings, a breaking change or events held back or not delivered;
 2 a wrong call or an unreadable project.`;
+
+// Most of a run is over before V8 has optimised it. With less inlining that happens sooner, and the code is as fast.
+setFlagsFromString("--max-inlined-bytecode-size=60");
 
 const program = new Command("sqlx-lineage")
   .description("Table and column lineage for Dataform projects, computed offline.")

@@ -1,8 +1,7 @@
 // The differences between two versions of workflow_settings.yaml or dataform.json.
 import { isDeepStrictEqual } from "node:util";
 import type { Snapshot } from "../analysis/snapshot";
-import { spanOfKey } from "../project/config";
-import { DATAFORM_JSON, WORKFLOW_SETTINGS, yamlOf } from "../project/settings";
+import { DATAFORM_JSON, WORKFLOW_SETTINGS, spanOfKey, yamlOf } from "../project/settings";
 import { faultsInSettings } from "../rules/linter";
 import type { FileProblem } from "../text/errors";
 import { sortedUnique } from "../text/order";

@@ -3,7 +3,7 @@ import { locateAction } from "../semantics/locate";
 import type { Snapshot } from "../analysis/snapshot";
 import type { SourceFile } from "../project/files";
 import { groupBy } from "../text/maps";
-import { counted } from "../text/plural";
+import { counted, withCommas } from "../text/plural";
 import type { Span } from "../text/span";
 import { actionSitesIn, type ActionSite } from "../semantics/action-sites";
 
@@ -36,7 +36,7 @@ function titleOf(snapshot: Snapshot, ids: ReadonlySet<string>): string {
   const { jobs } = snapshot.graph;
   const isOutside = (id: string): boolean => !ids.has(id) && !ids.has(snapshot.action(id)?.compiled.parent ?? "");
   const count = (neighbours: (id: string) => string[]): string =>
-    new Set([...ids].flatMap(neighbours).filter(isOutside)).size.toLocaleString("en-US");
+    withCommas(new Set([...ids].flatMap(neighbours).filter(isOutside)).size);
   const counts = `${count((id) => jobs.upstreamOf(id))} upstream · ${count((id) => jobs.downstreamOf(id))} downstream`;
   return ids.size > 1 ? `${counted(ids.size, "action")}: ${counts}` : counts;
 }

@@ -2,7 +2,7 @@ import type { Snapshot } from "../analysis/snapshot";
 import { coverageOf, type Coverage, type WantedSchema } from "../semantics/coverage";
 import { selectedActions, type Selection } from "../semantics/selectors";
 import { SCHEMAS_FOLDER } from "../sources/schema-file";
-import { counted } from "../text/plural";
+import { counted, withCommas } from "../text/plural";
 import { printable } from "./terminal";
 
 const MAX_LISTED = 3;
@@ -30,7 +30,7 @@ function resolvedShare({ columns, unknownColumns }: Coverage): string {
   const resolved = columns - unknownColumns;
   // Rounded down, so that 100% means all.
   const percent = Math.floor((resolved / columns) * 1000) / 10;
-  return `Column coverage: ${resolved.toLocaleString("en-US")} of ${counted(columns, "column")} resolved (${percent}%)`;
+  return `Column coverage: ${withCommas(resolved)} of ${counted(columns, "column")} resolved (${percent}%)`;
 }
 
 function wantedText({ table, unknownColumns, openStars }: WantedSchema, snapshot: Snapshot): string {

@@ -23,7 +23,7 @@ import type {
 import { pathWithin } from "../protocol/paths";
 import { UserError } from "../text/errors";
 import { sortedUnique } from "../text/order";
-import { counted } from "../text/plural";
+import { counted, withCommas } from "../text/plural";
 import { createEmitHost } from "../workspace/emit-host";
 import { deliveryNotice, describeHeldBack, describeLeftOut, refusalNotice } from "./emit-notices";
 import type { LiveProject } from "./live-project";
@@ -86,7 +86,7 @@ export class EditorEmit {
     const shown = events.slice(0, MAX_PREVIEWED_EVENTS);
     const cut =
       shown.length < events.length &&
-      `These are the first ${counted(shown.length, "event")} of ${events.length.toLocaleString("en-US")}.`;
+      `These are the first ${counted(shown.length, "event")} of ${withCommas(events.length)}.`;
     const message = [refusal?.message, heldBack, cut, leftOut].filter(Boolean).join(" ");
     return {
       json: `${JSON.stringify(shown, undefined, 2)}\n`,

@@ -1,12 +1,12 @@
 // sqlx-lineage.yaml: this tool's own settings for a project.
-import { isMap, isNode, isScalar, type Document } from "yaml";
+import { isMap, type Document } from "yaml";
 import type * as z from "zod";
 import { messageOf, type FileProblem } from "../text/errors";
 import { getOrCreate } from "../text/maps";
 import { START_OF_FILE, type Span } from "../text/span";
 import { configSchema, type Config } from "./config-schema";
 import type { ProjectFiles, SourceFile } from "./files";
-import { yamlOf } from "./settings";
+import { spanOfKey, yamlOf } from "./settings";
 
 export const CONFIG_FILE = "sqlx-lineage.yaml";
 
@@ -59,18 +59,6 @@ function problemsOf(issue: z.core.$ZodIssue, document: Document.Parsed): FilePro
   return issue.code === "unrecognized_keys"
     ? issue.keys.map((key) => problem([...issue.path, key], "There is no such setting."))
     : [problem(issue.path, issue.message)];
-}
-
-/** The key or list item at a path or, where that is missing, the nearest one above it. */
-export function spanOfKey(document: Document.Parsed, path: readonly PropertyKey[]): Span {
-  if (path.length === 0) return START_OF_FILE;
-  const parent = document.getIn(path.slice(0, -1), true);
-  const node = isMap(parent)
-    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
-    : document.getIn(path, true);
-  return isNode(node) && node.range
-    ? { start: node.range[0], end: node.range[1] }
-    : spanOfKey(document, path.slice(0, -1));
 }
 
 function unusable(span: Span, message: string): ProjectConfig {

@@ -1,9 +1,10 @@
 // Dataform's own settings, read without running any project code.
 import minVersion from "semver/ranges/min-version";
 import validRange from "semver/ranges/valid";
-import { parseDocument, type Document } from "yaml";
+import { isMap, isNode, isScalar, parseDocument, type Document } from "yaml";
 import { isRecord, parseJsonOrUndefined } from "../text/json";
 import { memoize } from "../text/memoize";
+import { START_OF_FILE, type Span } from "../text/span";
 import { editsBetween } from "../text/spelling";
 import type { ProjectFiles, SourceFile } from "./files";
 
@@ -97,4 +98,16 @@ export function wrongLineageKeys({ file, values }: Pick<Settings, "file" | "valu
 /** A top-level key such as `lineage.enabled`, `lineageEnabled` or `linage`. */
 export function isMeantAsLineage(key: string): boolean {
   return key !== "lineage" && (/lineage/i.test(key) || editsBetween(key.toLowerCase(), "lineage") <= 2);
+}
+
+/** The key or list item at a path or, where that is missing, the nearest one above it. */
+export function spanOfKey(document: Document.Parsed, path: readonly PropertyKey[]): Span {
+  if (path.length === 0) return START_OF_FILE;
+  const parent = document.getIn(path.slice(0, -1), true);
+  const node = isMap(parent)
+    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
+    : document.getIn(path, true);
+  return isNode(node) && node.range
+    ? { start: node.range[0], end: node.range[1] }
+    : spanOfKey(document, path.slice(0, -1));
 }

@@ -1,4 +1,5 @@
 // The limits of the analysis of one action. docs/analysis.md lists them.
+import { withCommas } from "../text/plural";
 
 export const LIMITS = {
   /** Columns of one relation. BigQuery allows a table 10,000. */
@@ -36,5 +37,5 @@ export class Budget {
 }
 
 export function limitMessage(subject: string, limit: number, unit: string): string {
-  return `${subject} more than ${limit.toLocaleString("en-US")} ${unit}, which is the limit.`;
+  return `${subject} more than ${withCommas(limit)} ${unit}, which is the limit.`;
 }

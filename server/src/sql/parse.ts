@@ -1,4 +1,5 @@
 // The GoogleSQL parser: recursive descent, without backtracking. For any text it gives a tree and a list of errors.
+import { withCommas } from "../text/plural";
 import { Cursor } from "./cursor";
 import { expression } from "./grammar/operators";
 import { topLevelStatements } from "./grammar/scripts";
@@ -25,7 +26,7 @@ function hasErrors(script: Script): boolean {
 
 function parse(text: string, fragment: boolean): Script {
   if (text.length > LENGTH_LIMIT) {
-    const message = `The SQL is longer than ${LENGTH_LIMIT.toLocaleString("en")} characters, the limit for analysis.`;
+    const message = `The SQL is longer than ${withCommas(LENGTH_LIMIT)} characters, the limit for analysis.`;
     return {
       statements: [{ kind: "unreadable", start: 0, end: text.length, expressions: [], verbatim: [] }],
       errors: [{ kind: "limit", message, start: 0, end: 0 }],

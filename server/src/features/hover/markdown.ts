@@ -1,4 +1,5 @@
 // Markdown in which the project's names and descriptions stay text.
+import { withCommas } from "../../text/plural";
 
 const MAX_TEXT_LENGTH = 600;
 const MAX_NAME_LENGTH = 160;
@@ -31,7 +32,7 @@ export function codeBlock(language: string, raw: string): string {
 /** "a, b, c and 7 more". */
 export function someOf<T>(items: readonly T[], most: number, show: (item: T) => string): string {
   const shown = items.slice(0, most).map(show).join(", ");
-  return items.length > most ? `${shown} and ${(items.length - most).toLocaleString("en-US")} more` : shown;
+  return items.length > most ? `${shown} and ${withCommas(items.length - most)} more` : shown;
 }
 
 export function paragraphs(parts: readonly (string | false | undefined)[]): string {

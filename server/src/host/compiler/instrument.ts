@@ -27,11 +27,14 @@ interface Instrumented {
 }
 
 const PLAIN_REF = /^\s*(ref|self|resolve)\([^()]*\)\s*$/;
+/** Short code, such as a call of an include, tends to recur in many files. */
+const MOST_REPEATED_CHARACTERS = 200;
 
 export class Instrumenter {
   private readonly sites = new Map<number, Site>();
   private nextId = 0;
   private readonly latest = new Map<string, Instrumented>();
+  private readonly sitesByCode = new Map<string, readonly StringSite[]>();
 
   /** The same chunks for the same text. The sites of a file's earlier version are forgotten. */
   instrument(file: TextFile, plainChunks: () => readonly Chunk[]): readonly Chunk[] {
@@ -84,10 +87,8 @@ export class Instrumenter {
   private insertionsIn({ path, text }: TextFile, region: CodeRegion): Insertion[] {
     const written = text.slice(region.start, region.end);
     const [code, shift] = region.kind === "expression" ? [`[${written}\n]`, region.start - 1] : [written, region.start];
-    const program = parseScript(code);
-    if (typeof program === "number") return [];
     const inFile = <T extends Span>(span: T): T => ({ ...span, start: span.start + shift, end: span.end + shift });
-    const insertions = stringSitesOf(program, code).flatMap((site) => {
+    const insertions = this.sitesIn(code).flatMap((site) => {
       const parts = site.parts.map(inFile).map((part) => ({
         ...part,
         runs: part.kind === "text" ? textRunsOf(text, part, site.kind !== "raw_template") : [],
@@ -100,6 +101,14 @@ export class Instrumenter {
       return insertionsFor(site, id).map(inFile);
     });
     return insertions.sort((a, b) => a.start - b.start || a.order - b.order);
+  }
+
+  private sitesIn(code: string): readonly StringSite[] {
+    const find = (): StringSite[] => {
+      const program = parseScript(code);
+      return typeof program === "number" ? [] : stringSitesOf(program, code);
+    };
+    return code.length > MOST_REPEATED_CHARACTERS ? find() : getOrCreate(this.sitesByCode, code, find);
   }
 }
 

@@ -2,10 +2,9 @@
 import { posix } from "node:path";
 import type { Target } from "../../project/action";
 import type { CompileProblem } from "../../project/compiler";
-import { spanOfKey } from "../../project/config";
 import { possibleNamesOf } from "../../project/possible-names";
 import { SourceFile } from "../../project/files";
-import { yamlOf } from "../../project/settings";
+import { spanOfKey, yamlOf } from "../../project/settings";
 import { messageOf } from "../../text/errors";
 import { START_OF_FILE, type Span } from "../../text/span";
 import { coreRequest } from "./core-choice";

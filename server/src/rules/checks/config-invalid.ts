@@ -1,5 +1,5 @@
-import { CONFIG_FILE, spanOfKey } from "../../project/config";
-import { yamlOf } from "../../project/settings";
+import { CONFIG_FILE } from "../../project/config";
+import { spanOfKey, yamlOf } from "../../project/settings";
 import type { Fix } from "../diagnostic";
 import type { Rule } from "../rule";
 import { replace } from "../../project/object-edits";
