@@ -53,18 +53,21 @@ export async function benchEditing(root) {
   const ask = (round) => editor.ask(REQUESTS[round % REQUESTS.length], EDITED, { line, character: 5 });
   await time("hover, definition, completion", 300, ask);
 
-  /** Repeats the work until an edit to the include, which changes every action, has been analysed. */
-  const duringFullCompile = async (label, digits, pauseMs, work) => {
+  /** Repeats the work until an edit to the include, which breaks or mends every action, shows there. */
+  const duringFullCompile = async (label, breaks, pauseMs, work) => {
     let isCompiling = true;
-    const include = read(COMMON_INCLUDE).replace(", 2)", `, ${digits})`);
-    const compiled = milliseconds(() => editor.edit(COMMON_INCLUDE, include)).finally(() => (isCompiling = false));
+    const include = read(COMMON_INCLUDE).replace(", 2)", breaks ? ", TRUE)" : ", 3)");
+    const isShown = (diagnostics) => isBroken(diagnostics) === breaks;
+    const compiled = milliseconds(() => editor.edit(COMMON_INCLUDE, include, COMMON_INCLUDE, isShown)).finally(
+      () => (isCompiling = false),
+    );
     const times = [];
     for (await delay(pauseMs); isCompiling; await delay(pauseMs))
       times.push(await milliseconds(() => work(times.length)));
     reportTimes(label, times);
     report("  that compile and analysis", `${((await compiled) / 1000).toFixed(2)} s`);
   };
-  await duringFullCompile("those, during a full compile", 3, 10, ask);
-  await duringFullCompile("a renamed column, during a full compile", 4, KEYSTROKE_MS, rename);
+  await duringFullCompile("those, during a full compile", true, 10, ask);
+  await duringFullCompile("a renamed column, during a full compile", false, KEYSTROKE_MS, rename);
   await editor.close();
 }

@@ -5,16 +5,18 @@ import type { TableSchema } from "../resolve/catalog";
 import type { ColumnChange } from "../resolve/resolution";
 import { breadthFirstIds } from "../text/breadth-first";
 import { addTo, getOrCreate } from "../text/maps";
+import { memoize } from "../text/memoize";
 import type { AnalyzedAction } from "./analyzed-action";
 
 interface Alteration {
   readonly action: string;
   readonly turn: number;
   readonly change: ColumnChange;
+  readonly key: string;
 }
 
 /** An altered schema keeps its identity for as long as the schema and the changes do. */
-const altered = new WeakMap<TableSchema, Map<string, TableSchema>>();
+const alteredVersionsOf = memoize<TableSchema, Map<string, TableSchema>>(() => new Map());
 
 export class Alterations {
   private readonly byTable = new Map<string, Alteration[]>();
@@ -28,20 +30,17 @@ export class Alterations {
   }
 
   add(action: AnalyzedAction, turn: number): void {
-    for (const change of changesBy(action)) addTo(this.byTable, change.table, { action: action.id, turn, change });
+    for (const change of changesBy(action))
+      addTo(this.byTable, change.table, { action: action.id, turn, change, key: JSON.stringify(change) });
   }
 
   /** The table as it is when the reader runs. A change that the table's own action waits for is made before that. */
   seenBy(reader: string, readersTurn: number, table: string, schema: TableSchema): TableSchema {
-    const changes = this.byTable
-      .get(table)
-      ?.filter(
-        ({ action, turn }) => turn < readersTurn && this.waitsFor(reader, action) && !this.waitsFor(table, action),
-      )
-      .map(({ change }) => change);
-    if (!changes?.length) return schema;
-    const byChanges = getOrCreate(altered, schema, () => new Map<string, TableSchema>());
-    return getOrCreate(byChanges, JSON.stringify(changes), () => changes.reduce(withChange, schema));
+    const isSeen = ({ action, turn }: Alteration): boolean =>
+      turn < readersTurn && this.waitsFor(reader, action) && !this.waitsFor(table, action);
+    const after = (before: TableSchema, { key, change }: Alteration): TableSchema =>
+      getOrCreate(alteredVersionsOf(before), key, () => withChange(before, change));
+    return this.byTable.get(table)?.filter(isSeen).reduce(after, schema) ?? schema;
   }
 
   private waitsFor(id: string, awaited: string): boolean {
@@ -73,7 +72,7 @@ function withChange(schema: TableSchema, { added, dropped }: ColumnChange): Tabl
   const absent = [...(schema.absent ?? []), ...(dropped === undefined ? [] : [dropped.toLowerCase()])];
   return {
     // Nothing tells where in an open table the change is.
-    columns: columns.map((column) => ({ ...column, anchor: undefined })),
+    columns: columns.map((column) => (column.anchor === undefined ? column : { ...column, anchor: undefined })),
     open: true,
     absent: absent.filter((name) => name !== added?.name.toLowerCase()),
   };

@@ -1,7 +1,6 @@
 // Which difference brought each new finding about a missing name or a type. Those are what make a change breaking.
 import { lastPart, sameName } from "../graph/column-path";
 import type { Node } from "../graph/links";
-import { namesColumn } from "../graph/uses";
 import type { Diagnostic } from "../rules/diagnostic";
 import { addTo, getOrCreate } from "../text/maps";
 import { listed } from "../text/wording";
@@ -10,6 +9,11 @@ import { isGone } from "./change";
 import type { Comparison } from "./compare-actions";
 
 const TYPE_RULES = ["type-mismatch", "config-type"];
+
+/** For each action, by its earlier id: the differences that reach it, each with what the action uses of that reach. */
+type Uses = Map<string, Map<Difference, Node[]>>;
+
+const NO_USES: ReadonlyMap<Difference, Node[]> = new Map();
 
 export interface Blame {
   /** The actions that each difference breaks. */
@@ -27,37 +31,46 @@ export function assignBlame(
 ): Blame {
   const broken = new Map<Difference, string[]>();
   const unexplained = new Map<string, Difference>();
-  const upstream = new Map<string, Difference[]>();
+  const ofOutputs = differences.filter(isOfOutput);
+  const upstream = new Map<string, Set<Difference>>();
+  const takers = new Map<string, Difference[]>();
+  let uses: Uses | undefined;
   for (const finding of gained) {
     const { action: first, otherActions = [], missingNames = [], rule, severity, message } = finding;
     const isOfType = TYPE_RULES.includes(rule) && severity === "error";
     if (first === undefined || (missingNames.length === 0 && !isOfType)) continue;
     for (const action of [first, ...otherActions]) {
-      const candidates = getOrCreate(upstream, action, () => differencesUpstreamOf(action, differences, comparison));
-      const usedOf = (difference: Difference): Node[] =>
-        reachOf(difference).filter((node) => isUsedBy(action, node, comparison));
-      const reaches = (difference: Difference): boolean => usedOf(difference).length > 0;
+      const used = (uses ??= usesOf(ofOutputs, comparison, reachOf)).get(comparison.renames.oldIdOf(action)) ?? NO_USES;
+      const reaching = [...used.keys()];
+      const candidates = (): Set<Difference> =>
+        getOrCreate(upstream, action, () => new Set(differencesUpstreamOf(action, ofOutputs, comparison)));
       // What an edited action gets wrong by itself is a mistake of its own, and no change broke it.
       const isUntouched = comparison.isUntouched(action);
-      const ofNames = (): Difference[][] => {
-        const takers = differences.filter((each) => missingNames.some((name) => takesAway(each, name, comparison)));
-        const upstreamTakers = takers.filter((each) => each.column === undefined || candidates.includes(each));
-        return [upstreamTakers.filter(reaches), upstreamTakers];
-      };
-      const ofTypes = (): Difference[][] => {
-        // An action's own SQL does not read its columns, but its config does.
-        const retyped = candidates.filter((each) => each.type && (each.action !== action || rule === "config-type"));
-        const words = new Set(message.toLowerCase().split(/[^\p{L}\p{N}_]+/u));
-        const isNamed = ({ column }: Node): boolean =>
-          column !== undefined && words.has(lastPart(column).toLowerCase());
-        const ofThatType = retyped.filter(({ type }) => type && message.includes(type.after));
-        const named = ofThatType.filter((each) => usedOf(each).some(isNamed));
-        return isUntouched ? [named, ofThatType.filter(reaches), retyped.filter(reaches)] : [named];
-      };
-      const culprits = [
-        ...(isOfType ? ofTypes() : ofNames()),
-        ...(isUntouched ? [candidates.filter((each) => each.kind !== "added" && reaches(each)), candidates] : []),
-      ].find(({ length }) => length > 0);
+      // The likeliest culprits first. The later lists cost more, and are seldom needed.
+      function* suspects(): Generator<Difference[]> {
+        if (isOfType) {
+          // An action's own SQL does not read its columns, but its config does.
+          const retyped = reaching.filter((each) => each.type && (each.action !== action || rule === "config-type"));
+          const words = new Set(message.toLowerCase().split(/[^\p{L}\p{N}_]+/u));
+          const isNamed = ({ column }: Node): boolean =>
+            column !== undefined && words.has(lastPart(column).toLowerCase());
+          const ofThatType = retyped.filter(({ type }) => type && message.includes(type.after));
+          yield ofThatType.filter((each) => used.get(each)?.some(isNamed));
+          if (isUntouched) yield* [ofThatType, retyped];
+        } else {
+          yield reaching.filter((each) => missingNames.some((name) => takesAway(each, name, comparison)));
+          const takersOf = (name: string): Difference[] =>
+            getOrCreate(takers, name, () => differences.filter((each) => takesAway(each, name, comparison)));
+          yield [...new Set(missingNames.flatMap(takersOf))].filter(
+            (each) => each.column === undefined || candidates().has(each),
+          );
+        }
+        if (!isUntouched) return;
+        yield reaching.filter(({ kind }) => kind !== "added");
+        yield [...candidates()];
+      }
+      let culprits: Difference[] | undefined;
+      for (const list of suspects()) if ((culprits = list.length > 0 ? list : undefined)) break;
       const note = isOfType
         ? `Its types are now known not to fit: ${message}`
         : `It names ${listed(missingNames)}, which is now known not to exist.`;
@@ -80,7 +93,7 @@ function differencesUpstreamOf(
     ...before.graph.jobs.reach([renames.oldIdOf(action)], "upstream"),
     ...after.graph.jobs.reach([action], "upstream"),
   ]);
-  return differences.filter((each) => ids.has(each.action) && isOfOutput(each));
+  return differences.filter((each) => ids.has(each.action));
 }
 
 function takesAway(difference: Difference, name: string, { before, after }: Comparison): boolean {
@@ -96,10 +109,26 @@ export function isOfOutput({ setting }: Difference): boolean {
   return setting === undefined || setting === "type" || setting === "hasOutput";
 }
 
-function isUsedBy(action: string, { table, column }: Node, { before, renames }: Comparison): boolean {
-  const job = before.graph.jobs.get(renames.oldIdOf(action));
-  if (!job || table === job.id) return table === action || job !== undefined;
-  return column === undefined
-    ? [...job.reads, ...job.dependencies].includes(table)
-    : namesColumn(job, { table, column });
+function usesOf(
+  differences: readonly Difference[],
+  { before: { graph } }: Comparison,
+  reachOf: (difference: Difference) => readonly Node[],
+): Uses {
+  const uses: Uses = new Map();
+  for (const difference of differences) {
+    for (const node of reachOf(difference)) {
+      const { table, column } = node;
+      const jobs =
+        column === undefined
+          ? [...graph.jobs.readersOf(table), ...graph.jobs.dependentsOf(table)]
+          : graph.jobsNaming({ table, column });
+      for (const user of new Set([table, ...jobs.map(({ id }) => id)]))
+        addTo(
+          getOrCreate(uses, user, () => new Map<Difference, Node[]>()),
+          difference,
+          node,
+        );
+    }
+  }
+  return uses;
 }

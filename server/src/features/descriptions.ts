@@ -95,18 +95,24 @@ function originFinder(snapshot: Snapshot): (column: ColumnRef) => Origin[] {
   const known = new Map<string, Origin[]>();
   const isArray = (column: ColumnRef): boolean => schemaColumnOf(snapshot, column)?.type.kind === "array";
   const read = (column: ColumnRef): Origin[] | undefined => {
+    if (known.has(columnKey(column))) return known.get(columnKey(column));
     const description = descriptionOn(snapshot, column);
     const sources = copiedFrom(snapshot, column);
     // An element has the value of its array for lineage, but not its meaning.
     const isElement = sources.some(isArray) && !isArray(column);
     const isOrigin = description !== undefined || sources.length === 0 || isElement;
-    return known.get(columnKey(column)) ?? (isOrigin ? [{ ...column, description }] : undefined);
+    return isOrigin ? [{ ...column, description }] : undefined;
   };
-  return (column) =>
+  const originsOf = (column: ColumnRef): Origin[] =>
     getOrCreate(known, columnKey(column), () => {
       const found = nearestUpstream(snapshot, [column], read).flatMap(({ value }) => value);
       return sortedUniqueBy(found, (origin) => origin.description ?? columnKey(origin));
     });
+  return (column) => {
+    // A table that only operations fill has no turn of its own, and all its readers would search through it.
+    copiedFrom(snapshot, column).forEach(originsOf);
+    return originsOf(column);
+  };
 }
 
 function settingOf({ column, description }: HandedDown): ColumnSetting {

@@ -1,5 +1,7 @@
 // The column edges of one output, looked up from either end.
-import { addTo, getOrCreate } from "../text/maps";
+import { pathsDownTo } from "../text/dotted-path";
+import { getOrCreate, groupBy } from "../text/maps";
+import { shortlist, type Shortlist } from "../text/shortlist";
 import {
   columnKey,
   columnNamed,
@@ -37,7 +39,8 @@ export function influenceEdges(job: Job, output: Output): ColumnEdge[] {
 
 /** The edges that start at the column, at one of its fields, or at a struct that holds it. */
 export function listedEdgesFrom(job: Job, output: Output, { table, column }: ColumnRef): ColumnEdge[] {
-  const edges = edgesBySource(job, output).get(topLevelKey({ table, column })) ?? [];
+  const keys = (): string[] => [...pathKeys({ table, column }), `below ${columnKey({ table, column })}`];
+  const edges = edgesBySource(job, output).get(topLevelKey({ table, column }))?.(keys) ?? [];
   return edges.flatMap((edge) => {
     if (pathBelow(column, edge.from.column) !== undefined) return edge;
     const rest = pathBelow(edge.from.column, column);
@@ -99,18 +102,23 @@ function edgesApartFromFields(job: Job, column: Column, to: ColumnEdge["to"]): C
   return edgesOf(job, column, to).filter(({ from }) => !inFields.has(columnKey(from)));
 }
 
-const indexes = new WeakMap<Output, Map<string, ColumnEdge[]>>();
+const indexes = new WeakMap<Output, Map<string, Shortlist<ColumnEdge>>>();
 
 /** By the top-level column that each edge starts at. A built struct's edges end at its fields. */
-function edgesBySource(job: Job, output: Output): Map<string, ColumnEdge[]> {
+function edgesBySource(job: Job, output: Output): Map<string, Shortlist<ColumnEdge>> {
   return getOrCreate(indexes, output, () => {
     const edges = [...withFields(output.columns)].flatMap(({ column, path }) =>
       edgesApartFromFields(job, column, { table: output.table, column: path }),
     );
-    const index = new Map<string, ColumnEdge[]>();
-    for (const edge of [...edges, ...influenceEdges(job, output)]) {
-      addTo(index, topLevelKey(edge.from), edge);
-    }
-    return index;
+    const groups = groupBy([...edges, ...influenceEdges(job, output)], ({ from }) => topLevelKey(from));
+    const keysOf = ({ from }: ColumnEdge): string[] => [
+      columnKey(from),
+      ...pathKeys(from).map((key) => `below ${key}`),
+    ];
+    return new Map([...groups].map(([key, group]) => [key, shortlist(group, keysOf)]));
   });
+}
+
+function pathKeys({ table, column }: ColumnRef): string[] {
+  return pathsDownTo(column).map((path) => columnKey({ table, column: path }));
 }

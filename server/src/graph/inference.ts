@@ -1,6 +1,6 @@
 // Columns that are known to exist only because something reads them.
 import { getOrCreate } from "../text/maps";
-import { columnNamed, sameName, topLevelName } from "./column-path";
+import { columnNamed, topLevelName } from "./column-path";
 import type { JobIndex } from "./job-index";
 import type { KnownColumns, Output } from "./model";
 import { starsThatMayHave } from "./stars";
@@ -40,7 +40,7 @@ export class ColumnInference {
       return names.map((name) => ({ table, name }));
     });
     for (const { table, name } of pending) {
-      if (this.jobs.columnsAddedTo(table).some((added) => sameName(added, name))) continue;
+      if (this.jobs.isAddedLater(table, name)) continue;
       for (const { output, source } of feeding.get(table) ?? []) {
         const names = this.demanded.get(source);
         if (names && surelyComesFrom(source, output, name) && add(names, name)) pending.push({ table: source, name });

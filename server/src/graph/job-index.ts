@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { breadthFirstIds } from "../text/breadth-first";
-import { addTo } from "../text/maps";
+import { addTo, getOrCreate } from "../text/maps";
 import { sortedUnique } from "../text/order";
 import type { Job, Output } from "./model";
 
@@ -33,6 +33,7 @@ function hasSameLinks(a: Job, b: Job | undefined): boolean {
 /** The graph at the level of tables. A node is a job, a table, or both under one id. */
 export class JobIndex {
   private readonly adjacency: Adjacency;
+  private readonly addedNames = new Map<string, Set<string>>();
 
   /** Most edits change only columns, and then the index of the version before serves again. */
   constructor(
@@ -74,6 +75,11 @@ export class JobIndex {
   columnsAddedTo(table: string): string[] {
     const added = this.writersOf(table).flatMap(({ addedColumns = [] }) => addedColumns);
     return added.flatMap((ref) => (ref.table === table ? ref.column : []));
+  }
+
+  isAddedLater(table: string, column: string): boolean {
+    const namesOf = (): Set<string> => new Set(this.columnsAddedTo(table).map((name) => name.toLowerCase()));
+    return getOrCreate(this.addedNames, table, namesOf).has(column.toLowerCase());
   }
 
   /** The tables that are read or written although no job defines them. */

@@ -1,24 +1,17 @@
 import { getOrCreate } from "../text/maps";
-import { columnNamed, sameName, topLevelName } from "./column-path";
-import { ColumnUsers } from "./column-users";
+import { jobsThatMayUse, outputsInto, outputsThatMayFill, outputsThatMayUse, type JobOutput } from "./column-index";
+import { columnNamed, topLevelName } from "./column-path";
 import { edgesInto, influenceEdges, listedEdgesFrom, starEdgesFrom } from "./edges";
 import { ColumnInference } from "./inference";
-import { JobIndex, outputsOf } from "./job-index";
-import type { Column, ColumnEdge, ColumnRef, Job, KnownColumns, Output } from "./model";
+import { JobIndex } from "./job-index";
+import type { Column, ColumnEdge, ColumnRef, Job, KnownColumns } from "./model";
 import { columnBehindStars } from "./stars";
 import { namesColumn } from "./uses";
-
-interface JobOutput {
-  readonly job: Job;
-  readonly output: Output;
-}
 
 /** Tables, columns and the edges between them. Columns are worked out when asked for, so an edit costs little. */
 export class LineageGraph {
   readonly jobs: JobIndex;
   private readonly inference: ColumnInference;
-  private readonly users: ColumnUsers;
-  private readonly outputs = new Map<string, readonly JobOutput[]>();
   private readonly columns = new Map<string, readonly Column[]>();
 
   constructor(
@@ -28,7 +21,6 @@ export class LineageGraph {
   ) {
     this.jobs = new JobIndex(jobs, earlier);
     this.inference = new ColumnInference(this.jobs, knownColumns);
-    this.users = new ColumnUsers(this.jobs);
   }
 
   /** Those of the table's own SQL in output order, then the others that are known, then the inferred ones. */
@@ -38,41 +30,33 @@ export class LineageGraph {
 
   /** The edges that make a column's value. Without a column, those that choose the table's rows. */
   edgesInto(table: string, column?: string): ColumnEdge[] {
-    const outputs = this.outputsInto(table);
-    if (column === undefined) return outputs.flatMap(({ job, output }) => influenceEdges(job, output));
+    if (column === undefined) return this.outputsInto(table).flatMap(({ job, output }) => influenceEdges(job, output));
     const name = topLevelName(column);
     // A column that is added later did not come through a star of the table's own query.
-    const isAdded = this.jobs.columnsAddedTo(table).some((added) => sameName(added, name));
-    return outputs.flatMap(({ job, output }) =>
+    const isAdded = this.jobs.isAddedLater(table, name);
+    return outputsThatMayFill(this.jobs, { table, column }).flatMap(({ job, output }) =>
       isAdded && output === job.own && !columnNamed(output.columns, name) ? [] : edgesInto(job, output, column),
     );
   }
 
   /** The edges to every value and every set of rows that a column has a part in. */
   edgesFrom(source: ColumnRef): ColumnEdge[] {
-    return this.users
-      .of(source)
-      .flatMap((job) =>
-        outputsOf(job).flatMap((output) => [
-          ...listedEdgesFrom(job, output, source),
-          ...starEdgesFrom(job, output, source),
-        ]),
-      );
+    return jobsThatMayUse(this.jobs, source).flatMap((job) =>
+      outputsThatMayUse(job, source).flatMap((output) => [
+        ...listedEdgesFrom(job, output, source),
+        ...starEdgesFrom(job, output, source),
+      ]),
+    );
   }
 
   /** The jobs that name the column, and so break without it. */
   jobsNaming(ref: ColumnRef): Job[] {
-    return this.users.of(ref).filter((job) => namesColumn(job, ref));
+    return jobsThatMayUse(this.jobs, ref).filter((job) => namesColumn(job, ref));
   }
 
   /** What each job puts into the table. */
   outputsInto(table: string): readonly JobOutput[] {
-    return getOrCreate(this.outputs, table, () => {
-      const owner = this.jobs.get(table);
-      return [...new Set([...(owner ? [owner] : []), ...this.jobs.writersOf(table)])].flatMap((job) =>
-        outputsOf(job).flatMap((output) => (output.table === table ? { job, output } : [])),
-      );
-    });
+    return outputsInto(this.jobs, table);
   }
 
   private listColumns(table: string): readonly Column[] {
@@ -87,10 +71,9 @@ export class LineageGraph {
       !columnNamed(listed, name) && seen.size < seen.add(name.toLowerCase()).size;
     const unlisted = (name: string): Column =>
       job?.own ? columnBehindStars(job, job.own, name) : { name, sources: [] };
-    const isAdded = (name: string): boolean => addedNames.some((added) => sameName(added, name));
     const known = [...names, ...addedNames, ...(open ? this.namesWrittenByOthers(table) : [])]
       .filter(isNew)
-      .map((name) => (isAdded(name) ? { name, sources: [] } : unlisted(name)));
+      .map((name) => (this.jobs.isAddedLater(table, name) ? { name, sources: [] } : unlisted(name)));
     const inferred = (open ? this.inference.namesDemandedOf(table) : []).filter(isNew).map(unlisted);
     return [...listed, ...known, ...inferred.map((column): Column => ({ ...column, inferred: true }))];
   }

@@ -47,10 +47,11 @@ const clausesAmong = memoize((last: readonly Step[]): Map<Step["clause"], Step[]
 });
 
 const derivationsOf = memoize((detail: Detail) => new Map(detail.columns.map((made) => [columnKey(made), made])));
+const rowsOf = memoize((detail: Detail) => new Map(detail.rows.map((made) => [made.table, made])));
 
 /** The last expressions of a column, or of the stars that it is behind. Without a column, those that choose the rows. */
 export function lastStepsOf(detail: Detail, { table, column }: ColumnEdge["to"]): readonly Step[] {
-  const rows = detail.rows.find((derivation) => derivation.table === table);
+  const rows = rowsOf(detail).get(table);
   if (column === undefined) return rows?.steps ?? [];
   const byKey = derivationsOf(detail);
   for (const parts = column.split("."); parts.length > 0; parts.pop()) {

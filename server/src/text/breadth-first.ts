@@ -10,16 +10,22 @@ export interface Search<Node, Link> {
 
 export class Visit<Node, Link> {
   readonly depth: number;
-  /** Those that lead on from here. None at the greatest depth. */
-  links: readonly Link[] = [];
+  private found: readonly Link[] | undefined;
 
   /** `link` and `previous` say how the node was first reached, which is by a shortest way. A start has neither. */
   constructor(
+    private readonly search: Search<Node, Link>,
     readonly node: Node,
     readonly link?: Link,
     readonly previous?: Visit<Node, Link>,
   ) {
     this.depth = previous ? previous.depth + 1 : 0;
+  }
+
+  /** Those that lead on from here. None at the greatest depth. */
+  get links(): readonly Link[] {
+    const { linksOf, maxDepth = Infinity } = this.search;
+    return (this.found ??= this.depth < maxDepth ? linksOf(this.node) : []);
   }
 
   /** From a start to here. */
@@ -29,27 +35,27 @@ export class Visit<Node, Link> {
     return path.reverse();
   }
 
-  /** Keeps the search from going on from here. */
-  prune(): void {
-    this.links = [];
+  /** Keeps the search from going on from here, except along the first `kept` links. */
+  prune(kept = 0): void {
+    this.found = kept > 0 ? this.links.slice(0, kept) : [];
   }
 }
 
 /** Visits each node once, the nearest first. It does no more work than the caller asks for. */
 export function* breadthFirst<Node, Link>(
   starts: readonly Node[],
-  { keyOf, linksOf, endOf, maxDepth = Infinity, maxVisits = Infinity }: Search<Node, Link>,
+  search: Search<Node, Link>,
 ): Generator<Visit<Node, Link>> {
-  const visits = new Map(starts.map((node) => [keyOf(node), new Visit<Node, Link>(node)]));
+  const { keyOf, endOf, maxVisits = Infinity } = search;
+  const visits = new Map(starts.map((node) => [keyOf(node), new Visit(search, node)]));
   let count = 0;
   for (const visit of visits.values()) {
     if (count++ >= maxVisits) return;
-    if (visit.depth < maxDepth) visit.links = linksOf(visit.node);
     yield visit;
     for (const link of visit.links) {
       const node = endOf(link);
       const key = keyOf(node);
-      if (!visits.has(key)) visits.set(key, new Visit(node, link, visit));
+      if (!visits.has(key)) visits.set(key, new Visit(search, node, link, visit));
     }
   }
 }

@@ -1,7 +1,7 @@
 // The one "did you mean".
 import { distance } from "fastest-levenshtein";
 
-/** Past this many wrong names in one action it is no slip, and comparing each with every column would be slow. */
+/** Past this many wrong names it is no slip, and comparing each with every candidate would be slow. */
 export const MAX_SUGGESTIONS = 100;
 
 /** The candidate that a misspelt name most likely stands for, if any is near. The first of equals wins. */

@@ -66,7 +66,7 @@ export function originsList(snapshot: Snapshot, hops: readonly Hop[]): string | 
 function onePathFrom(snapshot: Snapshot, start: ColumnRef): Line {
   const path: ColumnVisit[] = [];
   for (const visit of walk(snapshot, [start], { ...VALUES_UPSTREAM, maxVisits: MAX_COLUMNS_WALKED })) {
-    visit.links = visit.links.slice(0, 1);
+    visit.prune(1);
     path.push(visit);
   }
   return { path: path.slice(0, -1), ends: path.slice(-1) };

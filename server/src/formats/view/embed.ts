@@ -3,15 +3,7 @@ import { FieldQuota } from "../../graph/field-quota";
 import type { Absent, Direction, ViewColumnRef, ViewEdge, ViewStep } from "../../protocol/view";
 import { usesOf } from "../../protocol/view-model/details";
 import type { Embedded, EmbeddedEdge, EmbeddedRef, EmbeddedStep } from "../../protocol/view-model/embedded";
-import {
-  depthOf,
-  farEnd,
-  keyOf,
-  MAX_NESTING,
-  possibleWriters,
-  unfoldedLinks,
-  type ViewModel,
-} from "../../protocol/view-model/model";
+import { depthOf, farEnd, keyOf, MAX_NESTING, unfoldedLinks, type ViewModel } from "../../protocol/view-model/model";
 import { getOrCreate } from "../../text/maps";
 import type { ExportOptions } from "./diagram";
 
@@ -85,12 +77,9 @@ function embedColumns(
 
   for (const column of listed) columns.of(column);
   const refs: EmbeddedRef[] = [];
-  const writers = new Map<string, string[]>();
   // The list grows as edges lead to fields that no table lists.
   for (const column of columns.values) {
-    const jobs = getOrCreate(writers, column.table, () =>
-      possibleWriters(model, column.table).filter((job) => tables.has(job)),
-    );
+    const jobs = [...new Set(model.writers(column))].filter((job) => tables.has(job));
     const absent = absentOf((direction) =>
       direction === "upstream"
         ? [

@@ -1,7 +1,7 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
+import { outputsByTable, outputsThatMayFill } from "../../graph/column-index";
 import { findColumn } from "../../graph/column-path";
-import { outputsOf } from "../../graph/job-index";
 import type { Output } from "../../graph/model";
 import { ROWS } from "../../protocol/view";
 import type {
@@ -98,14 +98,21 @@ export class SnapshotModel implements ViewModel {
     return listEdges(this.snapshot, column, direction);
   }
 
+  writers(result: ViewColumnRef): string[] {
+    const { graph } = this.snapshot;
+    const isOfAll = result.column === ROWS;
+    return (isOfAll ? graph.outputsInto(result.table) : outputsThatMayFill(graph.jobs, result)).map(
+      ({ job }) => job.id,
+    );
+  }
+
   steps(id: string, result: ViewColumnRef): ViewStep[] {
     const { snapshot } = this;
     const [job, action] = [snapshot.graph.jobs.get(id), snapshot.anyAction(id)];
     // Reading the SQL closely is dear, and each of a table's many writers may fill only a few of its columns.
-    const fills = ({ table, columns, stars }: Output): boolean =>
-      table === result.table &&
-      (result.column === ROWS || stars.length > 0 || findColumn(columns, result.column) !== undefined);
-    if (!job || !outputsOf(job).some(fills)) return [];
+    const fills = ({ columns, stars }: Output): boolean =>
+      result.column === ROWS || stars.length > 0 || findColumn(columns, result.column) !== undefined;
+    if (!job || !outputsByTable(job).get(result.table)?.some(fills)) return [];
     return action ? stepsOf(snapshot, action, result) : describedSteps(snapshot, job, result);
   }
 

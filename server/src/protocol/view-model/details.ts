@@ -8,7 +8,7 @@ import type {
   ViewDerivation,
   ViewEdge,
 } from "../view";
-import { farEnd, keyOf, possibleWriters, unfoldedLinks, type ViewModel } from "./model";
+import { farEnd, keyOf, unfoldedLinks, type ViewModel } from "./model";
 import { exists } from "./path";
 
 export function nodeDetails(model: ViewModel, id: string): NodeDetails | null {
@@ -55,7 +55,7 @@ export function usesOf(model: ViewModel, ref: ViewColumnRef): ViewEdge[][] {
 
 function incoming(model: ViewModel, result: ViewColumnRef): ViewDerivation[] {
   const edgesByJob = groupBy(model.edges(result, "upstream"), ({ job }) => job);
-  return [...new Set([...possibleWriters(model, result.table), ...edgesByJob.keys()])]
+  return [...new Set([...model.writers(result), ...edgesByJob.keys()])]
     .map((job) => ({ job, result, edges: edgesByJob.get(job) ?? [], steps: model.steps(job, result) }))
     .filter(({ edges, steps }) => edges.length + steps.length > 0);
 }

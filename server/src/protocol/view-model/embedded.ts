@@ -91,6 +91,11 @@ export class EmbeddedModel implements ViewModel {
     });
   }
 
+  writers(result: ViewColumnRef): string[] {
+    const [, , , , stepsByJob = []] = this.find(result) ?? [];
+    return stepsByJob.map(([job]) => this.text(job));
+  }
+
   steps(job: string, result: ViewColumnRef): ViewStep[] {
     const [, , , , stepsByJob = []] = this.find(result) ?? [];
     const [, ...steps] = stepsByJob.find(([id]) => this.text(id) === job) ?? [];

@@ -12,6 +12,8 @@ import type {
   ViewStep,
 } from "../view";
 
+export { pathsDownTo } from "../../text/dotted-path";
+
 export interface ViewModel {
   readonly project: ProjectFacts;
   /** Sorted. */
@@ -23,6 +25,8 @@ export interface ViewModel {
   /** Parents stand before their fields. */
   columns(id: string): readonly ViewColumn[];
   edges(column: ViewColumnRef, direction: Direction): readonly ViewEdge[];
+  /** The jobs that may have steps for a column. Edges do not name them all, since a constant has none. */
+  writers(result: ViewColumnRef): readonly string[];
   /** The most telling first. */
   steps(job: string, result: ViewColumnRef): readonly ViewStep[];
   /** Only a partial export has it: the neighbours of a card, or the sources and uses of a column, that it lacks. */
@@ -50,19 +54,9 @@ export function depthOf(path: string): number {
   return path.split(".").length - 1;
 }
 
-/** `a.b.c` gives `a`, `a.b` and `a.b.c`. */
-export function pathsDownTo(path: string): string[] {
-  return path.split(".").map((_, index, names) => names.slice(0, index + 1).join("."));
-}
-
 /** The links to neighbours that have cards of their own. */
 export function unfoldedLinks(model: ViewModel, id: string, direction: Direction): ViewLink[] {
   return model.links(id, direction).filter((link) => model.node(farEnd(link, direction))?.foldedInto === undefined);
-}
-
-/** The jobs that may have steps for a table's columns. Edges do not name them all, since a constant has none. */
-export function possibleWriters(model: ViewModel, table: string): string[] {
-  return [table, ...model.links(table, "upstream").map(({ from }) => from)];
 }
 
 /** The name and dataset that an id shows, for a node that nothing else describes. */

@@ -78,8 +78,10 @@ export function describeTable({ row, influence }: TableState, walk: TableWalk): 
 }
 
 function describeColumn({ name, value }: Column, walk: TableWalk, depth: number): Graph.Column {
-  const { sources, candidates, unknown } = walk.sources(value);
+  const { sources: found, candidates, unknown } = walk.sources(value);
   const fields = walk.builtFields(value, depth).map((field) => describeColumn(field, walk, depth + 1));
+  // With its fields left out at a limit, a built struct would pass for a copy of each of their sources.
+  const sources = fields.length === 0 && walk.limit && templateOf(value)?.kind === "struct" ? found.map(asPart) : found;
   if (fields.length === 0 && unknown === undefined) return { name, sources };
   return {
     name,
@@ -107,6 +109,8 @@ function starsWithPositions(row: Row): [OpenStar, number][] {
   return stars;
 }
 
+const asPart = (source: Source): Source =>
+  source.subtype === "IDENTITY" ? { ...source, subtype: "TRANSFORMATION" } : source;
 const isIndirect = (source: Source): boolean => source.type === "INDIRECT";
 const isPaired = (source: Source): boolean => source.type === "DIRECT" && source.column === "";
 

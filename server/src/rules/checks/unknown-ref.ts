@@ -4,7 +4,8 @@ import { sitesOfRef, type RefSite } from "../../project/ref-sites";
 import { configOf } from "../../semantics/action-sites";
 import { nearestActionName, waitsFor } from "../../semantics/actions";
 import type { TextEdit } from "../../text/edit";
-import { didYouMean } from "../../text/spelling";
+import { memoize } from "../../text/memoize";
+import { didYouMean, MAX_SUGGESTIONS } from "../../text/spelling";
 import type { Fix } from "../diagnostic";
 import type { Rule } from "../rule";
 import { mayBeLost } from "../support/lost-actions";
@@ -52,9 +53,18 @@ export const unknownRef: Rule<Misspelling> = {
   },
 };
 
+const missingNameCount = memoize(({ actions }: Snapshot) => {
+  const names = new Set<string>();
+  for (const { compiled } of actions)
+    for (const { matches, written } of compiled.refs) if (matches.length === 0) names.add(written.name);
+  return names.size;
+});
+
 /** With the same parts as were written. */
 function likelyTarget(snapshot: Snapshot, name: string, schema: string, database: string): Target | undefined {
-  const match = snapshot.actionsMatching({ name }).length > 0 ? name : nearestActionName(snapshot, name);
+  const nearest = (): string | undefined =>
+    missingNameCount(snapshot) > MAX_SUGGESTIONS ? undefined : nearestActionName(snapshot, name);
+  const match = snapshot.actionsMatching({ name }).length > 0 ? name : nearest();
   if (match === undefined) return undefined;
   const respelt = { name: match, schema: schema || undefined, database: database || undefined };
   if (snapshot.actionsMatching(respelt).length > 0) return respelt;
