@@ -21,7 +21,10 @@ const NOT_COMPILED: CompiledProject = {
   defaults: {},
 };
 
-export type AnalyzeOptions = Pick<CompileCall, "signal" | "full">;
+export interface AnalyzeOptions extends Pick<CompileCall, "signal" | "full"> {
+  /** Called once the compilers have done their part. */
+  readonly onCompiled?: () => void;
+}
 
 /** Turns one project's files into snapshots, redoing only what a change invalidates. One call at a time. */
 export class Engine {
@@ -38,11 +41,12 @@ export class Engine {
     private readonly compilerOf: (link: LinkedProject) => Compiler | undefined = () => undefined,
   ) {}
 
-  async analyze(files: ProjectFiles, { signal, full }: AnalyzeOptions = {}): Promise<Snapshot> {
+  async analyze(files: ProjectFiles, { signal, full, onCompiled }: AnalyzeOptions = {}): Promise<Snapshot> {
     const [compiled, ...linked] = await Promise.all([
       this.compile(files, { signal, full }),
       ...files.linked.map(async (link) => ({ link, compiled: await this.compileLinked(link, files, signal) })),
     ]);
+    onCompiled?.();
     signal?.throwIfAborted();
     const project = this.joiner.join(files, compiled ?? NOT_COMPILED, compiled ? linked : []);
     const pacer = new Pacer(signal);

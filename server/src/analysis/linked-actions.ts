@@ -37,9 +37,10 @@ export class ProjectJoiner {
 
   join(files: ProjectFiles, own: CompiledProject, compiles: readonly LinkedCompile[]): JoinedProject {
     const linked = compiles.flatMap(({ link, compiled }) => (typeof compiled === "string" ? [] : { link, compiled }));
-    const idsIn = joinedIds({ compiled: own }, linked);
+    let idsIn: ReturnType<typeof joinedIds> | undefined;
     const actions = linked.flatMap((member) => {
       const { link, compiled } = member;
+      idsIn ??= joinedIds({ compiled: own }, linked);
       const origin = { name: link.name, folder: link.folder, database: compiled.defaults.database, ids: idsIn(member) };
       if (!isDeepStrictEqual(this.origins.get(link.folder), origin)) this.origins.set(link.folder, origin);
       return compiled.actions.map((action) => moved(this.origins.get(link.folder) ?? origin)(action));
@@ -63,7 +64,7 @@ function joinedIds(own: Member, linked: readonly Member[]): (member: Member) => 
   const builders = new Map<string, { member: Member; action: CompiledAction }[]>();
   const namesOf = (action: CompiledAction): Set<string> =>
     new Set([action.id, action.type === "test" ? action.id : targetId(action.refTarget)]);
-  for (const member of linked.length > 0 ? [own, ...linked] : []) {
+  for (const member of [own, ...linked]) {
     for (const action of member.compiled.actions.filter(({ type }) => type !== "declaration"))
       for (const name of namesOf(action)) addTo(builders, name, { member, action });
   }

@@ -66,7 +66,7 @@ export function addLintCommand(program: Command): void {
       const scope = { paths, selectors, commit };
       const analysis = options.fix
         ? fix(project, scope)
-        : narrowed(project, await project.lint(await project.analyze()), scope);
+        : narrowed(project, await project.lint(await (commit ? project.analyze() : project.analyzeLast())), scope);
       report(await analysis, root, options);
     });
   });

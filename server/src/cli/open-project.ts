@@ -27,7 +27,7 @@ export async function withProject<T>(
 
 export async function openProject(dir: string, options: CompileOptions): Promise<OpenProject> {
   return withProject(dir, options, async (project) => {
-    const snapshot = await project.analyze();
+    const snapshot = await project.analyzeLast();
     reportProblems(snapshot);
     return { root: project.root, snapshot };
   });

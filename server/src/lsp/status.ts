@@ -4,9 +4,11 @@ import type { Snapshot } from "../analysis/snapshot";
 import { FIRST_LINEAGE_CORE } from "../project/settings";
 import { STATUS_NOTIFICATION, type ProjectStatus, type StatusParams } from "../protocol/status";
 import { byCause } from "../rules/causes";
+import type { Diagnostic } from "../rules/diagnostic";
 import { isCoreOlderThan } from "../semantics/core-version";
 import { SCHEMAS_FOLDER } from "../sources/schema-file";
 import { messageOf } from "../text/errors";
+import { memoize } from "../text/memoize";
 import type { Registration, ServerContext } from "./context";
 import type { LiveProject } from "./live-project";
 
@@ -44,10 +46,12 @@ export const registerStatus: Registration = (context) => {
   return {};
 };
 
+const severitiesOf = memoize((inFile: readonly Diagnostic[]) => byCause(inFile).map(({ severity }) => severity));
+
 function statusOf(project: LiveProject, state: ProjectStatus["state"], message?: string): ProjectStatus {
   const { snapshot, diagnostics } = project.latest ?? {};
   const counts = { error: 0, warning: 0, info: 0, hint: 0 };
-  for (const inFile of diagnostics?.values() ?? []) for (const { severity } of byCause(inFile)) counts[severity]++;
+  for (const inFile of diagnostics?.values() ?? []) for (const severity of severitiesOf(inFile)) counts[severity]++;
   return {
     rootUri: project.rootUri,
     name: project.name,

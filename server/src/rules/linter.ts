@@ -22,11 +22,19 @@ interface ActiveRule {
   readonly severity: Severity;
 }
 
+interface Asked {
+  readonly question: Question<string[], unknown>;
+  readonly keys: string[];
+  readonly answer: unknown;
+  /** Of the question's aspect, when it was asked. */
+  readonly version: object | undefined;
+}
+
 /** What the rules found in one action, and all that they learnt of the rest of the project on the way. */
 interface CheckedAction {
   readonly action: AnalyzedAction;
   readonly diagnostics: readonly Diagnostic[];
-  readonly asked: readonly { question: Question<string[], unknown>; keys: string[]; answer: unknown }[];
+  readonly asked: readonly Asked[];
   /** What those questions are about, unless one of them may look at anything. */
   readonly aspects: readonly Aspect[] | undefined;
 }
@@ -128,10 +136,11 @@ export function safeFixFor(diagnostic: Diagnostic, snapshot: Snapshot): Fix | un
 }
 
 function checkAction(action: AnalyzedAction, rules: readonly ActiveRule[], snapshot: Snapshot): CheckedAction {
-  const asked: CheckedAction["asked"][number][] = [];
+  const asked: Asked[] = [];
   const ask: Ask = (question, ...keys) => {
     const answer = question(snapshot, ...keys);
-    asked.push({ question: question as unknown as Question<string[], unknown>, keys: [...keys], answer });
+    const version = aspectOf(question)?.(snapshot);
+    asked.push({ question: question as unknown as Question<string[], unknown>, keys: [...keys], answer, version });
     return answer;
   };
   const applicable = action.compiled.linked ? rules.filter(({ rule }) => rule.crossesProjects) : rules;
@@ -155,7 +164,10 @@ function stillLasting(lasting: Lasting | undefined, snapshot: Snapshot): Lasting
 }
 
 function stillHolds({ asked }: CheckedAction, snapshot: Snapshot): boolean {
-  return asked.every(({ question, keys, answer }) => isSame(question(snapshot, ...keys), answer));
+  return asked.every(
+    ({ question, keys, answer, version }) =>
+      (version && version === aspectOf(question)?.(snapshot)) || isSame(question(snapshot, ...keys), answer),
+  );
 }
 
 function isSame(a: unknown, b: unknown): boolean {

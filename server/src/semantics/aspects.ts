@@ -14,14 +14,24 @@ export type Aspect = (snapshot: Snapshot) => object;
 
 export const roster: Aspect = (snapshot) => snapshot.roster;
 
+type Replacement = readonly [was: AnalyzedAction, is: AnalyzedAction];
+
+/** Found once for all the aspects. */
+const replacements = memoize((before: readonly AnalyzedAction[]) =>
+  memoize((after: readonly AnalyzedAction[]) => {
+    const found: Replacement[] = [];
+    before.forEach((was, at) => was !== after[at] && found.push([was, after[at] as AnalyzedAction]));
+    return found;
+  }),
+);
+
 /** The parts are compared by value, and only for actions that were analysed again. */
 export function aspect(partOf: (action: AnalyzedAction) => unknown): Aspect {
   const latest = new WeakMap<Roster, { actions: readonly AnalyzedAction[]; version: object }>();
   return perSnapshot(({ roster, allActions: actions }) => {
     const before = latest.get(roster);
-    const isSame = (was: AnalyzedAction, at: number): boolean =>
-      was === actions[at] || isDeepStrictEqual(partOf(was), partOf(actions[at] as AnalyzedAction));
-    const version = before?.actions.every(isSame) ? before.version : {};
+    const isSame = ([was, is]: Replacement): boolean => isDeepStrictEqual(partOf(was), partOf(is));
+    const version = before && replacements(before.actions)(actions).every(isSame) ? before.version : {};
     latest.set(roster, { actions, version });
     return version;
   });

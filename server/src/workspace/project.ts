@@ -73,6 +73,11 @@ export class Project {
     return this.inTurn(() => this.engine.analyze(files, options));
   }
 
+  /** For a project that is analysed no more: its compilers end early, and their memory is free for the rest. */
+  analyzeLast(): Promise<Snapshot> {
+    return this.analyze(undefined, { onCompiled: this.dispose });
+  }
+
   preview(...parameters: Parameters<Engine["preview"]>): Promise<Snapshot | undefined> {
     return this.inTurn(() => this.engine.preview(...parameters));
   }

@@ -38,12 +38,13 @@ export const swallowedBackslash: Rule<Fix> = {
   },
 
   checkProject: (snapshot) =>
-    snapshot.files.all().flatMap((file) => {
-      const escapes = escapesIn(file);
-      if (escapes.length === 0) return [];
-      const patterns = escapes.flatMap((escape) => patternAt(snapshot, file, escape) ?? []);
-      return [...groupBy(patterns, ({ key }) => key).values()].flatMap((lost) => findingOf(file, lost));
-    }),
+    snapshot.files
+      .all()
+      .filter((file) => escapesIn(file).length > 0)
+      .flatMap((file) => {
+        const patterns = escapesIn(file).flatMap((escape) => patternAt(snapshot, file, escape) ?? []);
+        return [...groupBy(patterns, ({ key }) => key).values()].flatMap((lost) => findingOf(file, lost));
+      }),
 
   fixes: (fix) => [fix],
 };
