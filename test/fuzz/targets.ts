@@ -76,7 +76,7 @@ function checkSource({ name, text }, random) {
   const { blocks, placeholders } = sqlxOf(file);
   for (const span of [...blocks.map(({ span }) => span), ...placeholders, ...(configBlockOf(file)?.entries ?? [])])
     assertWithin(text, span);
-  allowing(SourceError, () => sqlxToChunks(text, (outline) => outline));
+  allowing(SourceError, () => sqlxToChunks(file, (outline) => outline));
 }
 
 function checkEvents({ text }) {

@@ -26,7 +26,8 @@ Exit codes: 0 done; 1 findings, a breaking change or events held back or not del
 2 a wrong call or an unreadable project.`;
 
 // Most of a run is over before V8 has optimised it. With less inlining that happens sooner, and the code is as fast.
-setFlagsFromString("--max-inlined-bytecode-size=60");
+// The heap would otherwise grow to several times what is live.
+setFlagsFromString("--max-inlined-bytecode-size=60 --heap-growing-percent=40");
 
 const program = new Command("sqlx-lineage")
   .description("Table and column lineage for Dataform projects, computed offline.")

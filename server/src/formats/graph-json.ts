@@ -20,17 +20,24 @@ interface Passthrough {
 
 /** One action a line: small enough to pipe at any size, and plain to diff. */
 export function graphJson(snapshot: Snapshot, selection?: Selection): string {
-  const actions = selectedActions(snapshot, selection).map((action) => actionJson(snapshot, action));
-  const externals = selectedExternals(snapshot, selection).map((id) => ({
-    id,
-    columns: withTypes(filledColumns(snapshot, id), snapshot.schemaOf(id)),
-  }));
-  const jobs = snapshot.outsideJobs.filter(({ id }) => selection?.has(id) ?? true).map((job) => jobJson(snapshot, job));
-  const list = (items: object[]): string => `[${items.map((item) => `\n${JSON.stringify(item)}`).join(",")}\n]`;
-  const linked = selectedLinkedActions(snapshot, selection).map((action) => actionJson(snapshot, action));
-  const optional = Object.entries({ jobs, linked }).filter(([, items]) => items.length > 0);
-  const others = optional.map(([key, items]) => `,"${key}":${list(items)}`).join("");
-  return `{"version":1,"actions":${list(actions)},"externals":${list(externals)}${others}}\n`;
+  // Each object becomes text at once, so that they are never all in memory.
+  const linesOf = <T>(items: readonly T[], json: (snapshot: Snapshot, item: T) => object): string[] =>
+    items.map((item) => `\n${JSON.stringify(json(snapshot, item))}`);
+  const jobs = snapshot.outsideJobs.filter(({ id }) => selection?.has(id) ?? true);
+  const optional = {
+    jobs: linesOf(jobs, jobJson),
+    linked: linesOf(selectedLinkedActions(snapshot, selection), actionJson),
+  };
+  const lists: [string, string[]][] = [
+    ["actions", linesOf(selectedActions(snapshot, selection), actionJson)],
+    ["externals", linesOf(selectedExternals(snapshot, selection), externalJson)],
+    ...Object.entries(optional).filter(([, lines]) => lines.length > 0),
+  ];
+  return `{"version":1${lists.map(([key, lines]) => `,"${key}":[${lines.join(",")}\n]`).join("")}}\n`;
+}
+
+function externalJson(snapshot: Snapshot, id: string): object {
+  return { id, columns: withTypes(filledColumns(snapshot, id), snapshot.schemaOf(id)) };
 }
 
 function actionJson(snapshot: Snapshot, action: AnalyzedAction): object {
