@@ -30,7 +30,13 @@ async function use(folder, program, ...prefix) {
   assert.match(command("graph", "shop", "--format", "html"), /<script/);
   assert.match(command("show", "fct_orders", "shop", "--sql"), /SELECT/);
   assert.match(command("trace", "--policy-tags", "shop", "--format", "csv"), /newsletter_audience,email,plain/);
+  assert.match(command("emit", "shop", "--dry-run"), /"columnLineage"/);
+  const git = (...args) =>
+    run(join(folder, "shop"), "git", "-c", "user.name=t", "-c", "user.email=t@example.com", ...args);
+  for (const args of [["init"], ["add", "."], ["commit", "-m", "Start"]]) git(...args);
   assert.match(command("document", "shop", "--write"), /^Wrote \d+ descriptions/m);
+  assert.deepEqual(JSON.parse(command("diff", "shop", "--base", "HEAD", "--format", "json")).changes, []);
+  assert.deepEqual(JSON.parse(command("lint", "shop", "--base", "HEAD", "--format", "json")).diagnostics, []);
   assert.match(command("lint", "shop/definitions/marts/fct_orders.sqlx", "--format", "json"), /"diagnostics"/);
 
   const { client, ask } = await connectMcp(program, [...prefix, "mcp", join(folder, "shop")]);

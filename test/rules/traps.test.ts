@@ -124,6 +124,14 @@ describe("swallowed-backslash", () => {
       "a.sqlx": table("SELECT r'\\d' AS a ${when(true, `, REGEXP_CONTAINS('a', r'[|\\w|]') AS b`)}"),
     }));
 
+  test("looks into the body of a JavaScript function, for which it has no fix", async () => {
+    const body = `r"""/* a\\.b */ return /^[|\\d|]+$/.test(x);"""`;
+    const [{ fixes }] = await check(RULE, {
+      "definitions/f.js": `operate("f", \`CREATE TEMP FUNCTION f(x STRING) RETURNS BOOL LANGUAGE js AS ${body}; SELECT f('1')\`);`,
+    });
+    expect(fixes).toEqual([]);
+  });
+
   test.each([
     "String.raw`REGEXP_EXTRACT(${x}, r'\\d+')`",
     "`REGEXP_EXTRACT(${x}, r'\\\\d+\\/')`",

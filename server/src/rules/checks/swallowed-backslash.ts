@@ -14,13 +14,16 @@ import type { Finding, Rule } from "../rule";
 
 /** The escapes of a regular expression that JavaScript turns into something else. */
 const SWALLOWED = /\\[dDwWsSbBpPAz.()[\]?+*|^$]/;
+const CHARACTER_CLASS = /\\[dDwWsS]/;
+const IN_JAVASCRIPT = /\bLANGUAGE\s+js\b[^]*\bAS\s+r?["']/i;
 const TAKES_A_PATTERN = /^REGEXP_/i;
 
 /** A string of the compiled SQL, and the escapes that it lost. */
 interface Pattern {
   readonly key: string;
   readonly action: string;
-  readonly isRaw: boolean;
+  /** How many backslashes it needs more. In the body of a JavaScript function, that rests on the code round it. */
+  readonly lacks: number | undefined;
   readonly escape: Span;
 }
 
@@ -72,11 +75,18 @@ function patternAt(snapshot: Snapshot, file: SourceFile, escape: Span): Pattern 
     const start = position.offset - Number(offset === escape.end);
     const around = nodesAround(action, { piece, start, end: start + 1 });
     const string = around.at(-1);
+    const found = { key: `${action.id} ${piece} ${string?.start}`, action: action.id, escape };
+    const routine = around.findLast((node) => node.kind === "create_routine");
+    const isInCode =
+      routine && !routine.body && IN_JAVASCRIPT.test(sqlTextAt(action, { piece, start: routine.start, end: start }));
+    if (isInCode && CHARACTER_CLASS.test(file.text.slice(escape.start, escape.end)))
+      return { ...found, lacks: undefined };
     if (string?.kind !== "string") return undefined;
     const isRaw = /^\(*r/i.test(sqlTextAt(action, { ...string, piece }));
     const call = around.findLast((node) => node.kind === "call");
     const isPattern = isRaw || TAKES_A_PATTERN.test(call?.name.parts.at(-1)?.name ?? "");
-    return isPattern ? { key: `${action.id} ${piece} ${string.start}`, action: action.id, isRaw, escape } : undefined;
+    // A SQL string that is not raw needs two backslashes of its own.
+    return isPattern ? { ...found, lacks: isRaw ? 1 : 3 } : undefined;
   }
   return undefined;
 }
@@ -84,12 +94,13 @@ function patternAt(snapshot: Snapshot, file: SourceFile, escape: Span): Pattern 
 function findingOf(file: SourceFile, lost: readonly Pattern[]): Finding<Fix>[] {
   const [first] = lost;
   if (!first) return [];
-  // A SQL string that is not raw needs two backslashes of its own.
-  const more = "\\".repeat(first.isRaw ? 1 : 3);
   const written = file.text.slice(first.escape.start, first.escape.end);
   const received = written === "\\b" ? "a backspace" : written.slice(1);
-  const message = `JavaScript swallows this backslash, so BigQuery gets ${received} in place of ${written}. Write ${more}${written}.`;
+  const message = `JavaScript swallows this backslash, so BigQuery gets ${received} in place of ${written}.`;
+  const finding = { file: file.path, span: first.escape, action: first.action, message };
+  if (first.lacks === undefined) return [finding];
+  const more = "\\".repeat(first.lacks);
   const edits = lost.map(({ escape }) => insert(file, escape.start, more));
   const subject = { title: "Escape the backslashes", safe: false, edits };
-  return [{ file: file.path, span: first.escape, action: first.action, message, subject }];
+  return [{ ...finding, message: `${message} Write ${more}${written}.`, subject }];
 }
