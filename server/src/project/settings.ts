@@ -1,11 +1,12 @@
 // Dataform's own settings, read without running any project code.
 import minVersion from "semver/ranges/min-version";
 import validRange from "semver/ranges/valid";
-import { isMap, isNode, isScalar, parseDocument, type Document } from "yaml";
+import { isMap, isNode, isScalar, type Document } from "yaml";
 import { isRecord, parseJsonOrUndefined } from "../text/json";
 import { memoize } from "../text/memoize";
 import { START_OF_FILE, type Span } from "../text/span";
 import { editsBetween } from "../text/spelling";
+import { parseYaml } from "../text/yaml.js";
 import type { ProjectFiles, SourceFile } from "./files";
 
 export const WORKFLOW_SETTINGS = "workflow_settings.yaml";
@@ -46,10 +47,7 @@ export function readSettings(files: ProjectFiles): Settings {
 }
 
 /** The YAML tree of a file, with positions. JSON is YAML too. */
-export const yamlOf = memoize((file: SourceFile): Document.Parsed =>
-  // Dataform's parser takes a lone CR for a line break, and this one does not.
-  parseDocument(file.text.replace(/\r(?!\n)/g, "\n"), { prettyErrors: false }),
-);
+export const yamlOf = memoize((file: SourceFile): Document.Parsed => parseYaml(file.text));
 
 function valuesOf(file: SourceFile): Record<string, unknown> {
   try {

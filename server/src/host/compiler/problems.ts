@@ -1,5 +1,4 @@
 // Turns the guest's faults into problems at places in the project's files.
-import { parseDocument } from "yaml";
 import type { CompileProblem } from "../../project/compiler";
 import { scanSqlx } from "../../sqlx/blocks";
 import { parseScript } from "../../sqlx/javascript/code";
@@ -7,6 +6,7 @@ import { scriptOf } from "../../sqlx/javascript/script";
 import { JAVASCRIPT_RULES, scriptEnd } from "../../sqlx/script-end";
 import { spanOf } from "../../sqlx/values";
 import { START_OF_FILE, type Location, type Span } from "../../text/span";
+import { parseYaml } from "../../text/yaml.js";
 import type { Fault, Frame, Setup } from "./guest/api";
 import { keyPlace, namePlace, sqlxPlace, throwPlace, wordAt, yamlKeyPlace } from "./places";
 import type { Sandbox } from "./sandbox";
@@ -109,6 +109,6 @@ function syntaxPlace(file: string, text: string, chunks: readonly Chunk[]): Plac
 function dataPlace(file: string, text: string, message: string): Place {
   const position = /JSON at position (\d+)/.exec(message)?.[1];
   if (position !== undefined) return { file, span: wordAt(text, Number(position)) };
-  const [error] = parseDocument(text, { prettyErrors: false }).errors;
+  const [error] = parseYaml(text).errors;
   return { file, span: wordAt(text, error?.pos[0] ?? 0), message: error?.message };
 }

@@ -1,9 +1,10 @@
 // Reads the YAML files that define actions: actions.yaml and data preparations.
 import { posix } from "node:path";
-import { isNode, isSeq, parse, parseDocument, type Document } from "yaml";
+import { isNode, isSeq, type Document } from "yaml";
 import type { ActionType, CompiledAction, Target } from "../../project/action";
 import { isRecord } from "../../text/json";
 import { START_OF_FILE, type Span } from "../../text/span";
+import { parseYaml } from "../../text/yaml.js";
 import { wordAt } from "./places";
 import { SourceError } from "./sqlx-code";
 
@@ -65,7 +66,7 @@ function standInOf(entry: unknown): Pick<ListedAction, "standIn" | "type"> {
 
 /** `yaml` is core's copy of the definition, in which it has applied the project's defaults and suffixes. */
 export function dataPreparationTables(yaml: string): StatedTables {
-  const { nodes, configuration } = fieldsOf(parse(yaml));
+  const { nodes, configuration } = fieldsOf(parseYaml(yaml).toJS());
   const tables = (end: string): unknown[] => listOf(nodes).map((node) => fieldsOf(fieldsOf(node)[end]).table);
   return {
     reads: tablesOf(tables("source")),
@@ -81,8 +82,7 @@ export function tablesOf(references: readonly unknown[]): Target[] {
 }
 
 export function readMapping(text: string): { document: Document; fields: Fields } {
-  // Dataform's YAML reader takes a lone CR for a line break, and ours does not.
-  const document = parseDocument(text.replace(/\r(?!\n)/g, "\n"), { prettyErrors: false, merge: true });
+  const document = parseYaml(text, { merge: true });
   const [error] = document.errors;
   if (error) throw new SourceError(error.message, wordAt(text, error.pos[0]));
   let value: unknown;

@@ -1,11 +1,11 @@
 // The configuration that OpenLineage's own clients read: openlineage.yml over the OPENLINEAGE__ variables.
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { parseDocument } from "yaml";
 import * as z from "zod";
 import type { ChosenBy, Environment } from "../../project/network";
 import { messageOf, UserError } from "../../text/errors";
 import { isRecord, parseJsonOrUndefined } from "../../text/json";
+import { parseYaml } from "../../text/yaml.js";
 
 const FILE_NAME = "openlineage.yml";
 const PREFIX = "OPENLINEAGE__";
@@ -95,8 +95,8 @@ function readYaml(path: string): Record<string, unknown> {
   try {
     const source = readFileSync(path, "utf8");
     if (source.includes("\0")) throw new Error("it is not saved as UTF-8");
-    // YAML 1.1, as the Python client reads it: `append: yes` is true. Pretty errors would quote a line with a key.
-    const document = parseDocument(source, { version: "1.1", prettyErrors: false });
+    // YAML 1.1, as the Python client reads it: `append: yes` is true.
+    const document = parseYaml(source, { version: "1.1" });
     const [fault] = document.errors;
     if (fault) throw new Error(`line ${source.slice(0, fault.pos[0]).split("\n").length}: ${fault.message}`);
     const value: unknown = document.toJS() ?? {};
