@@ -23,6 +23,8 @@ const USER_SETTINGS = {
   "files.simpleDialog.enable": true,
   // The editor's git extension can throw when a test removes its repository, and Mocha would blame the test.
   "git.enabled": false,
+  // A sliding walkthrough takes the focus back 250 ms after a step is selected, and a test has gone on by then.
+  "workbench.welcomePage.preferReducedMotion": true,
 };
 
 const vsix = resolve(await packageExtension());
