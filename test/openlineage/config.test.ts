@@ -136,6 +136,7 @@ it.each([
   [{ yml: "transport: { type: http }" }, /openlineage.yml: transport.url: A URL is needed/],
   [{ yml: "transport: { url: 'http://a.test' }" }, /openlineage.yml: transport.type is missing/],
   [{ yml: "transport:\n  auth: [s3cret\n" }, /openlineage.yml cannot be read: line 3/],
+  [{ yml: "transport:\r  auth: [s3cret\r" }, /openlineage.yml cannot be read: line 3/],
   [{ yml: "- s3cret" }, /expected keys/],
   [{ yml: http("http://a.test", "  auth: { type: jwt, apiKey: s3cret }") }, /Only api_key/],
   [{ yml: "transport: { type: file, log_file_path: 's3://b/k' }" }, /local paths only/],

@@ -6,7 +6,7 @@ import { isRecord, parseJsonOrUndefined } from "../text/json";
 import { memoize } from "../text/memoize";
 import { START_OF_FILE, type Span } from "../text/span";
 import { editsBetween } from "../text/spelling";
-import { parseYaml } from "../text/yaml.js";
+import { parseYaml } from "../text/yaml";
 import type { ProjectFiles, SourceFile } from "./files";
 
 export const WORKFLOW_SETTINGS = "workflow_settings.yaml";

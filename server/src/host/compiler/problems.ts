@@ -6,7 +6,7 @@ import { scriptOf } from "../../sqlx/javascript/script";
 import { JAVASCRIPT_RULES, scriptEnd } from "../../sqlx/script-end";
 import { spanOf } from "../../sqlx/values";
 import { START_OF_FILE, type Location, type Span } from "../../text/span";
-import { parseYaml } from "../../text/yaml.js";
+import { parseYaml } from "../../text/yaml";
 import type { Fault, Frame, Setup } from "./guest/api";
 import { keyPlace, namePlace, sqlxPlace, throwPlace, wordAt, yamlKeyPlace } from "./places";
 import type { Sandbox } from "./sandbox";

@@ -4,7 +4,7 @@ import { isNode, isSeq, type Document } from "yaml";
 import type { ActionType, CompiledAction, Target } from "../../project/action";
 import { isRecord } from "../../text/json";
 import { START_OF_FILE, type Span } from "../../text/span";
-import { parseYaml } from "../../text/yaml.js";
+import { parseYaml } from "../../text/yaml";
 import { wordAt } from "./places";
 import { SourceError } from "./sqlx-code";
 

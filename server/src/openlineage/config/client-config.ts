@@ -5,7 +5,8 @@ import * as z from "zod";
 import type { ChosenBy, Environment } from "../../project/network";
 import { messageOf, UserError } from "../../text/errors";
 import { isRecord, parseJsonOrUndefined } from "../../text/json";
-import { parseYaml } from "../../text/yaml.js";
+import { LineIndex } from "../../text/line-index";
+import { parseYaml } from "../../text/yaml";
 
 const FILE_NAME = "openlineage.yml";
 const PREFIX = "OPENLINEAGE__";
@@ -98,7 +99,7 @@ function readYaml(path: string): Record<string, unknown> {
     // YAML 1.1, as the Python client reads it: `append: yes` is true.
     const document = parseYaml(source, { version: "1.1" });
     const [fault] = document.errors;
-    if (fault) throw new Error(`line ${source.slice(0, fault.pos[0]).split("\n").length}: ${fault.message}`);
+    if (fault) throw new Error(`line ${new LineIndex(source).positionAt(fault.pos[0]).line + 1}: ${fault.message}`);
     const value: unknown = document.toJS() ?? {};
     if (!isRecord(value)) throw new Error("expected keys such as `transport:`");
     return value;
