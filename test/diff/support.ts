@@ -6,6 +6,7 @@ import { analyze, declaration, sharedProject, view } from "../support/projects";
 export const BASE = { "t.sqlx": view("SELECT 1 AS a, 2 AS b, 3 AS c"), "raw.sqlx": declaration() };
 
 export const short = (id) => id.replace("demo.shop.", "");
+export const place = ({ action, column }) => [short(action), column].filter(Boolean).join(".");
 
 /** Of a project with `t` and `raw`, some more files, and some edits to any of them. */
 async function compare(files, edits) {
