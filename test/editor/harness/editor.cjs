@@ -90,11 +90,20 @@ async function answer(prompt, text) {
   await drive({ press: "Enter" });
 }
 
-/** In the editor's own file dialog, which fills its box only once it has listed the folder that it starts in. */
+/**
+ * In the editor's own file dialog. It fills its box only once it has listed the folder that it starts in, and drops a
+ * click that comes while it lists another.
+ */
 async function chooseFolder(title, { fsPath }) {
-  await locator(false)(`.quick-input-widget:has-text("${title}") .monaco-list-row:has-text("..")`).waitFor();
+  const inDialog = (selector) => locator(false)(`.quick-input-widget:has-text("${title}"):visible ${selector}`);
+  await inDialog('.monaco-list-row:has-text("..")').waitFor();
   await inputBox(title).fill(fsPath);
-  await locator(false)(".quick-input-widget .quick-input-action .monaco-button:visible").click();
+  const button = inDialog(".quick-input-action .monaco-button:visible");
+  await until("the dialog to close", async () => {
+    // The dialog may close between the look and the click.
+    await button.click({ timeout: 2000 }).catch(() => undefined);
+    return !(await button.isVisible());
+  });
 }
 
 const statusItem = (text) => locator(false)(`.statusbar-item:has-text("${text}")`);
