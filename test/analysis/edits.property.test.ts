@@ -66,7 +66,7 @@ const edit = fc.oneof(
 async function outcome(engine, linter, files) {
   const snapshot = await engine.analyze(files);
   const order = snapshot.actionsInOrder.map(({ id }) => id);
-  return { graph: graphJson(snapshot), order, diagnostics: await linter.lint(snapshot, new Pacer()) };
+  return { graph: [...graphJson(snapshot)].join(""), order, diagnostics: await linter.lint(snapshot, new Pacer()) };
 }
 
 test("after any series of edits, the graph and the diagnostics are those of a fresh start", async () => {
@@ -183,7 +183,7 @@ test.each([
   await engine.analyze(files);
   const snapshot = await engine.analyze(files.with([["definitions/b.sqlx", after]]), { full: true });
   expect(snapshot.schemaOf("demo.shop.a")).toMatchObject({ columns: [{ name: "y" }], open: false });
-  expect(graphJson(snapshot)).toEqual(graphJson(await withoutHistory(snapshot)));
+  expect([...graphJson(snapshot)].join("")).toEqual([...graphJson(await withoutHistory(snapshot))].join(""));
 });
 
 test("an edit to a routine reaches its callers even where its definition runs into a limit", async () => {

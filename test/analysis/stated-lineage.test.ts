@@ -36,7 +36,9 @@ test("what is stated for an action joins what its SQL shows", async () => {
   const snapshot = await stating(
     "actions: { pivot: { columns: { q1: [{ column: sales.total, subtype: AGGREGATION }] } } }",
   );
-  expect(JSON.parse(graphJson(snapshot)).actions.find(({ id }) => id === "demo.shop.pivot")).toMatchObject({
+  expect(
+    JSON.parse([...graphJson(snapshot)].join("")).actions.find(({ id }) => id === "demo.shop.pivot"),
+  ).toMatchObject({
     stated: true,
     reads: ["demo.meta.queries", "demo.shop.sales"],
     columns: [{ name: "q1", sources: [{ table: "demo.shop.sales", column: "total", subtype: "AGGREGATION" }] }],
@@ -55,7 +57,7 @@ test("jobs and operations without a table lead to and from outside tables", asyn
     "demo.raw.orders.amount",
     "gs://drop/o.csv.price.net",
   ]);
-  const { actions, externals, jobs } = JSON.parse(graphJson(snapshot));
+  const { actions, externals, jobs } = JSON.parse([...graphJson(snapshot)].join(""));
   expect(actions).toHaveLength(4);
   expect(jobs).toMatchObject([{ id: "stated:load", origin: "stated", writes: ["demo.raw.orders"] }]);
   expect(externals.find(({ id }) => id === "other.crm.deals").columns).toContainEqual({

@@ -37,7 +37,7 @@ export function addGraphCommand(program: Command): void {
     const selected = options.select && select(snapshot, options.select);
     const result = await write(project, options.format, selected);
     writeResult(result, options.output);
-    const excess = options.format === "mermaid" && whyTooLarge(result);
+    const excess = options.format === "mermaid" && typeof result === "string" && whyTooLarge(result);
     if (excess) console.error(`${excess} Choose a part with --select, or use --format dot or html.`);
     const ending = extname(options.output ?? "")
       .slice(1)
@@ -54,7 +54,7 @@ async function write(
   { root, snapshot }: OpenProject,
   format: GraphOptions["format"],
   selected?: Selection,
-): Promise<string> {
+): Promise<string | Iterable<string>> {
   if (format === "text") return graphText(snapshot, selected);
   if (format === "json") return graphJson(snapshot, selected);
   // Only the page shows problems.

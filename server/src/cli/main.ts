@@ -27,7 +27,7 @@ Exit codes: 0 done; 1 findings, a breaking change or events held back or not del
 
 // Most of a run is over before V8 has optimised it. With less inlining that happens sooner, and the code is as fast.
 // The heap would otherwise grow to several times what is live.
-setFlagsFromString("--max-inlined-bytecode-size=60 --heap-growing-percent=40");
+setFlagsFromString("--max-inlined-bytecode-size=60 --interrupt-budget=250000 --heap-growing-percent=40");
 
 const program = new Command("sqlx-lineage")
   .description("Table and column lineage for Dataform projects, computed offline.")

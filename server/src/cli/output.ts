@@ -4,9 +4,27 @@ import { writeFiles } from "../host/write-files";
 import { messageOf, UserError } from "../text/errors";
 
 const STANDARD_OUTPUT = 1;
+const BATCH_CHARACTERS = 64_000;
 
 /** Writes a command's result to a file or, without one, to standard output. */
-export function writeResult(text: string, file?: string): void {
+export function writeResult(result: string | Iterable<string>, file?: string): void {
+  const pieces = typeof result === "string" ? [result] : result;
+  if (file === undefined) for (const batch of batchesOf(pieces)) write(batch);
+  else write([...pieces].join(""), file);
+}
+
+function* batchesOf(pieces: Iterable<string>): Iterable<string> {
+  let batch = "";
+  for (const piece of pieces) {
+    batch += piece;
+    if (batch.length < BATCH_CHARACTERS) continue;
+    yield batch;
+    batch = "";
+  }
+  yield batch;
+}
+
+function write(text: string, file?: string): void {
   try {
     if (file !== undefined && canBeReplaced(file)) writeFiles([{ path: resolve(file), label: file, text }]);
     // Node's stream takes a short write to a redirected file for a whole one.

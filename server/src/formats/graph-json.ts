@@ -18,22 +18,21 @@ interface Passthrough {
   readonly position: number;
 }
 
-/** One action a line: small enough to pipe at any size, and plain to diff. */
-export function graphJson(snapshot: Snapshot, selection?: Selection): string {
-  // Each object becomes text at once, so that they are never all in memory.
-  const linesOf = <T>(items: readonly T[], json: (snapshot: Snapshot, item: T) => object): string[] =>
-    items.map((item) => `\n${JSON.stringify(json(snapshot, item))}`);
+/** One action a line, which is plain to diff. It comes in pieces, so that the whole is never in memory. */
+export function* graphJson(snapshot: Snapshot, selection?: Selection): Iterable<string> {
+  function* list<T>(key: string, items: readonly T[], json: (snapshot: Snapshot, item: T) => object): Iterable<string> {
+    yield `,"${key}":[`;
+    for (const [at, item] of items.entries()) yield `${at > 0 ? "," : ""}\n${JSON.stringify(json(snapshot, item))}`;
+    yield "\n]";
+  }
   const jobs = snapshot.outsideJobs.filter(({ id }) => selection?.has(id) ?? true);
-  const optional = {
-    jobs: linesOf(jobs, jobJson),
-    linked: linesOf(selectedLinkedActions(snapshot, selection), actionJson),
-  };
-  const lists: [string, string[]][] = [
-    ["actions", linesOf(selectedActions(snapshot, selection), actionJson)],
-    ["externals", linesOf(selectedExternals(snapshot, selection), externalJson)],
-    ...Object.entries(optional).filter(([, lines]) => lines.length > 0),
-  ];
-  return `{"version":1${lists.map(([key, lines]) => `,"${key}":[${lines.join(",")}\n]`).join("")}}\n`;
+  const linked = selectedLinkedActions(snapshot, selection);
+  yield '{"version":1';
+  yield* list("actions", selectedActions(snapshot, selection), actionJson);
+  yield* list("externals", selectedExternals(snapshot, selection), externalJson);
+  if (jobs.length > 0) yield* list("jobs", jobs, jobJson);
+  if (linked.length > 0) yield* list("linked", linked, actionJson);
+  yield "}\n";
 }
 
 function externalJson(snapshot: Snapshot, id: string): object {

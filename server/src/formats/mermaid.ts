@@ -55,6 +55,6 @@ export function whyTooLarge(chart: string): string | undefined {
 
 /** Labels are read as HTML and as Markdown, where an underscore inside a word is the only harmless one. */
 function escape(text: string): string {
-  const risky = /[^\p{L}\p{N} .,·_-]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^-|(?<=^\d+)\./gu;
+  const risky = /[^\p{L}\p{N} .,\u00B7_-]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^-|(?<=^\d+)\./gu;
   return text.replace(/\p{Cc}/gu, " ").replace(risky, (character) => `#${character.codePointAt(0)};`);
 }
