@@ -33,7 +33,7 @@ test("an import of format version 1 joins the graph", async () => {
   ]);
   expect(possible.map(({ table }) => table)).toContain("gs://exports/people.csv");
 
-  const { actions, externals, jobs } = JSON.parse(graphJson(snapshot));
+  const { actions, externals, jobs } = JSON.parse([...graphJson(snapshot)].join(""));
   expect(actions.map(({ id }) => id)).toEqual(["demo.raw.customers", "demo.shop.people"]);
   expect(actions[0].columns).toMatchObject([
     { name: "id", sources: [{ table: crm, column: "client_id", type: "DIRECT" }] },

@@ -25,9 +25,10 @@ Examples:
 Exit codes: 0 done; 1 findings, a breaking change or events held back or not delivered;
 2 a wrong call or an unreadable project.`;
 
-// Most of a run is over before V8 has optimised it. With less inlining that happens sooner, and the code is as fast.
+// V8's optimiser competes with our two processes for the cores, so it takes only the hottest code, and inlines little.
+setFlagsFromString("--max-inlined-bytecode-size=60 --interrupt-budget=250000");
 // The heap would otherwise grow to several times what is live.
-setFlagsFromString("--max-inlined-bytecode-size=60 --interrupt-budget=250000 --heap-growing-percent=40");
+setFlagsFromString("--heap-growing-percent=40");
 
 const program = new Command("sqlx-lineage")
   .description("Table and column lineage for Dataform projects, computed offline.")

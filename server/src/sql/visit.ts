@@ -15,8 +15,12 @@ export function visit(root: Subtree, visitor: (node: Node) => boolean | void): v
 
 /** As `visit`, without the root itself. */
 export function visitChildren(root: object, visitor: (node: Node) => boolean | void): void {
-  const values: readonly unknown[] = Array.isArray(root) ? root : Object.values(root);
-  for (const value of values) if (typeof value === "object" && value) visit(value, visitor);
+  if (Array.isArray(root)) for (const value of root) visitValue(value, visitor);
+  else for (const key in root) visitValue(root[key as keyof object], visitor);
+}
+
+function visitValue(value: unknown, visitor: (node: Node) => boolean | void): void {
+  if (typeof value === "object" && value) visit(value, visitor);
 }
 
 /** In the order of the text. */

@@ -15,6 +15,11 @@ describe.each(CORES)("on core %s", (major, settings) => {
     });
   });
 
+  it.each(["name()", 'eval("na" + "me()")', "n\\u0061me()"])("gives a file its context through %s", async (code) => {
+    const project = await compile({ ...settings, "a.sqlx": table(`select '\${${code}}'`) });
+    expect(actionNamed(project, "a").sql[0].text.trim()).toBe("select 'a'");
+  });
+
   it("tells how each name was used, and keeps the SQL whole where one fails", async () => {
     const project = await compile({
       ...settings,

@@ -8,9 +8,10 @@ function send(reply: Reply): void {
   process.send?.(reply);
 }
 
-// Each full compile runs core in a new context. Inlining costs more there than it gains, and the contexts of earlier
-// compiles should be collected soon.
-setFlagsFromString("--no-turbo-inlining --no-compilation-cache --heap-growing-percent=40 --retain-maps-for-n-gc=0");
+// Each full compile runs core in a new context, where optimising costs more than it gains for all but the hottest code.
+setFlagsFromString("--no-turbo-inlining --interrupt-budget=250000");
+// The contexts of earlier compiles should be collected soon.
+setFlagsFromString("--no-compilation-cache --heap-growing-percent=40 --retain-maps-for-n-gc=0");
 
 const service = new CompileService(process.argv[2] ?? ".", send);
 

@@ -8,7 +8,7 @@ import type { Bridge, Fault, Guest, GuestCall, GuestEntry, ModuleFunction } from
 import { MODULE_PARAMETERS, VIRTUAL_ROOT } from "./guest/api";
 import type { Instrumenter } from "./instrument";
 import { isInPackage, type Sources } from "./sources";
-import { sqlxToChunks, type Chunk } from "./sqlx-code";
+import { sqlxToChunks, withoutUnusedBindings, type Chunk } from "./sqlx-code";
 
 /** Dataform runs each file in strict mode and inside a block, where it may declare a `module` of its own. */
 const PROLOGUE: Chunk = { text: '"use strict";{' };
@@ -77,8 +77,8 @@ export class Sandbox {
 
   private plainChunksOf(file: TextFile): Chunk[] {
     const { path, text } = file;
-    if (path.endsWith(".sqlx"))
-      return [PROLOGUE, ...sqlxToChunks(file, (outline) => this.translateOutline(outline, path)), EPILOGUE];
+    const translate = (outline: string): string => withoutUnusedBindings(this.translateOutline(outline, path), text);
+    if (path.endsWith(".sqlx")) return [PROLOGUE, ...sqlxToChunks(file, translate), EPILOGUE];
     if (path.endsWith(".json"))
       return [{ text: `module.exports = JSON.parse(${JSON.stringify(text.replace(/^\uFEFF/, " "))});` }];
     return [

@@ -23,6 +23,9 @@ export class SourceError extends Error {
 const MARKER = /`\s*\0(\d+)\0\s*`|\0(\d+)\0/;
 export const MISSPACED_OPENER =
   /\b(config|js|pre_operations|post_operations|incremental_where)(?<=^[ \t\uFEFF]*\w+)(?! \{)\s*\{/gm;
+const CONTEXT_BINDING = /const (\w+) = ctx\.\1 \? .*;/g;
+/** With these, code can use a name that it does not spell out. */
+const HIDDEN_NAMES = /eval|\\u/;
 const ESCAPED_BY_CORE = { text: /[\\`]/g, comment: /`|\$\{/g, code: undefined };
 const ESCAPE = /\\(?:(u(?![\da-fA-F]{4}|\{[\da-fA-F]+\})|x(?![\da-fA-F]{2})|[1-9]|0\d)|[^])/g;
 
@@ -48,6 +51,12 @@ export function sqlxToChunks(file: { readonly text: string }, translate: (outlin
     if (piece === undefined) return [];
     return index % 3 === 0 ? [{ text: piece }] : (fillings[Number(piece)] ?? []);
   });
+}
+
+/** Core binds `ref`, `self` and the rest in every function of an outline, and V8 is slow to compile so many. */
+export function withoutUnusedBindings(code: string, text: string): string {
+  if (HIDDEN_NAMES.test(text)) return code;
+  return code.replace(CONTEXT_BINDING, (binding, name: string) => (text.includes(name) ? binding : ""));
 }
 
 /** The offset in the file of an offset in the JavaScript, or else the end of the last text of the file before it. */

@@ -142,8 +142,9 @@ export function column(name: string, value: Value, symbols = NO_SYMBOLS, at?: Sp
   return { kind: "column", name, key: keyOf(name), value, symbols, at };
 }
 
-export function withUnknownPosition(column: Column): Column {
-  return { ...column, positionUnknown: true };
+/** Spelt out, since every column of an open table comes through here, and a spread that adds a key is slow. */
+export function withUnknownPosition({ kind, name, key, value, symbols, at, uncertain }: Column): Column {
+  return { kind, name, key, value, symbols, at, uncertain, positionUnknown: true };
 }
 
 export function openStar(of: Value, origins: readonly Stored[] = []): OpenStar {
