@@ -10,14 +10,16 @@ const require = createRequire(import.meta.url);
 function loadParts() {
   const contents = `
     export { parseScript } from "./server/src/sql/parse";
-    export { openProject } from "./server/src/cli/open-project";`;
+    export { openProject } from "./server/src/cli/open-project";
+    export { setV8Flags } from "./server/src/cli/v8-flags";`;
   const outfile = resolve("out/bench-parts.cjs");
   buildSync({ stdin: { contents, resolveDir: "." }, outfile, bundle: true, platform: "node", packages: "external" });
   return require(outfile);
 }
 
 export async function benchParser(projects) {
-  const { parseScript, openProject } = loadParts();
+  const { parseScript, openProject, setV8Flags } = loadParts();
+  setV8Flags();
   const peer = new (require("node-sql-parser/build/bigquery").Parser)();
   const peerParse = (text) => peer.astify(text, { database: "bigquery" });
   const bothAccept = (text) => {

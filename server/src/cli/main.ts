@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
 import { UserError } from "../text/errors";
@@ -14,6 +13,7 @@ import { addMcpCommand } from "./mcp";
 import { explainDataformFlags } from "./options";
 import { addShowCommand } from "./show";
 import { addTraceCommand } from "./trace";
+import { setV8Flags } from "./v8-flags";
 
 const EXAMPLES = `
 Examples:
@@ -25,10 +25,7 @@ Examples:
 Exit codes: 0 done; 1 findings, a breaking change or events held back or not delivered;
 2 a wrong call or an unreadable project.`;
 
-// V8's optimiser competes with our two processes for the cores, so it takes only the hottest code, and inlines little.
-setFlagsFromString("--max-inlined-bytecode-size=60 --interrupt-budget=250000");
-// The heap would otherwise grow to several times what is live.
-setFlagsFromString("--heap-growing-percent=40");
+setV8Flags();
 
 const program = new Command("sqlx-lineage")
   .description("Table and column lineage for Dataform projects, computed offline.")
