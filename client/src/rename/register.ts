@@ -41,9 +41,7 @@ async function askName({ kind, name }: protocol.RenameSubject): Promise<string |
   return (await vscode.window.showInputBox({ title: `Rename ${kind} ${name}`, value: name, prompt }))?.trim();
 }
 
-async function askReach(
-  starts: NonNullable<protocol.RenameSubject["starts"]>,
-): Promise<protocol.RenamePreviewParams["reach"]> {
+async function askReach(starts: Record<protocol.Reach, string>): Promise<protocol.Reach | undefined> {
   const choices = [
     {
       reach: "nearest",

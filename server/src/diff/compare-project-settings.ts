@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Snapshot } from "../analysis/snapshot";
 import { DATAFORM_JSON, WORKFLOW_SETTINGS, spanOfKey, yamlOf } from "../project/settings";
 import { faultsInSettings } from "../rules/linter";
+import { describePlace } from "../semantics/display-names";
 import type { FileProblem } from "../text/errors";
 import { sortedUnique } from "../text/order";
 import { sentence } from "../text/wording";
@@ -37,7 +38,5 @@ export function whyUnreadable(snapshot: Snapshot, other: Snapshot): string | und
     ...snapshot.fileProblems.filter((problem) => [WORKFLOW_SETTINGS, DATAFORM_JSON].includes(problem.file)),
     ...faultsInSettings(snapshot).filter((problem) => isDamaged || (movesActions && isNew(problem))),
   ];
-  if (!fault) return undefined;
-  const { file: path, line } = excerptAt(snapshot, fault, "");
-  return `${path}:${line}: ${sentence(fault.message)}`;
+  return fault && `${describePlace(snapshot, fault)}: ${sentence(fault.message)}`;
 }

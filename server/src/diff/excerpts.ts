@@ -3,6 +3,7 @@ import { diffArrays } from "diff";
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import type { Snapshot } from "../analysis/snapshot";
 import type { SqlSpan } from "../resolve/resolution";
+import { describePlace } from "../semantics/display-names";
 import { locate, sqlTextAt } from "../semantics/locate";
 import { tokenize } from "../sql/lexer";
 import type { Location, Span } from "../text/span";
@@ -101,9 +102,12 @@ export class Excerpts {
   }
 }
 
-export function excerptAt({ files }: Snapshot, { file, span }: Location, text: string): Excerpt {
-  const line = (files.get(file)?.lines.positionAt(span.start).line ?? 0) + 1;
-  return { text: clipped(text.replace(/\s*[\r\n]\s*/g, " "), MAX_EXCERPT), file, line };
+export function excerptAt({ files }: Snapshot, place: Location, text: string): Excerpt {
+  return {
+    text: clipped(text.replace(/\s*[\r\n]\s*/g, " "), MAX_EXCERPT),
+    file: place.file,
+    line: files.lineOf(place),
+  };
 }
 
 export function isSameFile(path: string, a: Snapshot, b: Snapshot): boolean {
@@ -116,8 +120,8 @@ function keyOf(words: readonly Word[]): string {
 
 function editedLine({ snapshot, action }: Side, other: Side, [first]: readonly Word[]): string | undefined {
   if (!first) return undefined;
-  const { file, line } = excerptAt(snapshot, locate(action, first.at), "");
-  return isSameFile(file, snapshot, other.snapshot) ? undefined : `${file}:${line}`;
+  const place = locate(action, first.at);
+  return isSameFile(place.file, snapshot, other.snapshot) ? undefined : describePlace(snapshot, place);
 }
 
 function hunksOf(old: Word[], now: Word[]): Hunk[] {

@@ -34,8 +34,7 @@ export interface LintReport {
 
 export function reportedDiagnostics({ files }: Snapshot, byFile: DiagnosticsByFile): Reported[] {
   const place = ({ file, span, message }: Location & { message: string }): ReportedPlace => {
-    const origin = { line: 0, character: 0 };
-    const { start, end } = files.get(file)?.lines.rangeOf(span) ?? { start: origin, end: origin };
+    const { start, end } = files.rangeOf({ file, span });
     return {
       file,
       line: start.line + 1,

@@ -139,7 +139,7 @@ function linkReport(snapshot: Snapshot, { from, to, job, edge }: Link): LinkRepo
   const inSql = (edge ? expressionsOfEdge(snapshot, edge) : []).map(({ sql, at }) => ({
     expression: sql,
     file: at.file,
-    line: (snapshot.files.get(at.file)?.lines.positionAt(at.span.start).line ?? 0) + 1,
+    line: snapshot.files.lineOf(at),
   }));
   const maker = snapshot.graph.jobs.get(job);
   const described = (edge ? importedExpressions(maker, edge) : []).map((expression) => ({ expression }));

@@ -14,12 +14,8 @@ export interface Place {
   readonly snapshot: Snapshot;
 }
 
-export function toRange({ snapshot }: Place, { file, span }: Location): lsp.Range {
-  return snapshot.files.get(file)?.lines.rangeOf(span) ?? FILE_START;
-}
-
 export function toLocation(place: Place, location: Location): lsp.Location {
-  return { uri: place.project.uriOf(location.file), range: toRange(place, location) };
+  return { uri: place.project.uriOf(location.file), range: place.snapshot.files.rangeOf(location) };
 }
 
 /** Plain `changes`, which every client takes, unless files must be created. */
@@ -29,7 +25,7 @@ export function toWorkspaceEdit(
 ): lsp.WorkspaceEdit {
   const changes = [...groupBy(edits, ({ file }) => file)].map(([file, inFile]): [string, lsp.TextEdit[]] => [
     place.project.uriOf(file),
-    inFile.map((edit) => lsp.TextEdit.replace(toRange(place, edit), edit.text)),
+    inFile.map((edit) => lsp.TextEdit.replace(place.snapshot.files.rangeOf(edit), edit.text)),
   ]);
   if (newFiles.length === 0) return { changes: Object.fromEntries(changes) };
 

@@ -5,7 +5,7 @@ import { byCause } from "../rules/causes";
 import type { Diagnostic } from "../rules/diagnostic";
 import type { Analysis } from "../workspace/project";
 import type { Registration } from "./context";
-import { toLocation, toRange, type Place } from "./convert";
+import { toLocation, type Place } from "./convert";
 import type { OpenDocument } from "./edited-files";
 import type { LiveProject } from "./live-project";
 import { uriOfPath } from "./paths";
@@ -55,7 +55,7 @@ function toDiagnostics(place: Place, diagnostics: readonly Diagnostic[]): lsp.Di
 
 export function toDiagnostic(place: Place, diagnostic: Diagnostic): lsp.Diagnostic {
   return {
-    range: toRange(place, diagnostic),
+    range: place.snapshot.files.rangeOf(diagnostic),
     severity: SEVERITIES[diagnostic.severity],
     source: "sqlx-lineage",
     code: diagnostic.rule,

@@ -40,8 +40,7 @@ function lineOfSetting({ settings: { file } }: Snapshot): number {
   const { errors, contents } = yamlOf(file);
   const keys = isMap(contents) ? contents.items.flatMap(({ key }) => (isScalar(key) ? key : [])) : [];
   const key = keys.find(({ value }) => value === "lineage" || isMeantAsLineage(String(value)));
-  const start = errors[0]?.pos[0] ?? key?.range[0] ?? 0;
-  return file.lines.rangeOf({ start, end: start }).start.line;
+  return file.lines.positionAt(errors[0]?.pos[0] ?? key?.range[0] ?? 0).line;
 }
 
 export function describeHeldBack(snapshot: Snapshot, { heldBack }: Events): string | undefined {

@@ -1,13 +1,15 @@
 import * as lsp from "vscode-languageserver/node";
-import { describePlace, notice, type Notice, type RenamePlan } from "../features/rename/plan";
+import { notice, type Notice, type RenamePlan } from "../features/rename/plan";
 import { renamableAt } from "../features/rename/rename";
 import * as protocol from "../protocol/rename";
+
 import type { Cursor } from "../semantics/cursor";
+import { describePlace } from "../semantics/display-names";
 import { UserError } from "../text/errors";
 import { groupBy } from "../text/maps";
 import { checkedRename } from "../workspace/rename";
 import type { Registration, ServerContext } from "./context";
-import { toRange, toWorkspaceEdit, type Place } from "./convert";
+import { toWorkspaceEdit, type Place } from "./convert";
 import { trustedProjectAt, withUserErrors } from "./requests";
 import type { Workspace } from "./workspace";
 
@@ -25,38 +27,32 @@ export const registerRename: Registration = (context) => {
   const annotates = documentChanges === true && changeAnnotationSupport !== undefined;
   const mayMove = documentChanges === true && resourceOperations?.includes("rename");
 
-  const rename = async (place: Place, cursor: Cursor, { newName }: lsp.RenameParams): Promise<lsp.WorkspaceEdit> => {
-    const plan = await checkedRename(place.project.source, cursor, newName, { mayMove });
-    announce(context, place, plan.notices);
-    if (annotates && plan.notices.length > 0) return toPreview(place, plan, newName, context.extended);
-    return plan.move ? { documentChanges: toChanges(place, plan) } : toWorkspaceEdit(place, plan);
+  const plan = async (cursor: Cursor & Place, newName: string, reach?: protocol.Reach): Promise<RenamePlan> => {
+    const checked = await checkedRename(cursor.project.source, cursor, newName, { mayMove, reach });
+    announce(context, cursor, checked.notices);
+    return checked;
   };
-  const preview = async (
-    place: Place,
-    cursor: Cursor,
-    params: protocol.RenamePreviewParams,
-  ): Promise<lsp.WorkspaceEdit> => {
-    const plan = await checkedRename(place.project.source, cursor, params.newName, { mayMove, reach: params.reach });
-    announce(context, place, plan.notices);
-    return toPreview(
-      place,
-      plan.notices.length > 0 ? plan : { ...plan, notices: [reminderAt(cursor)] },
-      params.newName,
-      context.extended,
-    );
+  const rename = async (cursor: Cursor & Place, { newName }: lsp.RenameParams): Promise<lsp.WorkspaceEdit> => {
+    const planned = await plan(cursor, newName);
+    if (annotates && planned.notices.length > 0) return toPreview(cursor, planned, newName, context.extended);
+    return planned.move ? { documentChanges: toChanges(cursor, planned) } : toWorkspaceEdit(cursor, planned);
   };
-  const subject = (_: Place, cursor: Cursor): protocol.RenameSubject | undefined => renamableAt(cursor);
+  const preview = async (cursor: Cursor & Place, params: protocol.RenamePreviewParams): Promise<lsp.WorkspaceEdit> => {
+    const planned = await plan(cursor, params.newName, params.reach);
+    const notices = planned.notices.length > 0 ? planned.notices : [reminderAt(cursor)];
+    return toPreview(cursor, { ...planned, notices }, params.newName, context.extended);
+  };
 
   connection.onPrepareRename(atCursor(workspace, prepare));
   connection.onRenameRequest(atCursor(workspace, rename));
-  connection.onRequest(protocol.RENAME_SUBJECT_REQUEST, atCursor(workspace, subject));
+  connection.onRequest(protocol.RENAME_SUBJECT_REQUEST, atCursor(workspace, renamableAt));
   connection.onRequest(protocol.RENAME_PREVIEW_REQUEST, atCursor(workspace, preview));
   return { renameProvider: client.textDocument?.rename?.prepareSupport ? { prepareProvider: true } : true };
 };
 
-function prepare(place: Place, cursor: Cursor): lsp.PrepareRenameResult | undefined {
+function prepare(cursor: Cursor): lsp.PrepareRenameResult | undefined {
   const found = renamableAt(cursor);
-  return found && { range: toRange(place, { file: cursor.file.path, span: found.span }), placeholder: found.name };
+  return found && { range: cursor.file.lines.rangeOf(found.span), placeholder: found.name };
 }
 
 /** VS Code opens its preview only for an edit with something to confirm. */
@@ -68,7 +64,7 @@ function reminderAt({ file, offset }: Cursor): Notice {
 /** A rename edits many files, so it waits for the present text of all of them. */
 function atCursor<Params extends lsp.TextDocumentPositionParams, Result>(
   workspace: Workspace,
-  answer: (place: Place, cursor: Cursor, params: Params) => Result | Promise<Result>,
+  answer: (cursor: Cursor & Place, params: Params) => Result | Promise<Result>,
 ): (params: Params) => Promise<Result | null> {
   return withUserErrors(async (params) => {
     const { uri } = params.textDocument;
@@ -78,8 +74,7 @@ function atCursor<Params extends lsp.TextDocumentPositionParams, Result>(
     const { snapshot } = await project.fresh();
     const file = snapshot.files.get(path);
     if (!file) return null;
-    const cursor = { snapshot, file, offset: file.lines.offsetAt(params.position) };
-    const result = await answer({ project, snapshot }, cursor, params);
+    const result = await answer({ project, snapshot, file, offset: file.lines.offsetAt(params.position) }, params);
     if (project.files.current !== snapshot.files) throw new UserError("The project changed meanwhile. Try again.");
     return result;
   });
@@ -113,16 +108,15 @@ function toNotes({ snapshot }: Place, notices: readonly Notice[]): lsp.TextDocum
 }
 
 function toChanges(
-  place: Place,
+  { project, snapshot }: Place,
   { edits, move }: RenamePlan,
   moveAnnotation?: string,
 ): (lsp.TextDocumentEdit | lsp.RenameFile)[] {
-  const { project } = place;
   const changes = [...groupBy(edits, ({ file }) => file)].map(([file, inFile]) =>
     lsp.TextDocumentEdit.create(
       { uri: project.uriOf(file), version: project.files.documents.get(file)?.version ?? null },
       inFile.map(({ file, span, text, ...annotation }) => ({
-        ...lsp.TextEdit.replace(toRange(place, { file, span }), text),
+        ...lsp.TextEdit.replace(snapshot.files.rangeOf({ file, span }), text),
         ...annotation,
       })),
     ),

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { TextEdit } from "../text/edit";
 import { applyEdits } from "../text/edit";
-import { LineIndex } from "../text/line-index";
+import { LineIndex, type Range } from "../text/line-index";
 import { getOrCreate, groupBy } from "../text/maps";
 import { memoizeWithin } from "../text/memoize";
+import type { Location } from "../text/span";
 
 /** One version of one file. Facts derived from its text can be cached in a WeakMap under it. */
 export class SourceFile {
@@ -73,6 +74,16 @@ export class ProjectFiles {
     if (!link) return this.own(path);
     const file = typeof link.files === "string" ? undefined : link.files.get(path.slice(link.folder.length + 1));
     return file && movedTo(file, path);
+  }
+
+  /** The start of the file, where that is not among these. */
+  rangeOf({ file, span }: Location): Range {
+    return (this.get(file)?.lines ?? new LineIndex("")).rangeOf(span);
+  }
+
+  /** The line where a place starts, counting from 1. */
+  lineOf(place: Location): number {
+    return this.rangeOf(place).start.line + 1;
   }
 
   /** The innermost linked project that holds the path. */

@@ -1,8 +1,9 @@
-// How tables, columns and jobs are called in the editor.
+// How tables, columns, jobs and places are called in the editor and in messages.
 import type { Snapshot } from "../analysis/snapshot";
 import { joinPath } from "../graph/column-path";
 import type { ColumnRef, Job } from "../graph/model";
 import type { CompiledAction } from "../project/action";
+import type { Location } from "../text/span";
 
 const ORIGINS: Record<Job["origin"], string> = {
   dataform: "Dataform",
@@ -23,6 +24,11 @@ export function tableName(snapshot: Snapshot, id: string): string {
 
 export function columnName(snapshot: Snapshot, { table, column }: ColumnRef): string {
   return joinPath(tableName(snapshot, table), column);
+}
+
+/** As in `definitions/orders.sqlx:12`. */
+export function describePlace({ files }: Snapshot, place: Location): string {
+  return `${place.file}:${files.lineOf(place)}`;
 }
 
 export function kindName({ type }: CompiledAction): string {

@@ -1,9 +1,10 @@
 // Plans a rename and tries it, so that whatever it would break is refused or listed.
 import { isDeepStrictEqual } from "node:util";
-import { describePlace, notice, type RenamePlan } from "../features/rename/plan";
+import { notice, type RenamePlan } from "../features/rename/plan";
 import { planRename, type RenameOptions } from "../features/rename/rename";
 import { reasonNotToRewrite } from "../host/disk";
 import type { Cursor } from "../semantics/cursor";
+import { describePlace } from "../semantics/display-names";
 import { spanBeforeEdits } from "../text/edit";
 import { UserError } from "../text/errors";
 import type { Location } from "../text/span";

@@ -6,6 +6,7 @@ import type { ColumnRef } from "../../graph/model";
 import type { CompiledAction } from "../../project/action";
 import type { ColumnSymbol, NameUse } from "../../resolve/detail";
 import type { SqlSpan } from "../../resolve/resolution";
+import { describePlace } from "../../semantics/display-names";
 import { locate } from "../../semantics/locate";
 import { applyEdits, type TextEdit } from "../../text/edit";
 import { UserError } from "../../text/errors";
@@ -13,7 +14,6 @@ import { groupBy } from "../../text/maps";
 import { encloses } from "../../text/span";
 import type { ColumnRenaming } from "./column-edits";
 import { byPiece } from "./placement";
-import { describePlace } from "./plan";
 import { type SqlEdit } from "./sql-text";
 
 /** One action before and after, with the edits to each of its pieces. */

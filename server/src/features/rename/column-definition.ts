@@ -1,21 +1,20 @@
 // Which select item or alias a rename of the column under the cursor starts from.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
+import type { Reach } from "../../protocol/rename";
 import type { ColumnSymbol, Detail, LocalSymbol } from "../../resolve/detail";
 import type { ConfigColumnMention, NameMention } from "../../semantics/cursor";
+import { describePlace } from "../../semantics/display-names";
 import { locate } from "../../semantics/locate";
 import { columnsOfMention, nameOrigins, symbolKey, type NamedColumn } from "../../semantics/name-origins";
 import { UserError } from "../../text/errors";
-import { describePlace, isEditable } from "./plan";
+import { isEditable } from "./plan";
 import { inFile, insertion } from "./sql-text";
 
 export interface Definition {
   readonly action: AnalyzedAction;
   readonly symbol: LocalSymbol;
 }
-
-/** `nearest` is the closest action that selects the column by name. `first` is the one furthest upstream. */
-export type Reach = "nearest" | "first";
 
 /** One for each run of an incremental table. */
 export function definitionsOf(

@@ -6,6 +6,7 @@ import type { Detail } from "../../resolve/detail";
 import { configOf } from "../../semantics/action-sites";
 import type { NameSearch, SqlPlace } from "../../semantics/column-references";
 import type { ConfigPlace } from "../../semantics/config-references";
+import { describePlace } from "../../semantics/display-names";
 import { quoteIdentifier } from "../../sql/keywords";
 import { scriptTokens } from "../../sqlx/javascript/tokens";
 import type { TextEdit } from "../../text/edit";
@@ -13,7 +14,7 @@ import { UserError } from "../../text/errors";
 import { groupBy } from "../../text/maps";
 import { encloses } from "../../text/span";
 import { localSymbolsOf } from "./column-definition";
-import { describePlace, type Renaming } from "./plan";
+import type { Renaming } from "./plan";
 import { insertion, nodesIn, type SqlEdit } from "./sql-text";
 import { rewriteUsing } from "./using";
 

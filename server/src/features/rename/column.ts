@@ -4,6 +4,7 @@ import type { Snapshot } from "../../analysis/snapshot";
 import { columnNamed, findColumn, lastPart, sameName } from "../../graph/column-path";
 import type { ColumnSymbol, Detail } from "../../resolve/detail";
 import { NameSearch } from "../../semantics/column-references";
+import { describePlace } from "../../semantics/display-names";
 import { locate, locateAction } from "../../semantics/locate";
 import { symbolKey } from "../../semantics/name-origins";
 import { UserError } from "../../text/errors";
@@ -13,7 +14,7 @@ import { configEdit, sqlEditsOf, type ColumnRenaming } from "./column-edits";
 import { columnNotices } from "./column-notices";
 import type { Placement } from "./placement";
 import { expectedSqlOf, placeEdits } from "./placement";
-import { describePlace, type RenamePlan } from "./plan";
+import type { RenamePlan } from "./plan";
 import { statedColumnEdits } from "./stated-lineage";
 import { renameInUnitTests } from "./unit-tests";
 

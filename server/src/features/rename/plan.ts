@@ -29,11 +29,6 @@ export function notice(kind: Notice["kind"], { file, span }: Location, message: 
   return { kind, file, span, message };
 }
 
-/** As in `definitions/orders.sqlx:12`. */
-export function describePlace({ files }: Snapshot, { file, span }: Location): string {
-  return `${file}:${(files.get(file)?.lines.positionAt(span.start).line ?? 0) + 1}`;
-}
-
 /** In the order of the text. Both runs of an incremental table ask for the same edits. */
 export function distinctEdits(edits: readonly TextEdit[]): TextEdit[] {
   return sortedUniqueBy(edits, placeKey);

@@ -1,4 +1,5 @@
 // Rename, from a cursor to a plan.
+import type { Reach, RenameSubject } from "../../protocol/rename";
 import { placeKey } from "../../semantics/action-references";
 import { mentionAt, type Cursor } from "../../semantics/cursor";
 import { UserError } from "../../text/errors";
@@ -6,15 +7,11 @@ import { sortedUniqueBy } from "../../text/order";
 import type { Span } from "../../text/span";
 import { renamableAction, renameAction } from "./action";
 import { renameColumn } from "./column";
-import { definitionsOf, type Reach } from "./column-definition";
+import { definitionsOf } from "./column-definition";
 import { distinctEdits, isEditable, isWithin, notice, type RenamePlan } from "./plan";
 
-export interface Renamable {
-  readonly kind: "column" | "action";
-  readonly name: string;
+export interface Renamable extends RenameSubject {
   readonly span: Span;
-  /** For a column that has its name from further upstream: where each `Reach` would start. */
-  readonly starts?: Readonly<Record<Reach, string>>;
 }
 
 export interface RenameOptions {

@@ -47,9 +47,9 @@ export function describedSteps(snapshot: Snapshot, job: Job, { table, column }: 
   }));
 }
 
-export function placeOf(snapshot: Snapshot, { file, span }: Location): Place {
-  const { line = 0, character = 0 } = snapshot.files.get(file)?.lines.positionAt(span.start) ?? {};
-  return { file, line: line + 1, column: character + 1 };
+export function placeOf({ files }: Snapshot, location: Location): Place {
+  const { line, character } = files.rangeOf(location).start;
+  return { file: location.file, line: line + 1, column: character + 1 };
 }
 
 function describe(snapshot: Snapshot, action: AnalyzedAction, { at, reads }: Step): ViewStep {
