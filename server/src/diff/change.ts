@@ -101,6 +101,6 @@ export interface ProjectDiff {
   readonly links: readonly Pick<Link, "from" | "to" | "job">[];
 }
 
-export function isGone({ kind }: Difference): boolean {
+export function isGone({ kind }: Pick<Difference, "kind">): boolean {
   return kind === "removed" || kind === "renamed";
 }

@@ -7,7 +7,7 @@ import { canonicalTokens } from "./canonical-form";
 import type { LocalDifference } from "./change";
 import { settingEvidence } from "./compare-settings";
 import type { Side } from "./excerpts";
-import { unmatched } from "./sql-edits";
+import { unmatched } from "./unmatched";
 
 /** One difference for all that a built-in assertion checks. Nothing where only the order of its conditions is new. */
 export function compareBuiltInAssertions(old: Side, now: Side): LocalDifference[] {

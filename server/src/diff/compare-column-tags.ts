@@ -1,6 +1,7 @@
 // The differences between two versions of the tags and policy tags of a table's columns.
 import { isDeepStrictEqual } from "node:util";
 import { schemaColumnAt } from "../analysis/schema-columns";
+import { topLevelName } from "../graph/column-path";
 import type { ColumnDescription } from "../project/action";
 import { sortedUnique } from "../text/order";
 import type { LocalDifference } from "./change";
@@ -20,7 +21,7 @@ export function compareColumnTags(old: Side, now: Side, renames: Renames): Local
   return sortedUnique([...before.keys(), ...after.keys()]).flatMap((column) => {
     const [earlier, later] = [before.get(column), after.get(column)];
     // Tags that go with their column guard nothing any more.
-    if (!later && !schema.open && !schemaColumnAt(schema, column.split(".")[0] ?? "")) return [];
+    if (!later && !schema.open && !schemaColumnAt(schema, topLevelName(column))) return [];
     return (["policyTags", "tags"] as const).flatMap((key): LocalDifference | [] => {
       const [was, is] = [earlier, later].map((note) => (note?.[key].length ? sortedUnique(note[key]) : undefined));
       if (isDeepStrictEqual(was, is)) return [];

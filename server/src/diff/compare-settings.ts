@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import type { ActionType, CompiledAction, SettingValue } from "../project/action";
-import { actionListOf, configSiteOf } from "../project/config-sites";
+import { configOf } from "../semantics/action-sites";
 import { locateAction } from "../semantics/locate";
 import { entryOf, type Entry } from "../sqlx/values";
 import { sortedUnique } from "../text/order";
@@ -139,7 +139,7 @@ function excerptOf(side: Side, path: readonly string[], value: Value): Excerpt |
 /** The innermost entry on the path that is written out. A built-in assertion is set in the config of its table. */
 function locateSetting({ snapshot, action: own }: Side, path: readonly string[]): Location {
   const action = snapshot.action(own.compiled.parent ?? "") ?? own;
-  const site = configSiteOf(action.compiled, actionListOf(action.compiled, snapshot.files) ?? action.file);
+  const site = configOf(snapshot, action);
   let found: Entry | undefined;
   for (const key of path) {
     const holders = found

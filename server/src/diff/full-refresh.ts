@@ -6,7 +6,7 @@ import { statementsIn } from "../semantics/syntax";
 import { memoize } from "../text/memoize";
 import { encloses } from "../text/span";
 import { canonicalWords } from "./canonical-form";
-import type { Change, FullRefresh } from "./change";
+import { isGone, type Change, type FullRefresh } from "./change";
 import type { Comparison } from "./compare-actions";
 import { retypedColumns } from "./compare-schemas";
 import { recasedNames } from "./letter-case";
@@ -92,9 +92,7 @@ function statementsOf(
 function schemaVerdicts({ id, compiled }: AnalyzedAction, comparison: Comparison): Verdict[] {
   const differences = comparison.columnDifferences.get(id) ?? [];
   const added = differences.flatMap(({ kind, column, to }) => to ?? (kind === "added" ? (column ?? []) : []));
-  const lost = differences.flatMap(({ kind, column }) =>
-    kind === "removed" || kind === "renamed" ? (column ?? []) : [],
-  );
+  const lost = differences.filter(isGone).flatMap(({ column }) => column ?? []);
   const policy = compiled.config.onSchemaChange ?? "IGNORE";
   const under = `With onSchemaChange ${policy}`;
   // `onSchemaChange` adds and drops whole columns. A changed field changes its column's type.

@@ -4,6 +4,7 @@ import { columnKey } from "../graph/column-path";
 import type { ColumnRef } from "../graph/model";
 import type { ColumnSymbol, Detail, Step } from "../resolve/detail";
 import type { SqlSpan } from "../resolve/resolution";
+import { tableUsesIn } from "../semantics/actions";
 import { lastStepsOf } from "../semantics/edge-expressions";
 import { sqlTextAt } from "../semantics/locate";
 import { statementsIn } from "../semantics/syntax";
@@ -15,6 +16,7 @@ import { canonicalTokens, canonicalWords, dotted, type Part } from "./canonical-
 import type { Fingerprint, Fingerprints } from "./fingerprints";
 import { namesWhoseCaseMayCount } from "./letter-case";
 import { spanKey, SqlIndex, startKey } from "./sql-index";
+import { without } from "./unmatched";
 
 /** Functions whose result spells out the names of a row's fields. */
 const NAME_WRITERS = new Set(["TO_JSON", "TO_JSON_STRING"]);
@@ -51,9 +53,8 @@ export class Meaning {
     private readonly qualifiersMatter: boolean,
     private readonly letterCase: LetterCase,
   ) {
-    const { reads, writes } = action.resolution;
     this.index = new SqlIndex(action, detail);
-    for (const { table, at, indirect } of [...reads, ...writes]) {
+    for (const { table, at, indirect } of tableUsesIn(action)) {
       if (!indirect && at.end > at.start)
         this.tables.set(startKey(at.piece, at), renaming({ table, column: "" }).table);
     }
@@ -150,7 +151,7 @@ export class Meaning {
     const behind = [...reads, ...this.inOrder(inputs).map((input) => this.byStep.get(input) ?? "")];
     const keys = node && plainKeysOf(node)?.map((key) => this.fingerprints.of(this.words(at.piece, key)));
     const words = keys ?? this.wordsOfStep(at, node);
-    const unnamed = without(behind, words);
+    const unnamed = without(behind, words, String);
     const writesNames = unnamed.length > 0 && words.some((word) => NAME_WRITERS.has(word));
     const parts = [
       ...words,
@@ -293,10 +294,4 @@ function plainKeysOf(node: Node): Node[] | undefined {
   const isPlain = ({ expression, order }: GroupingKey): boolean =>
     !order && (expression.kind === "path" || (expression.kind === "literal" && expression.type === "INT64"));
   return keys.every(isPlain) ? expressionsOf(keys).filter(({ kind }) => kind === "path") : undefined;
-}
-
-/** Each of `taken` takes away one fingerprint that is equal to it. */
-function without(fingerprints: readonly Fingerprint[], taken: readonly Fingerprint[]): Fingerprint[] {
-  const left = groupBy(taken, (fingerprint) => fingerprint);
-  return fingerprints.filter((fingerprint) => left.get(fingerprint)?.pop() === undefined);
 }

@@ -11,6 +11,7 @@ import type { Edit, Evidence, LocalDifference } from "./change";
 import type { Compared, Excerpts } from "./excerpts";
 import { stepsBehind, type Meaning } from "./meaning";
 import { spanKey } from "./sql-index";
+import { unmatched } from "./unmatched";
 
 type Run = NonNullable<Edit["run"]>;
 type Both<T> = readonly [old: T, now: T];
@@ -161,7 +162,7 @@ export class SqlEdits {
     // A run whose text is as it was has no edit, though the other run's may shift what its names stand for.
     const edited = this.runs.filter((run) => this.wholeText(run)[0] !== this.wholeText(run)[1]);
     const found = (edited.length > 0 ? edited : this.runs).flatMap((run) =>
-      telling(paired(editedIn(run))).map(([old, now]) => {
+      withoutPassThroughs(paired(editedIn(run))).map(([old, now]) => {
         const key = [old, now].map((each) => each && spanKey(each.at.piece, each.at)).join();
         return { run, ...getOrCreate(this.byPair, key, () => this.excerpts.of(old?.at, now?.at)) };
       }),
@@ -194,15 +195,6 @@ function isEmpty(lists: Both<readonly unknown[]>): boolean {
   return lists.every(({ length }) => length === 0);
 }
 
-/** What is left of each list when items with equal keys cancel in pairs. */
-export function unmatched<T>([old, now]: Both<readonly T[]>, keyOf: (item: T) => string): Both<T[]> {
-  const without = (items: readonly T[], others: readonly T[]): T[] => {
-    const left = groupBy(others, keyOf);
-    return items.filter((item) => left.get(keyOf(item))?.pop() === undefined);
-  };
-  return [without(old, now), without(now, old)];
-}
-
 /** The candidates are in the order of the text, each before those inside it. */
 function outermost(candidates: readonly Candidate[]): Candidate[] {
   const holds = (outer: Candidate | undefined, inner: Candidate | undefined): boolean =>
@@ -227,7 +219,7 @@ function paired([old, now]: Both<readonly Candidate[]>): Both<Candidate | undefi
 }
 
 /** A value that takes a new way gains or loses a star or a bare name at each step. Those would bury the real edit. */
-function telling(pairs: Both<Candidate | undefined>[]): Both<Candidate | undefined>[] {
+function withoutPassThroughs(pairs: Both<Candidate | undefined>[]): Both<Candidate | undefined>[] {
   const kept = pairs.filter(([old, now]) => (old && now) ?? !(old ?? now)?.passesOn);
   return kept.length > 0 ? kept : pairs;
 }

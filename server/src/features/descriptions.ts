@@ -47,7 +47,7 @@ export function planDescriptions(snapshot: Snapshot, actions: readonly AnalyzedA
   const wanted = new Map<string, ColumnRef & { covers: number }>();
   for (const action of actions.filter(takesDescriptions)) {
     const handed: HandedDown[] = [];
-    for (const path of schemaPathsOf(snapshot, action.id)) {
+    for (const path of schemaPathsOf(snapshot.schemaOf(action.id))) {
       const column = { table: action.id, column: path };
       counts.columns++;
       if (hasOwnDescription(action, path)) {

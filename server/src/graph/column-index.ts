@@ -60,7 +60,8 @@ function isOpen({ stars }: Output): boolean {
   return stars.length > 0;
 }
 
-function sourcesOf({ columns, influences, candidates = [] }: Output): ColumnRef[] {
+/** Every source and candidate that it lists. Its stars are left out. */
+export function sourcesOf({ columns, influences, candidates = [] }: Output): ColumnRef[] {
   const ofColumns = [...withFields(columns)].flatMap(({ column }) => [...column.sources, ...(column.candidates ?? [])]);
   return [...ofColumns, ...influences, ...candidates];
 }

@@ -1,5 +1,5 @@
 // Columns that are known to exist only because something reads them.
-import { getOrCreate } from "../text/maps";
+import { addTo } from "../text/maps";
 import { columnNamed, topLevelName } from "./column-path";
 import type { JobIndex } from "./job-index";
 import type { KnownColumns, Output } from "./model";
@@ -30,7 +30,7 @@ export class ColumnInference {
     for (const table of unsettled) {
       this.demanded.set(table, this.namesUsedDirectly(table));
       for (const output of this.outputsStarring(table)) {
-        getOrCreate(feeding, output.table, () => []).push({ output, source: table });
+        addTo(feeding, output.table, { output, source: table });
         if (!this.demanded.has(output.table)) unsettled.add(output.table);
       }
     }

@@ -7,6 +7,7 @@ import { likelyPlaceOfRef, nameLocation, refCallsIn, sitesOfRef, spellsRef, type
 import { sortedUniqueBy } from "../text/order";
 import { encloses, type Location } from "../text/span";
 import { configOf } from "./action-sites";
+import { actionsTouching, tableUsesIn } from "./actions";
 import { locate, locateAction } from "./locate";
 import { actionsSpeltBy, testSitesOf } from "./ref-matches";
 
@@ -28,10 +29,7 @@ export interface ActionReference extends Location {
 export function referencesToAction(snapshot: Snapshot, id: string): ActionReference[] {
   const compiled = snapshot.allActions.flatMap((action) => compiledRefs(snapshot, action, id));
   const found = [...writtenRefs(snapshot, id), ...compiled];
-  const inSql = snapshot.graph.jobs
-    .touching(id)
-    .flatMap((job) => snapshot.anyAction(job.id) ?? [])
-    .flatMap((action) => pathsInSql(action, id, found));
+  const inSql = actionsTouching(snapshot, id).flatMap((action) => pathsInSql(action, id, found));
   return sortedUniqueBy([...wildcardReads(snapshot, id), ...inSql, ...found], placeKey);
 }
 
@@ -100,10 +98,10 @@ function writtenRefs(snapshot: Snapshot, id: string): ActionReference[] {
 }
 
 function pathsInSql(action: AnalyzedAction, id: string, known: readonly ActionReference[]): ActionReference[] {
-  const { compiled, resolution } = action;
+  const { compiled } = action;
   if (compiled.parent !== undefined) return [];
   const hasRef = compiled.refs.some(({ via, matches }) => via !== "dependency" && matches.includes(id));
-  return [...resolution.reads, ...resolution.writes].flatMap(({ table, at, indirect }): ActionReference[] => {
+  return tableUsesIn(action).flatMap(({ table, at, indirect }): ActionReference[] => {
     // A query writes its own table without naming it.
     if (table !== id || at.start === at.end) return [];
     const { file, span, generated, literal } = locate(action, at);

@@ -5,6 +5,7 @@ import { canBeReferredTo } from "../analysis/table-names";
 import { shortestPath } from "../graph/cycles";
 import type { Job } from "../graph/model";
 import { definesTable, targetId, targetOfTable, type ActionType } from "../project/action";
+import type { TableRead, TableWrite } from "../resolve/resolution";
 import { entryOf } from "../sqlx/values";
 import { getOrCreate } from "../text/maps";
 import { nearest } from "../text/spelling";
@@ -30,9 +31,24 @@ export function waitsFor(snapshot: Snapshot, id: string, other: string): boolean
   return shortestPath(id, other, (node) => dependenciesOf(snapshot, node)).length > 0;
 }
 
+/** The jobs that are actions, of this project or of a linked one. */
+export function actionsAmong(snapshot: Snapshot, jobs: readonly Job[]): AnalyzedAction[] {
+  return jobs.flatMap(({ id }) => snapshot.anyAction(id) ?? []);
+}
+
 /** Those that read or write it. */
 export function actionsTouching(snapshot: Snapshot, table: string): AnalyzedAction[] {
-  return snapshot.graph.jobs.touching(table).flatMap(({ id }) => snapshot.anyAction(id) ?? []);
+  return actionsAmong(snapshot, snapshot.graph.jobs.touching(table));
+}
+
+/** Those that put columns into it. */
+export function actionsFilling(snapshot: Snapshot, table: string): AnalyzedAction[] {
+  return snapshot.graph.outputsInto(table).flatMap(({ job }) => snapshot.anyAction(job.id) ?? []);
+}
+
+/** Each place where its SQL reads or writes a table. */
+export function tableUsesIn({ resolution }: AnalyzedAction): (TableRead | TableWrite)[] {
+  return [...resolution.reads, ...resolution.writes];
 }
 
 /** The action that defines a table, or would but for a suffix or prefix option. */

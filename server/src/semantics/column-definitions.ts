@@ -9,6 +9,7 @@ import type { ColumnSymbol, LocalSymbol } from "../resolve/detail";
 import { schemaFileOf } from "../sources/schema-file";
 import type { Location } from "../text/span";
 import { configOf } from "./action-sites";
+import { actionsFilling } from "./actions";
 import { COPIES_UPSTREAM } from "./column-notes";
 import { columnSitesOf } from "./config-columns";
 import { firstNamed } from "./cursor-in-sql";
@@ -58,9 +59,7 @@ function passesUnnamed({ graph }: Snapshot, { table }: ColumnRef, sources: reado
 function makersOf(snapshot: Snapshot, table: string): AnalyzedAction[] {
   const definer = snapshot.anyDefinerOf(table);
   if (definer && definer.compiled.type !== "declaration") return [definer];
-  return snapshot.graph
-    .outputsInto(table)
-    .flatMap(({ job }) => (job.id === table ? [] : (snapshot.anyAction(job.id) ?? [])));
+  return actionsFilling(snapshot, table).filter(({ id }) => id !== table);
 }
 
 function selectItemsOf(snapshot: Snapshot, column: ColumnRef): Location[] {

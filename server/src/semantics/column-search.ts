@@ -2,7 +2,8 @@
 import type { Snapshot } from "../analysis/snapshot";
 import { joinPath, lastPart, sameName, withFields } from "../graph/column-path";
 import type { ColumnRef } from "../graph/model";
-import type { SchemaColumn } from "../resolve/catalog";
+import type { SchemaColumn, TableSchema } from "../resolve/catalog";
+import { pathsDownTo } from "../text/dotted-path";
 import { sortedUnique } from "../text/order";
 import { fieldsIn } from "../types/type";
 import { isShown } from "./shown-nodes";
@@ -19,7 +20,7 @@ function tablesInOrder(snapshot: Snapshot): string[] {
 }
 
 /** The dotted paths of the columns and fields that a table surely has, parents first. */
-export function schemaPathsOf(snapshot: Snapshot, table: string): string[] {
+export function schemaPathsOf(schema: TableSchema): string[] {
   const paths: string[] = [];
   const add = (columns: readonly SchemaColumn[], parent: string): void => {
     for (const { name, type } of paths.length < MAX_PATHS ? columns.filter((column) => column.name) : []) {
@@ -27,7 +28,7 @@ export function schemaPathsOf(snapshot: Snapshot, table: string): string[] {
       add(fieldsIn(type)?.columns ?? [], joinPath(parent, name));
     }
   };
-  add(snapshot.schemaOf(table).columns, "");
+  add(schema.columns, "");
   return paths;
 }
 
@@ -35,7 +36,9 @@ export function schemaPathsOf(snapshot: Snapshot, table: string): string[] {
 function columnPathsOf(snapshot: Snapshot, table: string): string[] {
   const listed = [...withFields(snapshot.graph.columnsOf(table))].map(({ path }) => path);
   const uses = snapshot.graph.jobs.touching(table).flatMap((job) => job.uses.filter((use) => use.table === table));
-  const all = [...listed, ...schemaPathsOf(snapshot, table), ...uses.map(({ column }) => column)].filter(Boolean);
+  const all = [...listed, ...schemaPathsOf(snapshot.schemaOf(table)), ...uses.map(({ column }) => column)].filter(
+    Boolean,
+  );
   const seen = new Set<string>();
   return all.filter((path) => seen.size < seen.add(path.toLowerCase()).size);
 }
@@ -55,8 +58,7 @@ export function columnsMatching(snapshot: Snapshot, pattern: RegExp): ColumnRef[
     ]);
     const found = paths.filter((path) => pattern.test(lastPart(path)) || pattern.test(path));
     const holders = new Set(found);
-    const isField = (path: string): boolean =>
-      [...path.matchAll(/\./g)].some(({ index }) => holders.has(path.slice(0, index)));
+    const isField = (path: string): boolean => pathsDownTo(path).some((above) => above !== path && holders.has(above));
     return found.filter((path) => !isField(path)).map((column) => ({ table, column }));
   });
 }

@@ -4,6 +4,7 @@ import { isUnresolved } from "../analysis/job";
 import type { ColumnSymbol } from "../resolve/detail";
 import type { SqlPosition, SqlSpan } from "../resolve/resolution";
 import { touches, type Span } from "../text/span";
+import { tableUsesIn } from "./actions";
 import type { Cursor, Mention } from "./cursor";
 import type { MappedLocation } from "./locate";
 import { actionsUsingLiteral, locate, sqlPositionsAt } from "./locate";
@@ -27,10 +28,7 @@ export function sqlMentionAt({ snapshot, file, offset }: Cursor, action: Analyze
     const at = [relation.at, ...relation.uses].find(isUnder);
     if (at) return { kind: "relation", span: spanOf(at), action, relation };
   }
-  const { reads, writes } = action.resolution;
-  const named = [...reads, ...writes].find(
-    ({ at, table, indirect }) => !indirect && !isUnresolved(table) && isUnder(at),
-  );
+  const named = tableUsesIn(action).find(({ at, table, indirect }) => !indirect && !isUnresolved(table) && isUnder(at));
   if (named) return { kind: "table", via: "sql", span: spanOf(named.at), ids: [named.table] };
   return starAt(file.text, offset, action, position);
 }

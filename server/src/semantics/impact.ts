@@ -1,7 +1,7 @@
 // A trace seen by pipeline: the actions to run again, and those that cannot be ruled out.
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import type { Snapshot } from "../analysis/snapshot";
-import { findColumn, lastPart, sameName, topLevelName } from "../graph/column-path";
+import { findColumn, joinPath, lastPart, sameName, topLevelName } from "../graph/column-path";
 import { nodeKey, type Node } from "../graph/links";
 import { UserError } from "../text/errors";
 import { sortedUnique, sortedUniqueBy } from "../text/order";
@@ -102,7 +102,7 @@ function suggestTables({ actions }: Snapshot, column: string): string | undefine
 function spelling({ graph }: Snapshot, table: string, column: string): string {
   const columns = graph.columnsOf(table);
   const found = findColumn(columns, column);
-  if (found) return [found.path, found.rest].filter(Boolean).join(".");
+  if (found) return joinPath(found.path, found.rest);
   if (graph.knownColumns(table).open) return column;
   const names = columns.map(({ name }) => name);
   throw new UserError(`${table} has no column "${column}".${didYouMean(nearest(topLevelName(column), names))}`);

@@ -4,6 +4,7 @@ import type { Snapshot } from "../analysis/snapshot";
 import { columnKey, sameName } from "../graph/column-path";
 import type { ColumnRef } from "../graph/model";
 import type { ColumnSymbol } from "../resolve/detail";
+import { actionsFilling } from "./actions";
 import type { ConfigColumnMention, NameMention } from "./cursor";
 import { linksAt } from "./flow";
 
@@ -45,12 +46,11 @@ function namedAfter(snapshot: Snapshot, named: NamedColumn): NamedColumn | undef
 
 function namerOf(snapshot: Snapshot, { table, column }: ColumnRef): NamedColumn | undefined {
   const isItself = (other: ColumnRef): boolean => other.table === table && sameName(other.column, column);
-  for (const { job } of snapshot.graph.outputsInto(table)) {
-    const action = snapshot.anyAction(job.id);
-    const listed = action && snapshot.detailOf(action).columns.find(isItself);
+  for (const action of actionsFilling(snapshot, table)) {
+    const listed = snapshot.detailOf(action).columns.find(isItself);
     const symbol = listed?.symbols.find((each) => each.kind === "local" || !isItself(each));
-    if (action && symbol) return { action, symbol };
-    if (listed && job.id === table) return undefined;
+    if (symbol) return { action, symbol };
+    if (listed && action.id === table) return undefined;
   }
   // It is behind an open star, or in a struct that is passed on whole.
   const links = linksAt(snapshot, { table, column }, "upstream", "names");

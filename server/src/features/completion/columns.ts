@@ -1,15 +1,14 @@
 // The columns, fields and aliases that are in scope at a cursor in SQL, ahead of the words of the language.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import type { Snapshot } from "../../analysis/snapshot";
 import { lastPart, sameName } from "../../graph/column-path";
 import type { ColumnRef } from "../../graph/model";
 import type { VisibleName } from "../../resolve/detail";
+import { descriptionOn } from "../../semantics/column-notes";
 import type { Cursor } from "../../semantics/cursor";
 import { wordAt } from "../../semantics/cursor-in-sql";
 import { tableName } from "../../semantics/display-names";
-import type { ColumnNote } from "../../sources/known-table";
 import { quoteIdentifier } from "../../sql/keywords";
-import { getOrCreate, groupBy } from "../../text/maps";
+import { groupBy } from "../../text/maps";
 import { shortTypeName } from "../../types/spelling";
 import { sqlBefore } from "../calls/call-site";
 import { draftOf } from "../draft";
@@ -39,7 +38,6 @@ export function completeColumn(cursor: Cursor): Completions | undefined {
   const inferred = new InferredColumns(snapshot.graph);
   const names = snapshot.namesAt(inferred.shownTo(draft.action), draft.position);
   const namesakes = groupBy(names, ({ name }) => name.toLowerCase());
-  const descriptionOf = descriptionFinder(snapshot);
   const items = names
     .filter(({ origin }) => !(origin && inferred.has(origin) && isHalfTyped(cursor, draft.action, origin)))
     .map((visible): Completion => {
@@ -54,7 +52,7 @@ export function completeColumn(cursor: Cursor): Completions | undefined {
           KINDS[kind] === "relation"
             ? undefined
             : detailOf(shortTypeName(visible.type), place, inferred.has(origin) && "inferred"),
-        description: origin && descriptionOf(origin),
+        description: origin && descriptionOn(snapshot, origin),
       };
     });
   const sql = sqlBefore(cursor, draft);
@@ -72,14 +70,4 @@ function isHalfTyped({ snapshot, file, offset }: Cursor, action: AnalyzedAction,
     text.split(new RegExp(`\\b${word}\\b`, "i")).length <= 2 &&
     snapshot.graph.jobsNaming(column).every(({ id }) => id === action.id)
   );
-}
-
-function descriptionFinder(snapshot: Snapshot): (column: ColumnRef) => string | undefined {
-  const byTable = new Map<string, Map<string, ColumnNote[]>>();
-  return ({ table, column }) =>
-    getOrCreate(byTable, table, () =>
-      groupBy(snapshot.columnNotesOf(table), ({ path }) => path.join(".").toLowerCase()),
-    )
-      .get(column.toLowerCase())
-      ?.find(({ description }) => description)?.description;
 }

@@ -1,9 +1,9 @@
 // The action's own columns, in the keys of its config that name them.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
-import { pathBelow, withFields } from "../../graph/column-path";
-import type { SchemaColumn } from "../../resolve/catalog";
+import { joinPath, pathBelow, withFields } from "../../graph/column-path";
 import { actionSitesAt } from "../../semantics/action-sites";
 import { schemaColumnOf } from "../../semantics/column-notes";
+import { schemaPathsOf } from "../../semantics/column-search";
 import type { Cursor } from "../../semantics/cursor";
 import { wordAt } from "../../semantics/cursor-in-sql";
 import { quoteIdentifier } from "../../sql/keywords";
@@ -11,7 +11,6 @@ import { configBlockOf } from "../../sqlx/javascript/script";
 import { entryOf, type Entry, type Value } from "../../sqlx/values";
 import { touches } from "../../text/span";
 import { shortTypeName } from "../../types/spelling";
-import { fieldsIn } from "../../types/type";
 import { draftOf } from "../draft";
 import type { Completion, Completions } from "./model";
 
@@ -85,7 +84,7 @@ function keySlot(cursor: Cursor, columns: Value, parent: string): Slot | undefin
   const entry = columns.entries.find((each) => touches(each, offset));
   if (entry && !touches(entry.key, offset)) {
     const inner = entryOf(entry.value, "columns")?.value;
-    const path = [parent, entry.key.value].filter(Boolean).join(".");
+    const path = joinPath(parent, entry.key.value);
     return inner && touches(inner, offset) ? keySlot(cursor, inner, path) : undefined;
   }
   const isQuoted = entry !== undefined && entry.key.content.start > entry.key.start;
@@ -101,12 +100,5 @@ function columnPathsOf(cursor: Cursor, action: AnalyzedAction): string[] {
   if (draft)
     return snapshot.detailOf(draft.action).columns.flatMap(({ table, column }) => (table === action.id ? column : []));
   const listed = [...withFields(snapshot.graph.columnsOf(action.id))].map(({ path }) => path);
-  return [...new Set([...listed, ...pathsOf(action.schema.columns, "")])];
-}
-
-function pathsOf(columns: readonly SchemaColumn[], prefix: string): string[] {
-  return columns.flatMap(({ name, type }) => [
-    prefix + name,
-    ...pathsOf(fieldsIn(type)?.columns ?? [], `${prefix}${name}.`),
-  ]);
+  return [...new Set([...listed, ...schemaPathsOf(action.schema)])];
 }

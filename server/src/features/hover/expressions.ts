@@ -3,6 +3,7 @@ import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { ColumnRef } from "../../graph/model";
 import type { ColumnSymbol, Step } from "../../resolve/detail";
+import { actionsFilling } from "../../semantics/actions";
 import { COPIES_UPSTREAM } from "../../semantics/column-notes";
 import { firstNamed } from "../../semantics/cursor-in-sql";
 import { lastStepsOf } from "../../semantics/edge-expressions";
@@ -34,7 +35,7 @@ export function expressionsOfColumn(snapshot: Snapshot, start: ColumnRef): Expre
 export function expressionsOfSymbols(action: AnalyzedAction, symbols: readonly ColumnSymbol[]): Expressions {
   const items = symbols.map(firstNamed).filter((symbol) => symbol.kind === "local");
   return {
-    sql: telling(
+    sql: informative(
       items.map(({ item, alias }) => sqlTextAt(action, { ...item, end: Math.max(item.end, alias?.end ?? 0) })),
     ),
   };
@@ -42,14 +43,13 @@ export function expressionsOfSymbols(action: AnalyzedAction, symbols: readonly C
 
 function sqlThatMakes(snapshot: Snapshot, column: ColumnRef): string[] {
   const { graph } = snapshot;
-  const writers = graph.outputsInto(column.table).flatMap(({ job }) => snapshot.anyAction(job.id) ?? []);
-  const written = writers
+  const written = actionsFilling(snapshot, column.table)
     .slice(0, MOST.writers)
     .flatMap((action) => computingSteps(action, lastStepsOf(snapshot.detailOf(action), column)));
   const imported = graph
     .edgesInto(column.table, column.column)
     .flatMap((edge) => importedExpressions(graph.jobs.get(edge.job), edge).slice(0, 1));
-  return telling([...written, ...imported]);
+  return informative([...written, ...imported]);
 }
 
 /** Failing any that computes, the last steps, which may at least show a new name. */
@@ -61,9 +61,9 @@ function computingSteps(action: AnalyzedAction, last: readonly Step[]): string[]
     if (step.inputs.length === 0 || !HANDS_ON.test(sql)) found.push(sql);
     else for (const input of step.inputs) reached.add(input);
   }
-  return telling(found).length > 0 ? found : last.map(({ at }) => sqlTextAt(action, at));
+  return informative(found).length > 0 ? found : last.map(({ at }) => sqlTextAt(action, at));
 }
 
-function telling(expressions: readonly string[]): string[] {
+function informative(expressions: readonly string[]): string[] {
   return [...new Set(expressions)].filter((sql) => sql !== "" && !SAYS_NOTHING.test(sql));
 }

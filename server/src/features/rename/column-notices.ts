@@ -3,6 +3,7 @@ import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import { columnNamed, sameName } from "../../graph/column-path";
 import type { ColumnRef } from "../../graph/model";
 import { wildcardReads } from "../../semantics/action-references";
+import { actionsAmong, actionsFilling, tableUsesIn } from "../../semantics/actions";
 import type { SqlPlace } from "../../semantics/column-references";
 import type { ConfigPlace } from "../../semantics/config-references";
 import { locate, locateAction, locateInOwnFile } from "../../semantics/locate";
@@ -58,14 +59,12 @@ export function columnNotices(renaming: ColumnRenaming, changes: ColumnChanges):
 
 /** As in EXECUTE IMMEDIATE, or in the body of a routine that is called. */
 function inStrings({ snapshot, oldName }: ColumnRenaming, column: ColumnRef): Location[] {
-  return snapshot.graph.jobsNaming(column).flatMap(({ id }) => {
-    const action = snapshot.anyAction(id);
-    if (!action) return [];
-    return [...action.resolution.reads, ...action.resolution.writes]
+  return actionsAmong(snapshot, snapshot.graph.jobsNaming(column)).flatMap((action) =>
+    tableUsesIn(action)
       .filter(({ table, indirect }) => indirect && table === column.table)
       .map(({ at }) => locateInOwnFile(action, at))
-      .map((holder) => wordsIn(action.file, oldName, holder.span)[0] ?? holder);
-  });
+      .map((holder) => wordsIn(action.file, oldName, holder.span)[0] ?? holder),
+  );
 }
 
 /** The resolver prefers a known column to one of an open table, but BigQuery knows both. */
@@ -90,9 +89,8 @@ function wildcards({ snapshot, oldName }: ColumnRenaming, table: string): Notice
 }
 
 function models({ oldName }: ColumnRenaming, action: AnalyzedAction): Notice[] {
-  const { reads, writes } = action.resolution;
   const message = `A model knows its features and labels by name. If ${oldName} is one, change its options and train it again.`;
-  return [...reads, ...writes]
+  return tableUsesIn(action)
     .filter(({ object }) => object === "model")
     .map(({ at }) => notice("warning", locate(action, at), message));
 }
@@ -109,12 +107,10 @@ function unpivotLabel({ oldName, newName }: ColumnRenaming, place: SqlPlace): No
 
 /** Tables that a run does not build anew keep the old column. */
 function storedTable({ snapshot }: ColumnRenaming, { table, column }: ColumnRef): Notice[] {
-  return snapshot.graph.outputsInto(table).flatMap(({ job }) => {
-    const action = snapshot.anyAction(job.id);
-    if (!action) return [];
+  return actionsFilling(snapshot, table).flatMap((action) => {
     const { type, config } = action.compiled;
     const warn = (message: string): Notice[] => [notice("warning", locateAction(action), message)];
-    if (type === "incremental" && job.id === table) {
+    if (type === "incremental" && action.id === table) {
       const protection = config.protected ? " It is protected, so Dataform will not refresh it." : "";
       return warn(`${table} is incremental and needs a full refresh after the rename.${protection}`);
     }

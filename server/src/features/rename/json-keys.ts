@@ -1,5 +1,6 @@
 // TO_JSON makes data of a row's column names, so a rename changes its result and any key that is hashed from it.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
+import { actionsAmong } from "../../semantics/actions";
 import { locate } from "../../semantics/locate";
 import type { ColumnRenaming } from "./column-edits";
 import { notice, type Notice } from "./plan";
@@ -8,7 +9,7 @@ const ONE_NAME_AS_JSON = /\bTO_JSON(?:_STRING)?\s*\(\s*(\w+)\s*[,)]/dgi;
 
 export function rowsAsJson({ snapshot, search, oldName, newName }: ColumnRenaming): Notice[] {
   const readers = search.columns.flatMap((column) => snapshot.graph.jobsNaming(column));
-  const actions = new Set([...search.actions.keys(), ...readers.flatMap(({ id }) => snapshot.anyAction(id) ?? [])]);
+  const actions = new Set([...search.actions.keys(), ...actionsAmong(snapshot, readers)]);
   const message = `If this row has ${oldName}, its JSON will say ${newName} instead, and any hash of that will change.`;
   const inAction = (action: AnalyzedAction): Notice[] =>
     action.compiled.sql.flatMap(({ text }, piece) =>

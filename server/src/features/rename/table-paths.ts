@@ -2,6 +2,7 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import { sameName } from "../../graph/column-path";
 import type { SqlSpan } from "../../resolve/resolution";
+import { actionsTouching, tableUsesIn } from "../../semantics/actions";
 import { sqlTextAt } from "../../semantics/locate";
 import { quoteIdentifier } from "../../sql/keywords";
 import type * as Tree from "../../sql/tree";
@@ -13,10 +14,9 @@ export function tablePathEdits(renaming: Renaming, renamed: AnalyzedAction): Sql
   const { snapshot, oldName, newName } = renaming;
   const { name } = renamed.compiled.target;
   const table = { ...renaming, oldName: name, newName: name.slice(0, -oldName.length) + newName };
-  return snapshot.graph.jobs.touching(renamed.id).flatMap(({ id }) => {
-    const action = snapshot.anyAction(id);
-    if (!action || action.compiled.parent !== undefined) return [];
-    return [...action.resolution.reads, ...action.resolution.writes]
+  return actionsTouching(snapshot, renamed.id).flatMap((action) => {
+    if (action.compiled.parent !== undefined) return [];
+    return tableUsesIn(action)
       .filter((mention) => mention.table === renamed.id && !mention.indirect)
       .flatMap(({ at }) => [...nameEdits(table, action, at), ...keepAlias(table, action, at)]);
   });
@@ -68,6 +68,6 @@ function keepAlias({ snapshot, oldName, newName }: Renaming, action: AnalyzedAct
   ];
 }
 
-function isTable({ resolution: { reads, writes } }: AnalyzedAction, piece: number, { start }: Tree.Path): boolean {
-  return [...reads, ...writes].some(({ at }) => at.piece === piece && at.start === start);
+function isTable(action: AnalyzedAction, piece: number, { start }: Tree.Path): boolean {
+  return tableUsesIn(action).some(({ at }) => at.piece === piece && at.start === start);
 }

@@ -4,6 +4,7 @@ import type { Snapshot } from "../../analysis/snapshot";
 import { lastPart } from "../../graph/column-path";
 import type { Job } from "../../graph/model";
 import { targetId } from "../../project/action";
+import { actionsTouching, tableUsesIn } from "../../semantics/actions";
 import { locate, locateAction } from "../../semantics/locate";
 import type { TextEdit } from "../../text/edit";
 import { START_OF_FILE } from "../../text/span";
@@ -51,10 +52,8 @@ export function productionReaders({ snapshot, oldName }: Renaming, id: string): 
   const table = target && targetId(target);
   if (table === undefined || table === id) return [];
   const message = `This is ${table} without the suffix or prefix of the settings, and so uses ${oldName} in production.`;
-  return snapshot.graph.jobs.touching(table).flatMap((job) => {
-    const action = snapshot.anyAction(job.id);
-    if (!action) return [];
-    const mentions = [...action.resolution.reads, ...action.resolution.writes].filter((each) => each.table === table);
+  return actionsTouching(snapshot, table).flatMap((action) => {
+    const mentions = tableUsesIn(action).filter((each) => each.table === table);
     return mentions.map(({ at }) => notice("uncertain", locate(action, at), message));
   });
 }

@@ -5,6 +5,7 @@ import { outputsOf } from "../../graph/job-index";
 import type { Column, ColumnEdge, Job, Output } from "../../graph/model";
 import { ROWS, STAR, type Direction, type ViewColumn, type ViewColumnRef, type ViewEdge } from "../../protocol/view";
 import type { SchemaColumn, TableSchema } from "../../resolve/catalog";
+import { descriptionOn } from "../../semantics/column-notes";
 import { exactTypeName, shortTypeName } from "../../types/spelling";
 import { elementOf, fieldsIn } from "../../types/type";
 
@@ -14,14 +15,12 @@ export function listColumns(snapshot: Snapshot, table: string): ViewColumn[] {
   if (job && !job.own && graph.jobs.touching(table).length === 0)
     return job.uses.length > 0 ? [{ path: ROWS, label: "columns it reads" }] : [];
 
-  const notes = snapshot.columnNotesOf(table).filter(({ description }) => description);
-  const descriptions = new Map(notes.reverse().map((note) => [note.path.join(".").toLowerCase(), note.description]));
   const schema = snapshot.schemaOf(table);
   const outputs = graph.outputsInto(table).map(({ output }) => output);
   const stars = outputs.flatMap((output) => output.stars);
   const star = { path: STAR, unknown: stars.find(({ unknown }) => unknown)?.unknown };
   return [
-    ...flatten(graph.columnsOf(table), schema, "", descriptions),
+    ...flatten(graph.columnsOf(table), schema, "", (column) => descriptionOn(snapshot, { table, column })),
     ...(schema.open ? [star] : []),
     ...(outputs.some(({ influences }) => influences.length > 0) ? [{ path: ROWS }] : []),
   ];
@@ -34,7 +33,7 @@ function flatten(
   columns: readonly Shape[],
   schema: TableSchema | undefined,
   parent: string,
-  descriptions: Map<string, string | undefined>,
+  descriptionOf: (path: string) => string | undefined,
 ): ViewColumn[] {
   const typed = new Map(schema?.columns.map((column) => [column.name.toLowerCase(), column]));
   return columns.flatMap(({ name, inferred, unknown, fields }) => {
@@ -46,11 +45,11 @@ function flatten(
       path,
       type: typeOf(known),
       exactType: known && exactTypeName(known.type),
-      description: descriptions.get(path.toLowerCase()),
+      description: descriptionOf(path),
       inferred,
       unknown,
     };
-    return [column, ...flatten(below, inner, path, descriptions)];
+    return [column, ...flatten(below, inner, path, descriptionOf)];
   });
 }
 

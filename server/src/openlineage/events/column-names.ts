@@ -2,9 +2,9 @@ import type { Snapshot } from "../../analysis/snapshot";
 import { joinPath, withFields } from "../../graph/column-path";
 import { outputsOf } from "../../graph/job-index";
 import type { Column, Job, Output, Source } from "../../graph/model";
-import type { SchemaColumn } from "../../resolve/catalog";
+import { schemaPathsOf } from "../../semantics/column-search";
 import { getOrCreate, groupBy } from "../../text/maps";
-import { fieldsIn } from "../../types/type";
+import { memoize } from "../../text/memoize";
 
 /** From a path in lower case to its spelling. */
 type Spellings = Map<string, string>;
@@ -15,8 +15,6 @@ type Spellings = Map<string, string>;
  */
 export class ColumnNames {
   private readonly byTable = new Map<string, Spellings>();
-  private readonly sourcesByJob = new Map<Job, Map<string, Source[]>>();
-  private readonly linkedTablesByJob = new Map<Job, Set<string>>();
 
   constructor(private readonly snapshot: Snapshot) {}
 
@@ -34,16 +32,14 @@ export class ColumnNames {
     return this.snapshot.graph.jobs.touching(table).some((job) => this.linkedTablesOf(job).has(table));
   }
 
-  private linkedTablesOf(job: Job): Set<string> {
-    return getOrCreate(this.linkedTablesByJob, job, () => {
-      const ends = outputsOf(job).flatMap((output) =>
-        [...withFields(columnsWritten(this.snapshot, job, output))]
-          .flatMap(({ column }) => (column.unknown ? [] : column.sources))
-          .flatMap(({ table, column }) => (column === "" ? [] : [table, output.table])),
-      );
-      return new Set(ends);
-    });
-  }
+  private readonly linkedTablesOf = memoize((job: Job): Set<string> => {
+    const ends = outputsOf(job).flatMap((output) =>
+      [...withFields(columnsWritten(this.snapshot, job, output))]
+        .flatMap(({ column }) => (column.unknown ? [] : column.sources))
+        .flatMap(({ table, column }) => (column === "" ? [] : [table, output.table])),
+    );
+    return new Set(ends);
+  });
 
   private spellingsOf(table: string): Spellings {
     return getOrCreate(this.byTable, table, () => {
@@ -51,22 +47,20 @@ export class ColumnNames {
       const columns = [...graph.columnsOf(table), ...graph.outputsInto(table).flatMap(({ output }) => output.columns)];
       const sources = graph.jobs.touching(table).flatMap((job) => this.sourcesOf(job).get(table) ?? []);
       const spellings: Spellings = new Map();
-      for (const path of schemaPaths(this.snapshot.schemaOf(table).columns)) addSpelling(spellings, path);
+      for (const path of schemaPathsOf(this.snapshot.schemaOf(table))) addSpelling(spellings, path);
       for (const { path } of withFields(columns)) addSpelling(spellings, path);
       for (const { column } of sources) addSpelling(spellings, column);
       return spellings;
     });
   }
 
-  private sourcesOf(job: Job): Map<string, Source[]> {
-    return getOrCreate(this.sourcesByJob, job, () => {
-      const sources = outputsOf(job).flatMap((output) => [
-        ...[...withFields(columnsWritten(this.snapshot, job, output))].flatMap(({ column }) => column.sources),
-        ...output.influences,
-      ]);
-      return groupBy(sources, ({ table }) => table);
-    });
-  }
+  private readonly sourcesOf = memoize((job: Job): Map<string, Source[]> => {
+    const sources = outputsOf(job).flatMap((output) => [
+      ...[...withFields(columnsWritten(this.snapshot, job, output))].flatMap(({ column }) => column.sources),
+      ...output.influences,
+    ]);
+    return groupBy(sources, ({ table }) => table);
+  });
 }
 
 /** The columns that the output lists and, for a job's own table, those that are known to pass through its stars. */
@@ -83,11 +77,4 @@ function addSpelling(spellings: Spellings, path: string): void {
     const child = joinPath(parent, name);
     parent = getOrCreate(spellings, child.toLowerCase(), () => child);
   }
-}
-
-function schemaPaths(columns: readonly SchemaColumn[], parent = ""): string[] {
-  return columns.flatMap(({ name, type }) => {
-    const path = joinPath(parent, name);
-    return [path, ...schemaPaths(fieldsIn(type)?.columns ?? [], path)];
-  });
 }

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Snapshot } from "../../analysis/snapshot";
 import { joinPath, topLevelName } from "../../graph/column-path";
+import type { ColumnRef } from "../../graph/model";
 import type { ActionType, CompiledAction } from "../../project/action";
 import type { SchemaColumn } from "../../resolve/catalog";
+import { descriptionOn } from "../../semantics/column-notes";
 import { getOrCreate } from "../../text/maps";
 import { shortTypeName } from "../../types/spelling";
 import { fieldsIn } from "../../types/type";
@@ -73,13 +75,25 @@ export class Datasets {
     const { columns, open } = this.snapshot.schemaOf(table);
     if (open && !isPartial) return undefined;
 
-    const notes = this.snapshot.columnNotesOf(table).filter(({ description }) => description);
-    const descriptions = new Map(
-      notes.toReversed().map((note) => [note.path.join(".").toLowerCase(), this.mask.text(note.description ?? "")]),
-    );
-    const known = fieldsOf(columns, "", { descriptions, isPartial });
+    const known = this.fieldsOf({ table, column: "" }, columns, isPartial);
     const fields = isPartial ? this.withEveryPath(table, known, open) : known;
     return fields.length > 0 ? facet("SchemaDataset", { fields }) : undefined;
+  }
+
+  private fieldsOf(parent: ColumnRef, columns: readonly SchemaColumn[], isPartial: boolean): SchemaField[] {
+    return columns
+      .filter(({ name }) => name !== "")
+      .map(({ name, type }) => {
+        const fields = fieldsIn(type);
+        const own = { table: parent.table, column: joinPath(parent.column, name) };
+        const description = descriptionOn(this.snapshot, own);
+        return {
+          name,
+          type: shortTypeName(type) ?? UNKNOWN_TYPE,
+          description: description && this.mask.text(description),
+          fields: fields && (!fields.open || isPartial) ? this.fieldsOf(own, fields.columns, isPartial) : undefined,
+        };
+      });
   }
 
   /** Marquez links a column only if the top level of a schema has its very name, dots and all. */
@@ -92,26 +106,6 @@ export class Datasets {
       ...paths.filter((path) => !listed.has(path)).map((name) => byPath.get(name) ?? { name, type: UNKNOWN_TYPE }),
     ];
   }
-}
-
-interface FieldStyle {
-  readonly descriptions: ReadonlyMap<string, string | undefined>;
-  readonly isPartial: boolean;
-}
-
-function fieldsOf(columns: readonly SchemaColumn[], parent: string, style: FieldStyle): SchemaField[] {
-  return columns
-    .filter(({ name }) => name !== "")
-    .map(({ name, type }) => {
-      const fields = fieldsIn(type);
-      const path = joinPath(parent, name);
-      return {
-        name,
-        type: shortTypeName(type) ?? UNKNOWN_TYPE,
-        description: style.descriptions.get(path.toLowerCase()),
-        fields: fields && (!fields.open || style.isPartial) ? fieldsOf(fields.columns, path, style) : undefined,
-      };
-    });
 }
 
 function tagsFacet({ config }: CompiledAction, mask: VariableMask): Facet | undefined {

@@ -1,8 +1,6 @@
 // Which input feeds which output. Without this, an event says that every input feeds every output.
-import { withFields } from "../../graph/column-path";
-import { outputsOf } from "../../graph/job-index";
+import { outputsByTable, sourcesOf } from "../../graph/column-index";
 import type { Job, Output } from "../../graph/model";
-import { groupBy } from "../../text/maps";
 import { facet, type Facet, type Flow } from "../spec";
 import type { ColumnLineage, InputField } from "./column-lineage";
 import { datasetName } from "./dataset-name";
@@ -36,7 +34,7 @@ export function flowsFacet(
 /** A dependency that no column accounts for, as in COUNT(*), feeds the action's own table, as Dataform has it. */
 function feedersByOutput(job: Job, inputs: readonly string[]): Map<string, string[]> {
   const named = new Map<string, Set<string>>();
-  for (const [table, outputs] of groupBy(outputsOf(job), ({ table }) => table)) {
+  for (const [table, outputs] of outputsByTable(job)) {
     named.set(table, new Set(outputs.flatMap(tablesNamedBy)));
   }
   const accountedFor = new Set([...named.values()].flatMap((tables) => [...tables]));
@@ -45,11 +43,7 @@ function feedersByOutput(job: Job, inputs: readonly string[]): Map<string, strin
 }
 
 /** Where only the column is in doubt, the statement still reads the table of each candidate. */
-function tablesNamedBy({ columns, stars, influences, candidates = [] }: Output): string[] {
-  return [
-    ...[...withFields(columns)].flatMap(({ column }) => [...column.sources, ...(column.candidates ?? [])]),
-    ...stars.flatMap(({ from, pairedWith = [] }) => [...from, ...pairedWith]),
-    ...influences,
-    ...candidates,
-  ].map(({ table }) => table);
+function tablesNamedBy(output: Output): string[] {
+  const starred = output.stars.flatMap(({ from, pairedWith = [] }) => [...from, ...pairedWith]);
+  return [...sourcesOf(output), ...starred].map(({ table }) => table);
 }

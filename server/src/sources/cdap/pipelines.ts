@@ -1,5 +1,5 @@
 // Gathers what the replies say of each program.
-import { getOrCreate } from "../../text/maps";
+import { addTo, getOrCreate } from "../../text/maps";
 import { sortedUnique, sortedUniqueBy } from "../../text/order";
 import { sourcesOf, tablesOf, type ImportedJob, type ImportedOutput } from "../import-file";
 import { storedTime } from "../import-progress";
@@ -42,7 +42,7 @@ export class Pipelines {
     if (pipeline.latest?.seconds !== seconds) pipeline.latest = { seconds, columns: new Map(), tables: new Map() };
     const { columns, tables } = pipeline.latest;
     const sources = sourcesOfField(operations, dataset, field);
-    getOrCreate(columns, idOf(dataset), () => []).push({ name: field, sources });
+    addTo(columns, idOf(dataset), { name: field, sources });
 
     for (const endPoint of operations.flatMap(({ inputs, outputs }) => inputs?.endPoint ?? outputs?.endPoint ?? [])) {
       const id = idOf(datasetOf(endPoint, dataset.namespace));
