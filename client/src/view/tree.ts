@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import {
+  DIRECTIONS,
   VIEW_QUERY,
   type Direction,
   type LinkKind,
@@ -121,7 +122,7 @@ export class LineageTree implements vscode.TreeDataProvider<Entry>, vscode.Dispo
     const details = target && (await this.detailsOf(target.project, target.action));
     this.view.description = details?.node.name;
     if (!target || !details) return [];
-    return (["upstream", "downstream"] as const).map((direction) => ({
+    return DIRECTIONS.map((direction) => ({
       project: target.project,
       direction,
       trail: [details.node.id],

@@ -4,7 +4,7 @@ import type { Step } from "../resolve/detail";
 import type { SqlSpan } from "../resolve/resolution";
 import { lastStepsOf } from "../semantics/edge-expressions";
 import { statementsIn } from "../semantics/syntax";
-import { getOrCreate, groupBy } from "../text/maps";
+import { getOrCreate, groupBy, uniqueBy } from "../text/maps";
 import { memoizeWithin } from "../text/memoize";
 import { encloses } from "../text/span";
 import type { Edit, Evidence, LocalDifference } from "./change";
@@ -140,8 +140,7 @@ export class SqlEdits {
 
   private asCandidates(steps: Both<readonly Step[]>, role?: string): Both<Candidate[]> {
     return this.both((meaning, side) => {
-      const bySpan = new Map(steps[side].map((step) => [spanKey(step.at.piece, step.at), step]));
-      return [...bySpan.values()]
+      return uniqueBy(steps[side], ({ at }) => spanKey(at.piece, at))
         .map((step) => getOrCreate(this.candidates, step, () => this.candidateOf(meaning, step)))
         .map((candidate) => (role ? { ...candidate, role } : candidate))
         .sort(({ at: a }, { at: b }) => a.piece - b.piece || a.start - b.start || b.end - a.end);
@@ -171,8 +170,7 @@ export class SqlEdits {
       const [run, ...others] = new Set(alike.map((each) => each.run));
       const isOfOneRun = others.length === 0 && this.runs.length > 1;
       const edits = alike.flatMap((each) => (each.run === run ? each.edits : []));
-      const distinct = new Map(edits.map((edit) => [JSON.stringify(edit), edit]));
-      return [...distinct.values()].map((edit) => (isOfOneRun ? { ...edit, run } : edit));
+      return uniqueBy(edits, (edit) => JSON.stringify(edit)).map((edit) => (isOfOneRun ? { ...edit, run } : edit));
     });
     return { edits, causeKeys: [...new Set(found.flatMap(({ causeKeys }) => causeKeys))] };
   }

@@ -10,6 +10,7 @@ import { definitionsOfColumn } from "../semantics/column-definitions";
 import { kindName, tableName } from "../semantics/display-names";
 import { locateInOwnFile } from "../semantics/locate";
 import { definitionOfAction } from "../semantics/table-definitions";
+import { uniqueBy } from "../text/maps";
 import { memoize } from "../text/memoize";
 import { encloses, type Location, type Span } from "../text/span";
 import { bestMatches } from "./fuzzy-match";
@@ -41,7 +42,7 @@ export function outlineOf(snapshot: Snapshot, file: SourceFile): OutlineSymbol[]
       const hasSql = site.action.file === file && !site.action.compiled.definedAt;
       return [actionSymbol(snapshot, file, site), ...(hasSql ? partsOf(snapshot, site.action) : [])];
     })
-    .sort(byPlace);
+    .sort((a, b) => a.whole.start - b.whole.start);
 }
 
 /** `orders.tot` looks for a column in the tables that match, as well as for a dataset's actions. */
@@ -105,12 +106,7 @@ function partsOf(snapshot: Snapshot, action: AnalyzedAction): OutlineSymbol[] {
     }),
   ];
   // Both runs of an incremental table are compiled from the same text.
-  const distinct = new Map(parts.map((part) => [`${part.nameSpan.start} ${part.name}`, part]));
-  return [...distinct.values()].filter(({ name }) => name.trim() !== "");
-}
-
-function byPlace(a: OutlineSymbol, b: OutlineSymbol): number {
-  return a.whole.start - b.whole.start;
+  return uniqueBy(parts, ({ nameSpan, name }) => `${nameSpan.start} ${name}`).filter(({ name }) => name.trim() !== "");
 }
 
 const columnNames = memoize((schema: TableSchema) => schema.columns.map(({ name }) => name.toLowerCase()).join());

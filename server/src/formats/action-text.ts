@@ -1,29 +1,27 @@
 import type { ActionReport, ColumnReport } from "./action-report";
 import { findingLines } from "./lint-text";
-import { printable, type Namer } from "./terminal";
+import { section, terminalText, type Namer } from "./terminal";
 
 const MAX_TYPE_WIDTH = 24;
 
 export function actionText(report: ActionReport, nameOf: Namer): string {
   const { id, type, file, line, description, tags, config, columns, open, upstream, downstream, findings } = report;
   const settings = Object.entries({ tags: tags.length > 0 ? tags : undefined, ...config });
-  const lines = [
-    `${id} (${type}, ${file}:${line})`,
-    ...(description ? [description] : []),
-    ...section(
+  const sections = [
+    section(
       "Config",
       settings.flatMap(([key, value]) => (value ? `${key}: ${[value].flat().join(", ")}` : [])),
     ),
-    ...section("Columns", [...columnLines(columns), ...(open && columns.length > 0 ? ["and maybe others"] : [])]),
-    ...section("Upstream", upstream.map(nameOf)),
-    ...section("Downstream", downstream.map(nameOf)),
-    ...section("Findings", findings.flatMap(findingLines)),
+    section("Columns", [...columnLines(columns), ...(open && columns.length > 0 ? ["and maybe others"] : [])]),
+    section("Upstream", upstream.map(nameOf)),
+    section("Downstream", downstream.map(nameOf)),
+    section("Findings", findings.flatMap(findingLines)),
   ];
-  return `${lines.map(printable).join("\n")}\n`;
-}
-
-function section(heading: string, lines: readonly string[]): string[] {
-  return lines.length > 0 ? ["", heading, ...lines.map((line) => `  ${line}`)] : [];
+  return terminalText([
+    `${id} (${type}, ${file}:${line})`,
+    ...(description ? [description] : []),
+    ...sections.flatMap((lines) => (lines.length > 0 ? ["", ...lines] : [])),
+  ]);
 }
 
 function columnLines(columns: readonly ColumnReport[]): string[] {

@@ -3,7 +3,8 @@ import { coverageOf, type Coverage, type WantedSchema } from "../semantics/cover
 import { selectedActions, type Selection } from "../semantics/selectors";
 import { SCHEMAS_FOLDER } from "../sources/schema-file";
 import { counted, withCommas } from "../text/plural";
-import { printable } from "./terminal";
+import { capped } from "../text/wording";
+import { section, terminalText } from "./terminal";
 
 const MAX_LISTED = 3;
 
@@ -11,7 +12,7 @@ const MAX_LISTED = 3;
 export function coverageText(snapshot: Snapshot, selection?: Selection): string {
   const actions = selectedActions(snapshot, selection);
   const coverage = coverageOf(snapshot, actions);
-  const lines = [
+  return terminalText([
     `${counted(actions.length, "action")}. ${resolvedShare(coverage)}; ${counted(coverage.openStars, "open star")}.`,
     ...listing(
       `Schemas in ${SCHEMAS_FOLDER} would tell more (\`sqlx-lineage import bigquery\` fetches them):`,
@@ -21,8 +22,7 @@ export function coverageText(snapshot: Snapshot, selection?: Selection): string 
       `The lineage of ${counted(coverage.actionsWithGaps.length, "action")} has gaps:`,
       coverage.actionsWithGaps.map(({ id, job }) => `${id}: ${job.gaps[0]?.message}`),
     ),
-  ];
-  return `${lines.map(printable).join("\n")}\n`;
+  ]);
 }
 
 function resolvedShare({ columns, unknownColumns }: Coverage): string {
@@ -44,7 +44,6 @@ function wantedText({ table, unknownColumns, openStars }: WantedSchema, snapshot
 }
 
 function listing(heading: string, items: string[]): string[] {
-  if (items.length === 0) return [];
-  const more = items.length > MAX_LISTED ? [`and ${counted(items.length - MAX_LISTED, "other")}`] : [];
-  return [heading, ...[...items.slice(0, MAX_LISTED), ...more].map((item) => `  ${item}`)];
+  const others = (count: number): string => `and ${counted(count, "other")}`;
+  return section(heading, capped(items, MAX_LISTED, others));
 }

@@ -1,5 +1,6 @@
 // A diff as a pull request comment. Its lists are cut until it fits.
 import type { Change, Edit, Excerpt, ProjectDiff } from "../diff/change";
+import { fenceFor } from "../text/code-snippet";
 import { sortedUniqueBy } from "../text/order";
 import { counted } from "../text/plural";
 import { clipped } from "../text/wording";
@@ -121,7 +122,7 @@ function commands(review: Review): string[] {
   const { steps, advised } = commandsToShow(review);
   const block = (lines: readonly string[]): string => {
     const text = lines.map(printable).join("\n");
-    const fence = backticksBeyond(text, 3);
+    const fence = fenceFor(text, 3);
     return `${fence}sh\n${text}\n${fence}`;
   };
   return [
@@ -175,13 +176,9 @@ function code(whole: string): string {
 /** A table takes `\|` for a bar even in a code span, which leaves no sure way to write a backslash before one. */
 function codeSpan(sql: string): string {
   if (sql.includes("\\|")) return escape(sql);
-  const fence = backticksBeyond(sql, 1);
+  const fence = fenceFor(sql, 1);
   const padding = sql.includes("`") ? " " : "";
   return `${fence}${padding}${printable(sql).replaceAll("|", "\\|")}${padding}${fence}`;
-}
-
-function backticksBeyond(text: string, atLeast: number): string {
-  return "`".repeat([...text.matchAll(/`+/g)].reduce((most, [run]) => Math.max(most, run.length + 1), atLeast));
 }
 
 /** Also `@`, so that a comment mentions no one. */

@@ -4,10 +4,10 @@ import type { Affected, Change, Edit, FullRefresh, ProjectDiff, RunPlan } from "
 import { joinPath } from "../graph/column-path";
 import type { CompileOptions } from "../project/compiler";
 import { SEVERITIES } from "../rules/diagnostic";
-import { groupBy } from "../text/maps";
+import { getOrCreate, groupBy, uniqueBy } from "../text/maps";
 import { compareText, sortedUniqueBy } from "../text/order";
 import { counted } from "../text/plural";
-import { listed } from "../text/wording";
+import { capped, listed } from "../text/wording";
 import { reportedDiagnostics, type Reported } from "./lint-report";
 import { runCommand } from "./run-command";
 import { shortNames, type Namer } from "./terminal";
@@ -103,25 +103,21 @@ function entryOf(changes: ReviewEntry["changes"], ordered: (places: Affected[]) 
   const affects = merged("affects", own);
   // The actions that an include writes have the same edit, each with its own names in it.
   const areFew = changes.length <= 2;
+  const placeOf = ({ before, after, run }: Edit): unknown => [
+    before?.file,
+    before?.line,
+    after?.file,
+    after?.line,
+    run,
+  ];
   const edits = new Map<string, Edit>();
-  for (const change of changes) {
-    for (const edit of change.edits ?? []) {
-      const place = JSON.stringify([
-        edit.before?.file,
-        edit.before?.line,
-        edit.after?.file,
-        edit.after?.line,
-        edit.run,
-      ]);
-      const key = areFew ? JSON.stringify(edit) : place;
-      if (!edits.has(key)) edits.set(key, edit);
-    }
-  }
+  for (const edit of changes.flatMap((change) => change.edits ?? []))
+    getOrCreate(edits, JSON.stringify(areFew ? edit : placeOf(edit)), () => edit);
   const lineOf = ({ before, after }: Edit): number => (after ?? before)?.line ?? 0;
   const fileOf = ({ before, after }: Edit): string => (after ?? before)?.file ?? "";
   return {
     changes,
-    actions: [...new Map(changes.map(({ action, file }) => [action, { action, file }])).values()],
+    actions: uniqueBy(changes, ({ action }) => action).map(({ action, file }) => ({ action, file })),
     edits: [...edits.values()].sort((a, b) => compareText(fileOf(a), fileOf(b)) || lineOf(a) - lineOf(b)),
     loses: (changes.find(({ loses }) => loses === "protection") ?? changes.find(({ loses }) => loses))?.loses,
     breaking: changes.some(({ breaking }) => breaking),
@@ -179,8 +175,7 @@ export function describeChanges(changes: readonly Change[], markup = PLAIN): str
     JSON.stringify([kind, column === undefined ? undefined : [to], setting, note]),
   );
   const sentences = [...new Set([...alike.values()].map((group) => describeAlike(group, markup)))];
-  const more = sentences.length - MAX_SENTENCES;
-  return [...sentences.slice(0, MAX_SENTENCES), ...(more > 0 ? [`And ${more} more.`] : [])].join(" ");
+  return capped(sentences, MAX_SENTENCES, (more) => `And ${more} more.`).join(" ");
 }
 
 function describeAlike(changes: readonly Change[], { name, prose }: Markup): string {

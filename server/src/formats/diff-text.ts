@@ -1,6 +1,7 @@
 // A diff for a terminal.
 import type { Edit, Excerpt } from "../diff/change";
 import { counted } from "../text/plural";
+import { capped } from "../text/wording";
 import {
   ADVISED_RUN,
   affectedNames,
@@ -11,7 +12,8 @@ import {
   type Review,
   type ReviewEntry,
 } from "./diff-review";
-import { printable, type Namer } from "./terminal";
+import { findingLine } from "./lint-text";
+import { section, terminalText, type Namer } from "./terminal";
 
 const MAX_NAMED = 8;
 const MAX_EDITS = 8;
@@ -25,33 +27,23 @@ export function diffText(review: Review): string {
     if (blocks.at(-1)?.[0] !== heading) blocks.push([heading]);
     blocks.at(-1)?.push(...entryLines(entry, nameOf));
   }
-  const section = (title: string, lines: readonly string[]): void => {
-    if (lines.length > 0) blocks.push([title, ...lines.map((line) => `  ${line}`)]);
-  };
-  section("Project settings", diff.settings.flatMap(editLines));
-  section("New findings", [
-    ...findings
-      .slice(0, MAX_FINDINGS)
-      .map(
-        ({ file, line, column, severity, message, rule }) =>
-          `${file}:${line}:${column}: ${severity}: ${message} [${rule}]`,
-      ),
-    ...(findings.length > MAX_FINDINGS ? [`and ${findings.length - MAX_FINDINGS} more`] : []),
-  ]);
-  section(
-    "Full refresh",
-    review.refreshes.map(({ tables, need }) => `${affectedNames(tables, nameOf, MAX_NAMED)}: ${need}`),
-  );
+  const refreshes = review.refreshes.map(({ tables, need }) => `${affectedNames(tables, nameOf, MAX_NAMED)}: ${need}`);
   const { steps = ["The command is long. `--format run` prints it."], advised } = commandsToShow(review);
-  section(describeRun(review), steps);
-  section(ADVISED_RUN, advised);
-  return `${[...blocks, [headlineOf(review)]].map((lines) => lines.map(printable).join("\n")).join("\n\n")}\n`;
+  blocks.push(
+    section("Project settings", diff.settings.flatMap(editLines)),
+    section("New findings", capped(findings.map(findingLine), MAX_FINDINGS)),
+    section("Full refresh", refreshes),
+    section(describeRun(review), steps),
+    section(ADVISED_RUN, advised),
+    [headlineOf(review)],
+  );
+  return blocks.map(terminalText).filter(Boolean).join("\n");
 }
 
 /** The commands alone, for a shell. An advised full refresh is the user's choice, and so a comment. */
 export function diffCommands({ runSteps, advisedSteps }: Review): string {
   const comments = advisedSteps.length > 0 ? [ADVISED_RUN, ...advisedSteps].map((line) => `# ${line}`) : [];
-  return [...runSteps, ...comments].map((line) => `${printable(line)}\n`).join("");
+  return terminalText([...runSteps, ...comments]);
 }
 
 function headingOf({ actions, changes: [first] }: ReviewEntry, nameOf: Namer): string {

@@ -4,7 +4,7 @@ import type { Column, ColumnRef, Job, OpenStar, Output, Source } from "../graph/
 import { jobOfAction } from "../semantics/actions";
 import { selectedActions, selectedLinkedActions, type Selection } from "../semantics/selectors";
 import { coverageText } from "./coverage-text";
-import { printable, shortNames, type Namer } from "./terminal";
+import { shortNames, terminalText, type Namer } from "./terminal";
 
 const MAX_NAME_WIDTH = 32;
 
@@ -20,8 +20,7 @@ export function graphText(snapshot: Snapshot, selection?: Selection): string {
   const others = snapshot.outsideJobs
     .filter(({ id }) => selection?.has(id) ?? true)
     .map((job) => jobLines(snapshot, job, job.origin, nameOf));
-  const blocks = [...actions, ...others].map((lines) => lines.map(printable).join("\n"));
-  return [...blocks, coverageText(snapshot, selection)].join("\n\n");
+  return [...[...actions, ...others].map(terminalText), coverageText(snapshot, selection)].join("\n");
 }
 
 function jobLines({ graph }: Snapshot, job: Job, kind: string, nameOf: Namer): string[] {

@@ -2,20 +2,27 @@ import { SEVERITIES } from "../rules/diagnostic";
 import { groupBy } from "../text/maps";
 import { counted } from "../text/plural";
 import type { LintReport, Reported, ReportedPlace } from "./lint-report";
-import { printable } from "./terminal";
+import { terminalText } from "./terminal";
 
 const MAX_OTHER_MESSAGES = 2;
 
 export function lintText(report: LintReport): string {
-  return `${[...report.diagnostics.flatMap(findingLines), ...summary(report)].map(printable).join("\n")}\n`;
+  return terminalText([...report.diagnostics.flatMap(findingLines), ...summary(report)]);
 }
 
 /** `file:line:column`, as terminals and editors link it. */
+function at({ file, line, column }: ReportedPlace): string {
+  return `${file}:${line}:${column}`;
+}
+
+export function findingLine(finding: Reported): string {
+  return `${at(finding)}: ${finding.severity}: ${finding.message} [${finding.rule}]`;
+}
+
 export function findingLines(finding: Reported): string[] {
-  const at = ({ file, line, column }: ReportedPlace): string => `${file}:${line}:${column}`;
-  const { severity, message, rule, related = [], otherMessages = [] } = finding;
+  const { related = [], otherMessages = [] } = finding;
   return [
-    `${at(finding)}: ${severity}: ${message} [${rule}]`,
+    findingLine(finding),
     ...related.map((place) => `    ${at(place)}: ${place.message}`),
     ...otherMessages.slice(0, MAX_OTHER_MESSAGES).map((other) => `    Also: ${other}`),
   ];

@@ -2,6 +2,7 @@
 import { stringify } from "csv-stringify/sync";
 import type { Snapshot } from "../analysis/snapshot";
 import type { Node } from "../graph/links";
+import { DIRECTIONS } from "../protocol/view";
 import { policyTagsOn } from "../semantics/column-notes";
 import type { HopReport, TraceReport } from "./trace-report";
 
@@ -16,7 +17,7 @@ export function traceCsv(snapshot: Snapshot, reports: readonly TraceReport[]): s
       ...[reason === undefined ? "sure" : "possible", reason, snapshot.graph.jobs.get(hop.table)?.project],
     ];
     const start = row("start", { ...target, depth: 0, arrives: target.column === undefined ? undefined : "plain" });
-    const reached = (["upstream", "downstream"] as const).flatMap((direction) => [
+    const reached = DIRECTIONS.flatMap((direction) => [
       ...hops[direction].map((hop) => row(direction, hop)),
       ...(details[direction]?.possible ?? []).map((hop) => row(direction, hop, hop.reason)),
     ]);

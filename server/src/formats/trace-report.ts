@@ -3,6 +3,7 @@ import type { Snapshot } from "../analysis/snapshot";
 import type { Link, Node } from "../graph/links";
 import { nodeKey } from "../graph/links";
 import type { ColumnRef, Job, Source } from "../graph/model";
+import { DIRECTIONS } from "../protocol/view";
 import { arrivalsFrom, type Arrival } from "../semantics/arrivals";
 import { policyTagsOn } from "../semantics/column-notes";
 import { expressionsOfEdge } from "../semantics/edge-expressions";
@@ -50,7 +51,7 @@ export interface LinkReport extends Partial<Pick<Source, "type" | "subtype" | "k
 }
 
 export function traceReport(snapshot: Snapshot, target: Node, request: TraceRequest): TraceReport {
-  const [upstream, downstream] = (["upstream", "downstream"] as const).map((direction) => {
+  const [upstream, downstream] = DIRECTIONS.map((direction) => {
     if (!request.directions.includes(direction)) return undefined;
     const impact = impactOf(snapshot, target, direction, request);
     return { hops: hopReports(snapshot, target, direction, impact.sure), details: directionReport(snapshot, impact) };

@@ -2,10 +2,12 @@ import type { Snapshot } from "../analysis/snapshot";
 import { joinPath } from "../graph/column-path";
 import type { Node } from "../graph/links";
 import { nodeKey } from "../graph/links";
+import { DIRECTIONS } from "../protocol/view";
 import type { Direction } from "../semantics/flow";
 import { groupBy } from "../text/maps";
 import { counted } from "../text/plural";
-import { printable, shortNames } from "./terminal";
+import { capped, clipped } from "../text/wording";
+import { section, shortNames, terminalText } from "./terminal";
 import type { DirectionReport, HopReport, LinkReport, TraceReport } from "./trace-report";
 
 const MAX_EXPRESSION_LENGTH = 100;
@@ -21,16 +23,16 @@ export function traceText(snapshot: Snapshot, report: TraceReport, maxDepth = In
       snapshot.graph.jobs.get(table) ?? {};
     return joinPath(shortName(table), column) + (project === undefined ? "" : ` [${project}]`);
   };
-  const sections = (["upstream", "downstream"] as const).flatMap((direction) => {
+  const sections = DIRECTIONS.flatMap((direction) => {
     const details = report.details[direction];
     if (!details) return [];
     const data = maxDepth === 0 ? ["Not followed."] : dataLines(report[direction], details, direction, nameOf);
     const lines = [...data, ...pipelineLines(details, nameOf)];
     const limit = maxDepth === Infinity ? "" : `, up to ${counted(maxDepth, "hop")}`;
-    return ["", HEADINGS[direction] + limit, ...lines.map((line) => `  ${line}`)];
+    return ["", ...section(HEADINGS[direction] + limit, lines)];
   });
   const { table, column = "" } = report.target;
-  return `${[joinPath(table, column), ...sections].map(printable).join("\n")}\n`;
+  return terminalText([joinPath(table, column), ...sections]);
 }
 
 function dataLines(
@@ -48,18 +50,18 @@ function dataLines(
   const isCertain = possible.length + unseen.length === 0;
   return [
     ...(hops.length > 0 ? hopLines : [isCertain ? "Nothing in the project." : "Nothing for certain."]),
-    ...listing(
+    ...section(
       "Possibly, behind an unknown or a gap:",
       possible.map(
         ({ reason, ...hop }) =>
           `${nameOf(hop)}: ${reason.startsWith(`${hop.table}: `) ? reason.slice(hop.table.length + 2) : reason}`,
       ),
     ),
-    ...listing(
+    ...section(
       "Not ruled out, since their SQL is not all known:",
       unseen.map(({ action, reason }) => `${nameOf({ table: action })}: ${reason}`),
     ),
-    ...listing(
+    ...section(
       "Named to no effect, and so broken if it goes:",
       namedBy.map((table) => nameOf({ table })),
     ),
@@ -80,13 +82,12 @@ function linkLines(
   const other =
     direction === "downstream" ? `from ${nameOf(from)}` : `into ${to.column ? "" : "the rows of "}${nameOf(to)}`;
   const by = action === to.table && origin === "dataform" ? "" : `, by ${nameOf({ table: action })}`;
-  const shown = operations
-    .slice(0, MAX_OPERATIONS)
-    .map(({ expression, file, line }) => oneLine(expression) + (file ? `   ${file}:${line}` : ""));
-  const more = operations.length > MAX_OPERATIONS ? [`and ${operations.length - MAX_OPERATIONS} more`] : [];
+  const shown = operations.map(
+    ({ expression, file, line }) => oneLine(expression) + (file ? `   ${file}:${line}` : ""),
+  );
   return [
     `     ${other} (${subtype.toLowerCase().replace("_", " ")}${by})`,
-    ...[...shown, ...more].map((line) => `       ${line}`),
+    ...capped(shown, MAX_OPERATIONS).map((line) => `       ${line}`),
   ];
 }
 
@@ -98,17 +99,12 @@ function pipelineLines({ actions, assertions, tags, run }: DirectionReport, name
     tags: tags.join(", "),
     rebuild: run,
   });
-  return listing(
+  return section(
     "By pipeline:",
     rows.flatMap(([label, text]) => (text ? `${label.padEnd(11)}${text}` : [])),
   );
 }
 
 function oneLine(sql: string): string {
-  const line = sql.replace(/\s+/g, " ").trim();
-  return line.length > MAX_EXPRESSION_LENGTH ? `${line.slice(0, MAX_EXPRESSION_LENGTH - 1)}…` : line;
-}
-
-function listing(heading: string, items: string[]): string[] {
-  return items.length > 0 ? [heading, ...items.map((item) => `  ${item}`)] : [];
+  return clipped(sql.replace(/\s+/g, " ").trim(), MAX_EXPRESSION_LENGTH);
 }

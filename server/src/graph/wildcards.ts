@@ -1,6 +1,6 @@
 // A job that reads `events_*` reads each table of the project that has the prefix: its shards. The wildcard stays a
 // table of its own, as it may match others too.
-import { getOrCreate, groupBy } from "../text/maps";
+import { getOrCreate, groupBy, uniqueBy } from "../text/maps";
 import { sortedUnique } from "../text/order";
 import { sameName, topLevelName } from "./column-path";
 import type { Column, ColumnRef, Job, KnownColumns, Output, Shard } from "./model";
@@ -47,8 +47,9 @@ function reading(job: Job, tablesOf: (wildcard: string) => readonly string[]): J
     refs
       .filter(({ table, column }) => isWildcard(table) && !sameName(column, "_TABLE_SUFFIX"))
       .flatMap((ref) => tablesOf(ref.table).flatMap((table) => (table === job.id ? [] : { ...ref, table })));
+  // A table may be read both by its name and through a wildcard.
   const spread = <T extends ColumnRef>(refs: readonly T[]): T[] =>
-    distinct([...refs, ...copies(refs).filter((copy) => !isLackedByShard(job, copy))]);
+    uniqueBy([...refs, ...copies(refs).filter((copy) => !isLackedByShard(job, copy))], (ref) => JSON.stringify(ref));
   const column = (each: Column): Column => ({
     ...each,
     sources: spread(each.sources),
@@ -73,9 +74,4 @@ function reading(job: Job, tablesOf: (wildcard: string) => readonly string[]): J
     outputs: job.outputs.map(output),
     uses: spread(job.uses),
   };
-}
-
-/** A table may be read both by its name and through a wildcard. */
-function distinct<T extends ColumnRef>(refs: readonly T[]): T[] {
-  return [...new Map(refs.map((ref) => [JSON.stringify(ref), ref])).values()];
 }

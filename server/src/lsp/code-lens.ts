@@ -1,15 +1,13 @@
 import { CodeLensRefreshRequest } from "vscode-languageserver/node";
 import type { Snapshot } from "../analysis/snapshot";
 import { lensesIn, type Lens } from "../features/code-lens";
-import { getOrCreate } from "../text/maps";
+import { memoize } from "../text/memoize";
 import type { Registration } from "./context";
 import type { LiveProject } from "./live-project";
 
 export const registerCodeLens: Registration = ({ connection, workspace, client }) => {
   /** What the client was last told, by path. An edit elsewhere can change it. */
-  const shown = new WeakMap<LiveProject, Map<string, string>>();
-  const shownIn = (project: LiveProject): Map<string, string> =>
-    getOrCreate(shown, project, () => new Map<string, string>());
+  const shownIn = memoize<LiveProject, Map<string, string>>(() => new Map());
 
   connection.onCodeLens(async ({ textDocument: { uri } }) => {
     const document = await workspace.documentAt(uri);

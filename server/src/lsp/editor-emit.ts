@@ -22,6 +22,7 @@ import type {
 } from "../protocol/emit";
 import { pathWithin } from "../protocol/paths";
 import { UserError } from "../text/errors";
+import { uniqueBy } from "../text/maps";
 import { sortedUnique } from "../text/order";
 import { counted, withCommas } from "../text/plural";
 import { createEmitHost } from "../workspace/emit-host";
@@ -69,12 +70,11 @@ export class EditorEmit {
     const refusal = this.refusal("Nothing was sent");
     if (refusal) return { refusal, events: 0, destinations: [] };
     const prepared = await this.prepare();
-    const distinct = new Map(prepared.destinations.map((destination) => [destination.description, destination]));
     const events = prepared.events.length;
     return {
       refusal: events === 0 ? this.whyEmpty(prepared) : undefined,
       events,
-      destinations: [...distinct.values()],
+      destinations: uniqueBy(prepared.destinations, ({ description }) => description),
     };
   }
 

@@ -16,7 +16,7 @@ import {
 } from "../protocol/view";
 import { answer } from "../protocol/view-model/answer";
 import { UserError } from "../text/errors";
-import { getOrCreate } from "../text/maps";
+import { memoizeWithin } from "../text/memoize";
 import { VIEW_WRITERS } from "../workspace/graph-export";
 import type { Analysis } from "../workspace/project";
 import type { Registration } from "./context";
@@ -25,17 +25,14 @@ import { trustedProjectAt, withUserErrors } from "./requests";
 
 /** Answers the graph page and the lineage tree. */
 export const registerView: Registration = ({ connection, workspace, extended }) => {
-  const models = new WeakMap<Analysis, SnapshotModel>();
+  const modelOf = memoizeWithin(
+    ({ snapshot, diagnostics }: Analysis, name: string) => new SnapshotModel(snapshot, name, diagnostics),
+  );
   const modelFor = async (uri: string): Promise<SnapshotModel> => {
     const project = workspace.locate(uri)?.project;
     if (!project) throw new UserError("This Dataform project is not open in the editor.");
     // The page asks again after each analysis, so it need not wait for one that is under way.
-    const analysis = project.latest ?? (await project.fresh());
-    return getOrCreate(
-      models,
-      analysis,
-      () => new SnapshotModel(analysis.snapshot, project.name, analysis.diagnostics),
-    );
+    return modelOf(project.latest ?? (await project.fresh()), project.name);
   };
 
   connection.onRequest(

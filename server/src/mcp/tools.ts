@@ -13,6 +13,7 @@ import { isProjectFile } from "../host/disk";
 import { resolveCommit } from "../host/git-revision";
 import type { CompileOptions } from "../project/compiler";
 import { pathWithin } from "../protocol/paths";
+import { DIRECTIONS } from "../protocol/view";
 import { isAtLeast } from "../rules/diagnostic";
 import { actionNamed, impactOf, nearestNames, nodeNamed } from "../semantics/impact";
 import { UserError } from "../text/errors";
@@ -83,7 +84,7 @@ const trace = tool({
   },
   answer({ target: name, direction: wanted = "both", depth: maxDepth, valuesOnly }, { snapshot }) {
     const target = nodeNamed(snapshot, name);
-    const directions = (["upstream", "downstream"] as const).filter((each) => wanted === each || wanted === "both");
+    const directions = DIRECTIONS.filter((each) => wanted === each || wanted === "both");
     const options = { maxDepth, valuesOnly: valuesOnly && target.column !== undefined };
     const impacts = directions.map((direction) => ({ direction, ...impactOf(snapshot, target, direction, options) }));
     return {

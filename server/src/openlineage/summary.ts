@@ -1,6 +1,7 @@
 // What an emit did, as the command line and the editor show it.
 import { compareText } from "../text/order";
 import { counted } from "../text/plural";
+import { capped } from "../text/wording";
 import type { Catalog } from "./config/catalog";
 import type { Delivery } from "./delivery/deliver";
 import { OUTBOX } from "./delivery/outbox";
@@ -39,12 +40,10 @@ export function describeDelivery(delivery: Delivery): string[] {
 }
 
 function describeFailures({ failures, stoppedBy }: Delivery): string[] {
-  const reasons = [...failures].sort(([, a], [, b]) => b - a);
-  const lines = reasons
-    .slice(0, MAX_REASONS)
+  const reasons = [...failures]
+    .sort(([, a], [, b]) => b - a)
     .map(([reason, count]) => `Failed to emit ${counted(count, "event")}: ${reason}`);
-  if (reasons.length > MAX_REASONS)
-    lines.push(`Others failed for ${counted(reasons.length - MAX_REASONS, "more reason")}.`);
+  const lines = capped(reasons, MAX_REASONS, (more) => `Others failed for ${counted(more, "more reason")}.`);
   if (!stoppedBy) return lines;
   const { skipReason, message } = stoppedBy;
   const stop = skipReason

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { configBlockOf, scriptOf, type Call } from "../sqlx/javascript/script";
 import { entryOf, itemsOf, spanOf, valueOfYaml, type Entry, type ObjectValue } from "../sqlx/values";
-import { getOrCreate } from "../text/maps";
+import { memoize } from "../text/memoize";
 import { lastIndexAtOrBefore } from "../text/order";
 import { touches, type Span } from "../text/span";
 import type { CompiledAction } from "./action";
@@ -66,17 +66,17 @@ interface Listed {
   readonly config: ObjectValue;
 }
 
-const lists = new WeakMap<SourceFile, { all: Listed[]; byFile: Map<string, ObjectValue> }>();
+const listingsOf = memoize((list: SourceFile) => {
+  const items = itemsOf(entryOf(valueOfYaml(yamlOf(list).contents), "actions")?.value);
+  const listed = items.flatMap((item): Listed[] => {
+    const config = item.kind === "object" ? item.entries[0]?.value : undefined;
+    return config?.kind === "object" ? [{ item, config }] : [];
+  });
+  return { all: listed, byFile: new Map(listed.map(({ config }) => [fileNamedIn(config, list), config])) };
+});
 
 function listedEntry({ file, definedAt }: CompiledAction, list: SourceFile): ObjectValue | undefined {
-  const { all, byFile } = getOrCreate(lists, list, () => {
-    const items = itemsOf(entryOf(valueOfYaml(yamlOf(list).contents), "actions")?.value);
-    const listed = items.flatMap((item): Listed[] => {
-      const config = item.kind === "object" ? item.entries[0]?.value : undefined;
-      return config?.kind === "object" ? [{ item, config }] : [];
-    });
-    return { all: listed, byFile: new Map(listed.map(({ config }) => [fileNamedIn(config, list), config])) };
-  });
+  const { all, byFile } = listingsOf(list);
   if (file !== list.path) return byFile.get(file);
   const found = definedAt && all[lastIndexAtOrBefore(all, definedAt.start, ({ item }) => item.start)];
   return found && touches(found.item, definedAt.start) ? found.config : undefined;

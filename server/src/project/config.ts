@@ -2,7 +2,7 @@
 import { isMap, type Document } from "yaml";
 import type * as z from "zod";
 import { messageOf, type FileProblem } from "../text/errors";
-import { getOrCreate } from "../text/maps";
+import { memoize } from "../text/memoize";
 import { START_OF_FILE, type Span } from "../text/span";
 import { configSchema, type Config } from "./config-schema";
 import type { ProjectFiles, SourceFile } from "./files";
@@ -17,12 +17,12 @@ export interface ProjectConfig {
 }
 
 const NO_CONFIG: ProjectConfig = { values: {}, problems: [] };
-const configs = new WeakMap<SourceFile, ProjectConfig>();
+const configOf = memoize((file: SourceFile) => parseConfig(yamlOf(file)));
 
 /** Gives the same object for as long as the file is the same. */
 export function readConfig(files: ProjectFiles): ProjectConfig {
   const file = files.get(CONFIG_FILE);
-  return file ? getOrCreate(configs, file, () => parseConfig(yamlOf(file))) : NO_CONFIG;
+  return file ? configOf(file) : NO_CONFIG;
 }
 
 function parseConfig(document: Document.Parsed): ProjectConfig {

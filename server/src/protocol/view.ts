@@ -9,7 +9,8 @@ export const SAMPLE_COLUMN = "sqlxLineage/view/sample";
 /** Server to client, with the `uri` of a project that has been analysed anew. */
 export const VIEW_CHANGED = "sqlxLineage/view/changed";
 
-export type Direction = "upstream" | "downstream";
+export const DIRECTIONS = ["upstream", "downstream"] as const;
+export type Direction = (typeof DIRECTIONS)[number];
 
 export type NodeKind =
   | "table"

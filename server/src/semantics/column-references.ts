@@ -5,7 +5,7 @@ import { columnKey, lastPart, sameName } from "../graph/column-path";
 import type { ColumnLink } from "../graph/links";
 import type { ColumnRef } from "../graph/model";
 import type { ColumnSymbol, Detail, NameUse } from "../resolve/detail";
-import { getOrCreate } from "../text/maps";
+import { getOrCreate, uniqueBy } from "../text/maps";
 import type { Location } from "../text/span";
 import { placeKey } from "./action-references";
 import { actionsTouching } from "./actions";
@@ -35,8 +35,7 @@ type Certainty = "sure" | "possible";
 export function referencesToColumn(snapshot: Snapshot, mention: NameMention | ConfigColumnMention): ColumnPlace[] {
   const search = new NameSearch(snapshot);
   search.follow(columnsOfMention(mention).flatMap((column) => nameOrigins(snapshot, column).slice(-1)));
-  const places = [...search.sqlPlaces(), ...search.configPlaces()];
-  return [...new Map(places.map((place) => [placeKey(place), place])).values()];
+  return uniqueBy([...search.sqlPlaces(), ...search.configPlaces()], placeKey);
 }
 
 /**

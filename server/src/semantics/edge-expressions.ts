@@ -5,6 +5,7 @@ import type { ColumnEdge, ColumnRef } from "../graph/model";
 import type { Detail, Step } from "../resolve/detail";
 import { addTo, getOrCreate, groupBy } from "../text/maps";
 import { memoize } from "../text/memoize";
+import { clipped } from "../text/wording";
 import { locate, sqlTextAt, type MappedLocation } from "./locate";
 
 export interface EdgeExpression {
@@ -33,7 +34,7 @@ export function expressionsOfEdge(snapshot: Snapshot, edge: ColumnEdge): EdgeExp
   // The full and the incremental run repeat the same text.
   const expressions = new Map<string, EdgeExpression>();
   for (const { at, name } of steps) {
-    const expression = { sql: shortened(sqlTextAt(action, at)), name, at: locate(action, at) };
+    const expression = { sql: clipped(sqlTextAt(action, at), MAX_SQL_LENGTH), name, at: locate(action, at) };
     getOrCreate(expressions, `${expression.at.span.start}:${expression.sql}`, () => expression);
   }
   return [...expressions.values()];
@@ -87,8 +88,4 @@ class Chain {
     for (const step of leading) for (const consumer of this.consumers.get(step) ?? []) leading.add(consumer);
     return [...leading].sort((a, b) => (this.places.get(a) ?? 0) - (this.places.get(b) ?? 0));
   }
-}
-
-function shortened(sql: string): string {
-  return sql.length > MAX_SQL_LENGTH ? `${sql.slice(0, MAX_SQL_LENGTH - 1)}…` : sql;
 }

@@ -1,7 +1,7 @@
 // .sqlx-lineage/imports/*.json: lineage from outside, in a form that is fit to commit.
 import * as z from "zod";
-import { messageOf, UserError } from "../text/errors";
-import { isRecord } from "../text/json";
+import { UserError } from "../text/errors";
+import { isRecord, parseJson } from "../text/json";
 import { sortedUniqueBy } from "../text/order";
 import { jobId } from "./ids";
 
@@ -79,12 +79,7 @@ export function importFileOf(origin: Import["origin"]): string {
 
 /** Throws a UserError that names the cause. */
 export function parseImport(text: string): Import {
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch (error) {
-    throw new UserError(`This is not JSON: ${messageOf(error)}`);
-  }
+  const json = parseJson(text);
   const version = isRecord(json) ? json.version : undefined;
   if (typeof version === "number" && version > VERSION) {
     throw new UserError(

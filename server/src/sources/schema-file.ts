@@ -1,8 +1,8 @@
 // .sqlx-lineage/schemas/PROJECT.DATASET.TABLE.json: a table's schema as `bq show` prints it.
 import * as z from "zod";
 import type { SchemaColumn, TableSchema } from "../resolve/catalog";
-import { messageOf, UserError } from "../text/errors";
-import { isRecord } from "../text/json";
+import { UserError } from "../text/errors";
+import { isRecord, parseJson } from "../text/json";
 import { parseType } from "../types/spelling";
 import { arrayOf, structOf } from "../types/type";
 import type { ColumnNote, KnownTable } from "./known-table";
@@ -49,14 +49,6 @@ export function parseSchemaFile(text: string): KnownTable {
   }
   const description = isRecord(json) && typeof json.description === "string" ? json.description : undefined;
   return { schema: schemaOf(fields.data), description, columns: fields.data.flatMap((each) => notesOf(each, [])) };
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new UserError(`This is not JSON: ${messageOf(error)}`);
-  }
 }
 
 function schemaOf(fields: Field[]): TableSchema {

@@ -20,3 +20,8 @@ export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<
   for (const value of values) addTo(groups, keyOf(value), value);
   return groups;
 }
+
+/** One item for each key: the last, in the place of the first. */
+export function uniqueBy<V>(values: readonly V[], keyOf: (value: V) => unknown): V[] {
+  return [...new Map(values.map((value) => [keyOf(value), value])).values()];
+}

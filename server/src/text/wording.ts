@@ -12,6 +12,15 @@ export function alternatives(items: readonly string[]): string {
   return items.length > 1 ? `${items.slice(0, -1).join(", ")} or ${items.at(-1)}` : items.join("");
 }
 
+/** The first `most` items, and then one that counts any others. */
+export function capped(
+  items: readonly string[],
+  most: number,
+  more = (count: number): string => `and ${count} more`,
+): string[] {
+  return items.length > most ? [...items.slice(0, most), more(items.length - most)] : [...items];
+}
+
 /** Ends a message from elsewhere with a full stop, so that another sentence can follow. */
 export function sentence(message: string): string {
   return /[.?!]$/.test(message) ? message : `${message}.`;

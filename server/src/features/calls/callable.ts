@@ -1,9 +1,11 @@
 // What SQL can call, as the editor describes it: BigQuery's functions and the project's own routines.
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
+import { sameName } from "../../graph/column-path";
 import { sqlTextAt } from "../../semantics/locate";
 import { statementsIn } from "../../semantics/syntax";
 import { findAll } from "../../sql/visit";
+import { uniqueBy } from "../../text/maps";
 import { memoize } from "../../text/memoize";
 import { encloses, type Span } from "../../text/span";
 import { functionNamed, type FunctionDefinition } from "../../types/functions";
@@ -45,7 +47,7 @@ export function callableNamed(
   path: readonly string[],
 ): Callable | undefined {
   const name = path.join(".").replace(/^SAFE\./i, "");
-  const temporary = temporaryRoutinesOf(action).find((each) => each.name.toLowerCase() === name.toLowerCase());
+  const temporary = temporaryRoutinesOf(action).find((each) => sameName(each.name, name));
   const definition = functionNamed(name.toUpperCase());
   if (temporary) return temporary;
   if (definition) return definition.kind === "operator" ? undefined : builtIn(definition);
@@ -103,8 +105,8 @@ export const projectRoutinesOf = memoize((snapshot: Snapshot): Callable[] =>
 
 export function temporaryRoutinesOf(action: AnalyzedAction): Callable[] {
   if (!action.compiled.sql.some(({ text }) => /\bfunction\b/i.test(text))) return [];
-  const temporary = routinesIn(action).filter(({ isTemporary }) => isTemporary);
-  return [...new Map(temporary.map(({ callable }) => [callable.name, callable])).values()];
+  const temporary = routinesIn(action).flatMap(({ isTemporary, callable }) => (isTemporary ? callable : []));
+  return uniqueBy(temporary, ({ name }) => name);
 }
 
 const KINDS = {

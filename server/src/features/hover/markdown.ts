@@ -1,4 +1,5 @@
 // Markdown in which the project's names and descriptions stay text.
+import { dedented, fenceFor } from "../../text/code-snippet";
 import { withCommas } from "../../text/plural";
 
 const MAX_TEXT_LENGTH = 600;
@@ -24,7 +25,7 @@ export function codeBlock(language: string, raw: string): string {
     .slice(0, MAX_CODE.length)
     .split(/\r\n?|\n/);
   const isCut = lines.length > MAX_CODE.lines || raw.trim().length > MAX_CODE.length;
-  const body = dedented(lines.slice(0, MAX_CODE.lines)).join("\n") + (isCut ? " …" : "");
+  const body = dedented(lines.slice(0, MAX_CODE.lines)) + (isCut ? " …" : "");
   const fence = fenceFor(body, 3);
   return `${fence}${language}\n${body}\n${fence}`;
 }
@@ -42,14 +43,4 @@ export function paragraphs(parts: readonly (string | false | undefined)[]): stri
 function oneLine(raw: string, most: number): string {
   const line = raw.replace(/[\s\p{Cc}]+/gu, " ").trim();
   return line.length > most ? `${line.slice(0, most).replace(/[\uD800-\uDBFF]$/, "")}…` : line;
-}
-
-function fenceFor(content: string, least: number): string {
-  return "`".repeat(Math.max(least, ...(content.match(/`+/g) ?? []).map((run) => run.length + 1)));
-}
-
-/** The first line starts where the excerpt does, so it has lost its indentation already. */
-function dedented([first = "", ...rest]: readonly string[]): string[] {
-  const indent = Math.min(...rest.map((line) => line.search(/\S/)).filter((width) => width >= 0));
-  return [first, ...rest.map((line) => line.slice(indent))];
 }

@@ -9,6 +9,7 @@ import { actionsUsingLiteral } from "../../semantics/locate";
 import { tokensOf } from "../../sqlx/javascript/code";
 import type { ScriptToken } from "../../sqlx/javascript/tokens";
 import type { Value } from "../../sqlx/values";
+import { uniqueBy } from "../../text/maps";
 import { encloses, type Location, type Span } from "../../text/span";
 import type { Renaming } from "./plan";
 import { wordsIn } from "./sql-text";
@@ -68,8 +69,7 @@ function isInSql(snapshot: Snapshot, { file, span }: Location): boolean {
 /** The names and the config that the file's actions have whatever the variables are. */
 function writtenConfigOf(snapshot: Snapshot, file: SourceFile): Span[] {
   const configs = snapshot.actionsIn(file.path).map((action) => configOf(snapshot, action));
-  const distinct = new Map(configs.map((config) => [config.extent.start, config])).values();
-  return [...distinct].flatMap(({ entries, call }) => [
+  return uniqueBy(configs, ({ extent }) => extent.start).flatMap(({ entries, call }) => [
     ...stringsOf(call?.args[0]),
     ...entries.flatMap(({ key, value }) => [key, ...(key.value === "query" ? [] : stringsOf(value))]),
   ]);

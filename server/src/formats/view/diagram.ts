@@ -5,6 +5,7 @@ import { cardMarkOf, CHANGE_NAMES, isEffect, markText } from "../../protocol/vie
 import { splitId, type ViewModel } from "../../protocol/view-model/model";
 import { groupBy } from "../../text/maps";
 import { sortedUniqueBy } from "../../text/order";
+import { capped } from "../../text/wording";
 
 export type ExportOptions = Pick<ViewExportParams, "start" | "overlay">;
 
@@ -76,8 +77,7 @@ function columnLines(changes: readonly ViewChange[]): string[] {
   const lines = changes.flatMap((change) =>
     change.column === undefined || isEffect(change) ? [] : `${change.column} ${CHANGE_NAMES[change.kind]}`,
   );
-  const more = lines.length - MAX_COLUMN_LINES;
-  return more > 0 ? [...lines.slice(0, MAX_COLUMN_LINES), `and ${more} more`] : lines;
+  return capped(lines, MAX_COLUMN_LINES);
 }
 
 function styleOf(mark: ViewChange): DiagramNode["style"] {

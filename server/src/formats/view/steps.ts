@@ -7,6 +7,7 @@ import type { Step } from "../../resolve/detail";
 import { lastStepsOf } from "../../semantics/edge-expressions";
 import { locate, sqlTextAt } from "../../semantics/locate";
 import { importedExpressions } from "../../sources/outside-job";
+import { dedented } from "../../text/code-snippet";
 import { getOrCreate, groupBy } from "../../text/maps";
 import { START_OF_FILE, type Location } from "../../text/span";
 
@@ -54,16 +55,10 @@ export function placeOf({ files }: Snapshot, location: Location): Place {
 
 function describe(snapshot: Snapshot, action: AnalyzedAction, { at, reads }: Step): ViewStep {
   const text = sqlTextAt(action, { ...at, end: Math.min(at.end, at.start + MAX_SQL_LENGTH) });
+  const lines = text.split(/\r\n?|\n/).filter((line) => line.trim() !== "");
   return {
-    sql: dedent(text) + (at.end - at.start > MAX_SQL_LENGTH ? " …" : ""),
+    sql: dedented(lines) + (at.end - at.start > MAX_SQL_LENGTH ? " …" : ""),
     place: placeOf(snapshot, locate(action, at)),
     reads: reads.map(({ table, column }) => ({ table, column })),
   };
-}
-
-/** The first line starts where the expression does, so only the others carry the file's indentation. */
-function dedent(sql: string): string {
-  const [first = "", ...rest] = sql.split(/\r\n?|\n/).filter((line) => line.trim() !== "");
-  const indent = Math.min(...rest.map((line) => line.search(/\S/)));
-  return [first, ...rest.map((line) => line.slice(indent))].join("\n");
 }

@@ -1,5 +1,6 @@
 // An event as each catalog needs it. It takes this form only as it is sent, so that kept events suit any catalog.
 import { joinPath } from "../../graph/column-path";
+import { uniqueBy } from "../../text/maps";
 import type { Catalog } from "../config/catalog";
 import { engineFacet, isParentRun } from "../spec";
 import type { Dataset, Facet, LineageEvent, SchemaField, Sequence } from "../spec";
@@ -59,5 +60,5 @@ export function flattenFields(fields: readonly SchemaField[], parent = ""): Sche
     const name = joinPath(parent, field.name);
     return [{ ...field, name }, ...flattenFields(children, name)];
   });
-  return [...new Map(all.map((field) => [field.name, field])).values()];
+  return uniqueBy(all, ({ name }) => name);
 }

@@ -1,8 +1,8 @@
 // Chooses the cards of a focused view. The work grows with what is shown, not with the project.
 import { groupBy } from "../../text/maps";
-import type { Direction, Focus, FocusNode, FocusQuery, ViewEdge } from "../view";
+import { DIRECTIONS, type Direction, type Focus, type FocusNode, type FocusQuery, type ViewEdge } from "../view";
 import { withPaths } from "./columns";
-import { DIRECTIONS, farEnd, unfoldedLinks, type ViewModel } from "./model";
+import { farEnd, unfoldedLinks, type ViewModel } from "./model";
 import { pathOf } from "./path";
 
 const MAX_CARDS_PER_HOP = 10;

@@ -33,8 +33,6 @@ export interface ViewModel {
   absent?(table: string, column?: string): Absent | undefined;
 }
 
-export const DIRECTIONS: readonly Direction[] = ["upstream", "downstream"];
-
 /** BigQuery nests structs no deeper. A cycle can lengthen a path without end, so walks stop here. */
 export const MAX_NESTING = 15;
 

@@ -1,5 +1,6 @@
 // From the merged datasets of a run to the stored form.
 import { joinPath } from "../../graph/column-path";
+import { uniqueBy } from "../../text/maps";
 import { sortedUnique, sortedUniqueBy } from "../../text/order";
 import { datasetId, isBigQueryNamespace } from "../ids";
 import type { ImportedDataset, ImportedJob, ImportedOutput, ImportedSource } from "../import-file";
@@ -43,14 +44,10 @@ function tableOf(dataset: EventDataset): string {
 }
 
 function withNested(fields: readonly SchemaField[], parent = ""): ImportedDataset["columns"] {
-  return onePerName(fields).flatMap(({ name, type, description, fields: nested }) => {
+  return uniqueBy(fields, ({ name }) => name.toLowerCase()).flatMap(({ name, type, description, fields: nested }) => {
     const path = joinPath(parent, name);
     return [{ name: path, type, description }, ...withNested(nested, path)];
   });
-}
-
-function onePerName(fields: readonly SchemaField[]): SchemaField[] {
-  return [...new Map(fields.map((field) => [field.name.toLowerCase(), field])).values()];
 }
 
 function outputOf(dataset: EventDataset, idOf: IdOf): ImportedOutput {
