@@ -1,3 +1,4 @@
+import { messageOf } from "../../server/src/protocol/text";
 import type { CursorFocus, ExportFormat, Focus, Overview, SearchHit } from "../../server/src/protocol/view";
 import { splitId } from "../../server/src/protocol/view-model/model";
 import { failureNotice, LOADING } from "./controls/notice";
@@ -222,9 +223,7 @@ export class App {
   }
 
   private attempt(work: Promise<void>): void {
-    work.catch((error: unknown) =>
-      this.screen.showNotice(failureNotice(error instanceof Error ? error.message : String(error))),
-    );
+    work.catch((error: unknown) => this.screen.showNotice(failureNotice(messageOf(error))));
   }
 
   private async openSource({ table, column }: Selected): Promise<void> {

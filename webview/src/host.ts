@@ -4,7 +4,6 @@ import type { ViewState } from "./state";
 
 export type HostEvent = Exclude<ToPage, { type: "answer" }>;
 
-/** Where the page runs: in the editor, or as a file that carries its own data. */
 export interface Host {
   readonly inEditor: boolean;
   ask<Query extends ViewQuery>(project: string, query: Query): Promise<AnswerTo<Query>>;

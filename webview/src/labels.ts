@@ -37,14 +37,6 @@ export function columnName(path: string): string {
   return path === ROWS ? "rows" : path === STAR ? "* other columns" : path;
 }
 
-export function count(number: number): string {
-  return number.toLocaleString("en-US");
-}
-
-export function counted(number: number, noun: string): string {
-  return `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
-}
-
 export function keysText(keys: readonly string[]): string {
   return keys.map((key) => `$.${key}`).join(", ");
 }

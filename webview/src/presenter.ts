@@ -1,12 +1,13 @@
 // Turns answers into pictures, and points the camera at what the user asked to see.
 import { greatest, type ZoomTransform } from "d3";
+import { counted } from "../../server/src/protocol/text";
 import type { Focus, Overview } from "../../server/src/protocol/view";
 import { isEffect } from "../../server/src/protocol/view-model/marks";
 import { splitId } from "../../server/src/protocol/view-model/model";
 import { emptyNotice } from "./controls/notice";
 import type { Screen } from "./controls/screen";
 import { READABLE_ZOOM } from "./draw/camera";
-import { columnName, counted } from "./labels";
+import { columnName } from "./labels";
 import { boundsOf, type Box } from "./layout/geometry";
 import type { Density } from "./picture/density";
 import { filtered } from "./picture/filter";
@@ -134,13 +135,13 @@ export class Presenter {
     const { camera } = this.screen.scene;
     const lit = picture.cards.filter(({ light }) => light === "lit");
     const extent = lit.length > 0 ? boundsOf(lit) : extentOf(picture);
-    const heart = boxOf(picture, state.selected) ?? picture.origin ?? extent;
-    const core = boundsOf([...picture.core, heart]);
+    const anchor = boxOf(picture, state.selected) ?? picture.origin ?? extent;
+    const core = boundsOf([...picture.core, anchor]);
     if (camera.zoomFor(extent) >= READABLE_ZOOM) camera.fit(extent, { glide: false });
     else if (camera.zoomFor(core) >= READABLE_ZOOM) camera.fitAround(core, boundsOf([core, extent]), READABLE_ZOOM);
     else {
       const minZoom = Math.min(READABLE_ZOOM, Math.max(LEAST_ZOOM, camera.zoomFor(core)));
-      camera.fit(core, { minZoom, heart, glide: false });
+      camera.fit(core, { minZoom, anchor, glide: false });
     }
     this.framed = camera.transform;
   }
@@ -149,8 +150,8 @@ export class Presenter {
     const { camera } = this.screen.scene;
     const extent = extentOf(picture);
     const isClosed = picture.cards.length === 0;
-    const heart = boxOf(picture, state.selected) ?? greatest(picture.groups, ({ size }) => size) ?? extent;
-    camera.fit(extent, { minZoom: isClosed ? LEAST_ZOOM : undefined, heart, glide: false });
+    const anchor = boxOf(picture, state.selected) ?? greatest(picture.groups, ({ size }) => size) ?? extent;
+    camera.fit(extent, { minZoom: isClosed ? LEAST_ZOOM : undefined, anchor, glide: false });
     this.framed = camera.transform;
   }
 
@@ -169,13 +170,13 @@ export class Presenter {
   private seek(picture: Picture, before: Picture, cause: Cause & { kind: "reshape" }): void {
     const { camera } = this.screen.scene;
     const known = new Set(before.cards.map(({ node }) => node.id));
-    const heart = boxOf(picture, cause.anchor) ?? picture.cards.find(({ current }) => current);
+    const anchor = boxOf(picture, cause.anchor) ?? picture.cards.find(({ current }) => current);
     const sought = picture.cards.filter(({ node, light }) =>
       cause.seek === "selection" ? light !== "dim" : !known.has(node.id),
     );
-    if (!heart) return;
-    const extent = boundsOf([heart, ...sought]);
-    if (!camera.shows(extent)) camera.fit(extent, { minZoom: Math.min(READABLE_ZOOM, camera.transform.k), heart });
+    if (!anchor) return;
+    const extent = boundsOf([anchor, ...sought]);
+    if (!camera.shows(extent)) camera.fit(extent, { minZoom: Math.min(READABLE_ZOOM, camera.transform.k), anchor });
   }
 }
 

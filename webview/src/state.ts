@@ -1,4 +1,5 @@
 // What the user has chosen, and how each thing that they can do changes it.
+import type { ViewSubject } from "../../server/src/protocol/changes";
 import type {
   Direction,
   Expansion,
@@ -9,10 +10,7 @@ import type {
 } from "../../server/src/protocol/view";
 
 /** A card, or one of its columns. */
-export interface Selected {
-  readonly table: string;
-  readonly column?: string;
-}
+export type Selected = ViewSubject;
 
 export interface CardState {
   readonly open?: boolean;

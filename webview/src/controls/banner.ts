@@ -1,8 +1,8 @@
 // The line above the changes. It counts them, and opens their list.
 import type { ChangeOverlay } from "../../../server/src/protocol/changes";
+import { counted } from "../../../server/src/protocol/text";
 import { isEffect } from "../../../server/src/protocol/view-model/marks";
 import { icon } from "../draw/icons";
-import { counted } from "../labels";
 import type { Dispatch, ViewState } from "../state";
 import { button, fill, html, iconButton } from "./dom";
 
@@ -42,7 +42,7 @@ function tallyOf({ changes, review }: ChangeOverlay): HTMLElement[] {
   const errors = review?.findings.filter(({ severity }) => severity === "error").length ?? 0;
   const dangers = [
     breaking > 0 && `${breaking} breaking`,
-    losses > 0 && `${losses} ${losses === 1 ? "loss" : "losses"}`,
+    losses > 0 && counted(losses, "loss", "losses"),
     errors > 0 && counted(errors, "new error"),
   ];
   return [

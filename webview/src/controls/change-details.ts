@@ -7,10 +7,11 @@ import type {
   ViewReview,
   ViewSubject,
 } from "../../../server/src/protocol/changes";
+import { withCommas } from "../../../server/src/protocol/text";
 import type { Place } from "../../../server/src/protocol/view";
 import { markText } from "../../../server/src/protocol/view-model/marks";
 import { splitId } from "../../../server/src/protocol/view-model/model";
-import { columnName, count } from "../labels";
+import { columnName } from "../labels";
 import type { Dispatch } from "../state";
 import { heading, placeLink, remark, type DetailsContent } from "./details-parts";
 import { button, html, type Child } from "./dom";
@@ -116,7 +117,7 @@ export class ChangesWriter {
 /** The first items, and the rest behind a line that opens them. Those are made only then. */
 function folded<Item>(items: readonly Item[], limit: number, write: (item: Item) => HTMLElement): HTMLElement[] {
   if (items.length <= limit + 1) return items.map(write);
-  const rest = html("details", {}, html("summary", {}, `${count(items.length - limit)} more`));
+  const rest = html("details", {}, html("summary", {}, `${withCommas(items.length - limit)} more`));
   rest.addEventListener("toggle", () => rest.append(...items.slice(limit).map(write)), { once: true });
   return [...items.slice(0, limit).map(write), rest];
 }

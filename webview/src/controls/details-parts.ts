@@ -1,7 +1,7 @@
 // Pieces that the details of a selection and the list of changes share.
+import { withCommas } from "../../../server/src/protocol/text";
 import type { Place } from "../../../server/src/protocol/view";
 import { icon, type IconName } from "../draw/icons";
-import { count } from "../labels";
 import type { Dispatch } from "../state";
 import { button, html, type Child } from "./dom";
 
@@ -13,7 +13,7 @@ export interface DetailsContent {
 }
 
 export function heading(title: string, size: number): HTMLElement {
-  return html("h3", {}, title, size > 1 && html("span", { class: "chip" }, count(size)));
+  return html("h3", {}, title, size > 1 && html("span", { class: "chip" }, withCommas(size)));
 }
 
 export function remark(name: IconName, ...content: Child[]): HTMLElement {

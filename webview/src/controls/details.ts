@@ -1,4 +1,5 @@
 // The pane that says all that is known of the selected card or column.
+import { counted, withCommas } from "../../../server/src/protocol/text";
 import {
   ROWS,
   STAR,
@@ -12,7 +13,7 @@ import {
 } from "../../../server/src/protocol/view";
 import { keyOf, splitId } from "../../../server/src/protocol/view-model/model";
 import { icon } from "../draw/icons";
-import { captionOf, columnName, count, counted, keysText, KIND_NAMES, LINK_NAMES } from "../labels";
+import { captionOf, columnName, keysText, KIND_NAMES, LINK_NAMES } from "../labels";
 import type { Dispatch } from "../state";
 import { heading, placeLink, remark, type DetailsContent } from "./details-parts";
 import { button, fill, html, type Child } from "./dom";
@@ -165,7 +166,10 @@ export class DetailsWriter {
           ),
         );
       const rest = matching.length - items.length;
-      fill(list, [...items, rest > 0 && html("p", { class: "muted" }, `Filter to find the other ${count(rest)}.`)]);
+      fill(list, [
+        ...items,
+        rest > 0 && html("p", { class: "muted" }, `Filter to find the other ${withCommas(rest)}.`),
+      ]);
     };
     show("");
     const filter = html("input", { placeholder: "Filter", "aria-label": `Filter the ${title.toLowerCase()}` });

@@ -1,5 +1,6 @@
+import { counted, withCommas } from "../../../server/src/protocol/text";
 import type { Overview } from "../../../server/src/protocol/view";
-import { count, counted, KIND_NAMES } from "../labels";
+import { KIND_NAMES } from "../labels";
 import type { Dispatch, ViewState } from "../state";
 import { button, fill, html } from "./dom";
 
@@ -48,7 +49,7 @@ export class FilterBar {
     offer(this.tag, filters.tag, [["", "All tags"], ...tags.map((tag) => [tag, tag] as const)]);
     offer(this.kind, filters.kind, [["", "All types"], ...kinds.map((kind) => [kind, KIND_NAMES[kind]] as const)]);
     if (document.activeElement !== this.selector) this.selector.value = filters.selector;
-    this.tally.textContent = (shown < nodes.length ? `${count(shown)} of ` : "") + counted(nodes.length, "item");
+    this.tally.textContent = (shown < nodes.length ? `${withCommas(shown)} of ` : "") + counted(nodes.length, "item");
   }
 }
 

@@ -1,9 +1,9 @@
 // The page's layout: the scene, with its toolbar, panes and notices.
+import { counted, withCommas } from "../../../server/src/protocol/text";
 import type { ProjectFacts } from "../../../server/src/protocol/view";
 import { ZOOM_STEP } from "../draw/keyboard";
 import { Scene } from "../draw/scene";
 import type { Host } from "../host";
-import { count, counted } from "../labels";
 import type { Overlay } from "../picture/overlay";
 import { EMPTY_PICTURE, extentOf } from "../picture/picture";
 import type { Dispatch, ViewState } from "../state";
@@ -16,7 +16,6 @@ import { noticeContent, type Notice } from "./notice";
 import type { Search } from "./search";
 import { Toolbar } from "./toolbar";
 
-/** The parts of the page, put together. */
 export class Screen {
   readonly scene: Scene;
   readonly filters: FilterBar;
@@ -85,7 +84,7 @@ export class Screen {
   showExtent(partial: ProjectFacts["partial"]): void {
     this.extent.hidden = !partial;
     if (partial)
-      this.extent.textContent = `This page is partial: it lacks ${count(partial.all - partial.held)} of the project's ${counted(partial.all, "card")}.`;
+      this.extent.textContent = `This page is partial: it lacks ${withCommas(partial.all - partial.held)} of the project's ${counted(partial.all, "card")}.`;
   }
 
   showNotice(notice: Notice | undefined): void {

@@ -1,6 +1,7 @@
+import { withCommas } from "../../../server/src/protocol/text";
 import type { SearchHit, SearchResult } from "../../../server/src/protocol/view";
 import { icon } from "../draw/icons";
-import { captionOf, count } from "../labels";
+import { captionOf } from "../labels";
 import { fill, html, stepIn } from "./dom";
 
 /** A combobox over the project's actions and columns. */
@@ -96,6 +97,6 @@ function remarkOn(result: SearchResult | undefined): string | undefined {
   const { hits, total, isPartial } = result;
   if (total === 0) return `No action or column ${isPartial ? "on this partial page " : ""}has that name.`;
   return total > hits.length
-    ? `${hits.length} of ${count(total)} matches. Type more, such as table.column.`
+    ? `${hits.length} of ${withCommas(total)} matches. Type more, such as table.column.`
     : undefined;
 }

@@ -69,21 +69,18 @@ export class Camera {
     this.lookAt(middleOf(this.view), Math.max(ZOOM.min, Math.min(ZOOM.max, this.transform.k * factor)), true);
   }
 
-  /** Shows all of `box` if `minZoom` allows, and else as much of it as lies round `heart`. */
-  fit(box: Box, { minZoom = ZOOM.min, heart = box, glide = true } = {}): void {
-    const { room } = this;
+  /** Shows all of `box` if `minZoom` allows, and else as much of it as lies round `anchor`. */
+  fit(box: Box, { minZoom = ZOOM.min, anchor = box, glide = true } = {}): void {
     const k = Math.max(minZoom, this.zoomFor(box));
-    const wish = middleOf({ ...heart, height: Math.min(heart.height, room.height / k) });
-    const x = within(wish.x, box.x, box.width, room.width / k);
-    this.lookAt({ x, y: within(wish.y, box.y, box.height, room.height / k) }, k, glide);
+    this.fitAround({ ...anchor, height: Math.min(anchor.height, this.room.height / k) }, box, k, glide);
   }
 
   /** Shows all of `core`, and beside it as much of `extent` as there is room for. */
-  fitAround(core: Box, extent: Box, k: number): void {
+  fitAround(core: Box, extent: Box, k: number, glide = false): void {
     const { width, height } = this.room;
     const wish = middleOf(core);
     const x = within(wish.x, extent.x, extent.width, width / k);
-    this.lookAt({ x, y: within(wish.y, extent.y, extent.height, height / k) }, k);
+    this.lookAt({ x, y: within(wish.y, extent.y, extent.height, height / k) }, k, glide);
   }
 
   shows(box: Box): boolean {

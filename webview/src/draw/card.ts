@@ -1,6 +1,7 @@
 import type { ViewChange } from "../../../server/src/protocol/changes";
+import { withCommas } from "../../../server/src/protocol/text";
 import { markText } from "../../../server/src/protocol/view-model/marks";
-import { captionOf, count, KIND_NAMES } from "../labels";
+import { captionOf, KIND_NAMES } from "../labels";
 import { HEADER_HEIGHT, NAME_LEFT, NAME_RIGHT, type Card, type Handle } from "../picture/picture";
 import { CARDS_PER_EXPANSION, type Intent } from "../state";
 import { drawFocusable } from "./focusable";
@@ -87,19 +88,19 @@ function drawHandle(
   { direction, hidden, absent, expanded, linked }: Handle,
 ): void {
   const noun = direction === "upstream" ? "sources" : "readers";
-  const some = hidden > CARDS_PER_EXPANSION ? `${CARDS_PER_EXPANSION} of ${count(hidden)}` : hidden;
+  const some = hidden > CARDS_PER_EXPANSION ? `${CARDS_PER_EXPANSION} of ${withCommas(hidden)}` : hidden;
   const buttons = [
     {
       type: "expand",
-      text: `+${count(hidden)}`,
+      text: `+${withCommas(hidden)}`,
       label: `Show more ${noun} of ${node.name} (${some})`,
       when: hidden > 0,
     },
     { type: "collapse", text: "−", label: `Hide the added ${noun} of ${node.name}`, when: expanded },
     {
       type: "absent",
-      text: `…${count(absent)}`,
-      label: `Not on this page: ${noun} of ${node.name} (${count(absent)})`,
+      text: `…${withCommas(absent)}`,
+      label: `Not on this page: ${noun} of ${node.name} (${withCommas(absent)})`,
       when: absent > 0,
     },
   ] as const;

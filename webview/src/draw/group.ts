@@ -1,4 +1,5 @@
-import { count, counted, KIND_NAMES } from "../labels";
+import { counted, withCommas } from "../../../server/src/protocol/text";
+import { KIND_NAMES } from "../labels";
 import { GROUP_HEADER_HEIGHT, NAME_LEFT, NAME_RIGHT, type Group } from "../picture/picture";
 import { drawFocusable } from "./focusable";
 import { drawIcon, type Layer } from "./icons";
@@ -32,12 +33,12 @@ function drawKinds(layer: Layer, { kinds, width }: Group): void {
   layer.append("path").attr("class", "rule").attr("d", `M0,${GROUP_HEADER_HEIGHT}h${width}`);
   let x = 14;
   for (const [kind, size] of kinds) {
-    const needed = 18 + textWidth(count(size), "small");
+    const needed = 18 + textWidth(withCommas(size), "small");
     if (x + needed > width - 10) break;
     const entry = layer.append("g").attr("class", `kind-${kind}`);
     entry.append("title").text(counted(size, KIND_NAMES[kind]));
     drawIcon(entry.append("g").attr("class", "type"), kind, x, GROUP_HEADER_HEIGHT + 6, 14);
-    drawText(entry, "small", count(size), x + 18, GROUP_HEADER_HEIGHT + 17);
+    drawText(entry, "small", withCommas(size), x + 18, GROUP_HEADER_HEIGHT + 17);
     x += needed + 12;
   }
 }

@@ -1,29 +1,24 @@
 // Fits a name into one or two lines. Where it must be cut, what tells it from similar names is kept.
 import { sum } from "d3";
-import { textWidth, type Font } from "./text";
+import { textWidth } from "./text";
 
 const GAP = "…";
 /** Fewer letters than this are shared by chance. */
 const MIN_SHARED = 5;
 
-export function nameLines(
-  name: string,
-  widths: readonly number[],
-  rivals: readonly string[] = [],
-  font: Font = "name",
-): string[] {
-  const whole = wrapped(name, widths, font);
+export function nameLines(name: string, widths: readonly number[], rivals: readonly string[] = []): string[] {
+  const whole = wrapped(name, widths);
   if (whole) return whole;
   const characters = [...name];
   const others = rivals.filter((other) => other !== name);
   const room = sum(widths);
   const headShare = headShareOf(characters, others);
   let ambiguous: string[] | undefined;
-  const most = Math.min(characters.length - 1, Math.floor((characters.length * room) / textWidth(name, font)));
+  const most = Math.min(characters.length - 1, Math.floor((characters.length * room) / textWidth(name, "name")));
   for (let kept = most; kept > 1 && (!ambiguous || kept > most / 2); kept--) {
     for (const [at, cut] of cutsOf(characters, kept, headShare).entries()) {
       const isDistinct = !others.some((other) => mayStandFor(cut, other));
-      const lines = isDistinct || (at === 0 && !ambiguous) ? wrapped(cut.join(GAP), widths, font) : undefined;
+      const lines = isDistinct || (at === 0 && !ambiguous) ? wrapped(cut.join(GAP), widths) : undefined;
       if (lines && isDistinct) return lines;
       ambiguous ??= lines;
     }
@@ -68,8 +63,8 @@ function mayStandFor(cut: readonly string[], name: string): boolean {
 }
 
 /** Broken after an underscore or a space where the rest then fits. Undefined if the text is too long. */
-function wrapped(text: string, [first = 0, second]: readonly number[], font: Font): string[] | undefined {
-  const fits = (line: string, width: number): boolean => textWidth(line, font) <= width;
+function wrapped(text: string, [first = 0, second]: readonly number[]): string[] | undefined {
+  const fits = (line: string, width: number): boolean => textWidth(line, "name") <= width;
   if (fits(text, first)) return [text];
   if (second === undefined || !fits(text, first + second)) return undefined;
   const characters = [...text];

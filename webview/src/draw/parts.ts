@@ -1,5 +1,5 @@
 // Pieces that cards and groups share.
-import { count, counted } from "../labels";
+import { counted, withCommas } from "../../../server/src/protocol/text";
 import type { Box } from "../layout/geometry";
 import { drawIcon, type IconName, type Layer } from "./icons";
 import { textWidth } from "./text";
@@ -45,7 +45,7 @@ export function badgesOf(counts: {
 export function drawBadges(parent: Layer, badges: readonly Badge[], right: number, baseline: number): number {
   let left = right;
   for (const badge of badges.toReversed()) {
-    const text = badge.count === undefined ? "" : count(badge.count);
+    const text = badge.count === undefined ? "" : withCommas(badge.count);
     left -= 12 + (text ? textWidth(text, "tiny") + 2 : 0);
     const layer = parent.append("g").attr("class", `badge badge-${badge.icon}`);
     layer.append("title").text(badge.meaning);

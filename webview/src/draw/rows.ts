@@ -1,7 +1,8 @@
+import { counted } from "../../../server/src/protocol/text";
 import { ROWS, STAR } from "../../../server/src/protocol/view";
 import { CHANGE_NAMES } from "../../../server/src/protocol/view-model/marks";
 import { depthOf, keyOf } from "../../../server/src/protocol/view-model/model";
-import { columnName, counted } from "../labels";
+import { columnName } from "../labels";
 import {
   FILTER_HEIGHT,
   HEADER_HEIGHT,

@@ -1,7 +1,8 @@
 // Cuts a card's columns down to the rows worth showing.
 import { sort } from "d3";
+import { pathsDownTo } from "../../../server/src/protocol/text";
 import { ROWS, STAR, type ViewColumn } from "../../../server/src/protocol/view";
-import { depthOf, pathsDownTo } from "../../../server/src/protocol/view-model/model";
+import { depthOf } from "../../../server/src/protocol/view-model/model";
 import type { CardState } from "../state";
 import { FILTER_HEIGHT, HEADER_HEIGHT, ROW_HEIGHT, ROWS_PADDING, type Body, type Row } from "./picture";
 

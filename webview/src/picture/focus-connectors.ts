@@ -1,5 +1,6 @@
+import { pathsDownTo } from "../../../server/src/protocol/text";
 import type { Focus, ViewColumnRef, ViewEdge } from "../../../server/src/protocol/view";
-import { keyOf, pathsDownTo, splitId } from "../../../server/src/protocol/view-model/model";
+import { keyOf, splitId } from "../../../server/src/protocol/view-model/model";
 import { columnName, keysText, LINK_NAMES } from "../labels";
 import type { Point } from "../layout/geometry";
 import { pairKey, type Layout, type Pair } from "../layout/layout";

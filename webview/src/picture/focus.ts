@@ -1,7 +1,8 @@
 // The picture of a focused view.
 import { group, sort } from "d3";
+import { pathsDownTo } from "../../../server/src/protocol/text";
 import { DIRECTIONS, type Focus, type FocusNode } from "../../../server/src/protocol/view";
-import { farEnd, pathsDownTo } from "../../../server/src/protocol/view-model/model";
+import { farEnd } from "../../../server/src/protocol/view-model/model";
 import { arrange, withoutCycles } from "../layout/arrange";
 import type { Point } from "../layout/geometry";
 import { keepPositions } from "../layout/keep-positions";

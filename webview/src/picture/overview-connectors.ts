@@ -1,7 +1,8 @@
 import { group } from "d3";
+import { counted } from "../../../server/src/protocol/text";
 import type { ViewLink } from "../../../server/src/protocol/view";
 import { splitId } from "../../../server/src/protocol/view-model/model";
-import { counted, LINK_NAMES } from "../labels";
+import { LINK_NAMES } from "../labels";
 import type { Box } from "../layout/geometry";
 import { pairKey, type Layout } from "../layout/layout";
 import { obstaclesOf, route } from "../layout/route";

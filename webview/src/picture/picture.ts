@@ -109,14 +109,8 @@ export function cardWidthFor(nodes: readonly { name: string }[], columns: readon
         .slice(0, 5)
         .map((text) => textWidth(text, font)),
     );
-  const forNames =
-    widest(
-      nodes.map(({ name }) => name),
-      "name",
-    ) +
-    NAME_LEFT +
-    NAME_RIGHT;
-  const needed = Math.max(forNames, widest(columns, "row") + 2 * ROW_INSET);
+  const names = nodes.map(({ name }) => name);
+  const needed = Math.max(widest(names, "name") + NAME_LEFT + NAME_RIGHT, widest(columns, "row") + 2 * ROW_INSET);
   return Math.ceil(Math.max(CARD_WIDTH.min, Math.min(CARD_WIDTH.max, needed)));
 }
 

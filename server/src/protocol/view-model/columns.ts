@@ -1,7 +1,7 @@
 // Adds unlisted fields to the rows of a card.
+import { pathsDownTo } from "../../text/dotted-path";
 import { addTo } from "../../text/maps";
 import type { ViewColumn } from "../view";
-import { pathsDownTo } from "./model";
 
 /** The columns together with those of the paths that they lack, each field below its struct. */
 export function withPaths(columns: readonly ViewColumn[], paths: readonly string[]): readonly ViewColumn[] {

@@ -12,8 +12,6 @@ import type {
   ViewStep,
 } from "../view";
 
-export { pathsDownTo } from "../../text/dotted-path";
-
 export interface ViewModel {
   readonly project: ProjectFacts;
   /** Sorted. */

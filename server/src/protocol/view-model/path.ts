@@ -1,7 +1,8 @@
 // The lit path of a selected column.
 import { breadthFirst } from "../../text/breadth-first";
+import { pathsDownTo } from "../../text/dotted-path";
 import { DIRECTIONS, ROWS, type ColumnPath, type ViewColumnRef, type ViewEdge } from "../view";
-import { depthOf, edgeKeyOf, farEnd, keyOf, MAX_NESTING, pathsDownTo, type ViewModel } from "./model";
+import { depthOf, edgeKeyOf, farEnd, keyOf, MAX_NESTING, type ViewModel } from "./model";
 
 /** Tables that a path may add to those on show, in each direction. */
 const MAX_ADDED_TABLES = 40;
