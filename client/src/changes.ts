@@ -1,13 +1,15 @@
 import * as vscode from "vscode";
 import { BASE_COMMIT_REQUEST, BRANCHES_REQUEST, type ChangesParams } from "../../server/src/protocol/changes";
+import { registerCommand } from "./commands";
 import type { Extension } from "./context";
 import { changesRequests } from "./view/live-changes";
 
 const UNCOMMITTED = { label: "HEAD", description: "only what is not committed yet" };
 
 /** The command takes the base as `{base}`, and asks for it otherwise. */
-export function registerChanges({ context, client, projects }: Extension): void {
-  const showChanges = async (given?: { base?: string }): Promise<void> => {
+export function registerChanges(extension: Extension): void {
+  const { client, projects } = extension;
+  registerCommand(extension, "showChanges", async (given?: { base?: string }) => {
     const uri = (await projects.pick())?.rootUri;
     if (uri === undefined) return;
     const base = given?.base ?? (await pickBase(await client.sendRequest<string[]>(BRANCHES_REQUEST, { uri })));
@@ -16,12 +18,7 @@ export function registerChanges({ context, client, projects }: Extension): void 
     // A mistyped ref fails here, and leaves the changes that are on show as they are.
     await client.sendRequest(BASE_COMMIT_REQUEST, params);
     changesRequests.fire(params);
-  };
-  context.subscriptions.push(
-    vscode.commands.registerCommand("sqlxLineage.showChanges", (given?: { base?: string }) =>
-      showChanges(given).catch((error: Error) => void vscode.window.showErrorMessage(error.message)),
-    ),
-  );
+  });
 }
 
 async function pickBase(branches: readonly string[]): Promise<string | undefined> {

@@ -1,22 +1,16 @@
 // Shows an action's compiled SQL beside its file, read-only, and keeps it up with the typing.
 import * as vscode from "vscode";
 import * as protocol from "../../server/src/protocol/compiled-sql";
+import { registerCommand } from "./commands";
 import type { Extension } from "./context";
 
 const SCHEME = "sqlx-lineage-sql";
 
 export function registerCompiledSql(extension: Extension): void {
   const views = new CompiledSqlViews(extension);
-  const command = (name: string, run: () => Promise<void>): vscode.Disposable =>
-    vscode.commands.registerCommand(`sqlxLineage.${name}`, () =>
-      run().catch((error: Error) => void vscode.window.showErrorMessage(error.message)),
-    );
-  extension.context.subscriptions.push(
-    views,
-    command("showCompiledSql", () => views.showForCursor()),
-    command("showIncrementalSql", () => views.switchRun("incremental")),
-    command("showFullSql", () => views.switchRun("full")),
-  );
+  registerCommand(extension, "showCompiledSql", () => views.showForCursor());
+  registerCommand(extension, "showIncrementalSql", () => views.switchRun("incremental"));
+  registerCommand(extension, "showFullSql", () => views.switchRun("full"));
 }
 
 /** A view's URI holds all that it shows, so it survives a reload. */
@@ -30,15 +24,14 @@ function paramsOf({ query }: vscode.Uri): protocol.CompiledSqlParams {
   return JSON.parse(query) as protocol.CompiledSqlParams;
 }
 
-class CompiledSqlViews implements vscode.TextDocumentContentProvider, vscode.Disposable {
+class CompiledSqlViews implements vscode.TextDocumentContentProvider {
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
   private readonly diagnostics = vscode.languages.createDiagnosticCollection("sqlx-lineage-compiled");
   private readonly results = new Map<string, protocol.CompiledSqlResult>();
-  private readonly subscriptions: vscode.Disposable[];
 
   constructor(private readonly extension: Extension) {
-    this.subscriptions = [
+    extension.context.subscriptions.push(
       this.changed,
       this.diagnostics,
       vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
@@ -48,7 +41,7 @@ class CompiledSqlViews implements vscode.TextDocumentContentProvider, vscode.Dis
       // A marker that is set before the text arrives would be moved by the change.
       vscode.workspace.onDidChangeTextDocument(({ document }) => void this.mark(document.uri)),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => this.results.delete(uri.toString())),
-    ];
+    );
   }
 
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
@@ -84,10 +77,6 @@ class CompiledSqlViews implements vscode.TextDocumentContentProvider, vscode.Dis
     if (document?.uri.scheme !== SCHEME || paramsOf(document.uri).run === run) return;
     await vscode.window.showTextDocument(uriOf({ ...paramsOf(document.uri), run }), { viewColumn });
     if (tab?.group.tabs.includes(tab) && !tab.isActive) await vscode.window.tabGroups.close(tab, true);
-  }
-
-  dispose(): void {
-    for (const subscription of this.subscriptions) subscription.dispose();
   }
 
   /** A view that is out of sight would only repeat its file's rows in Problems. */

@@ -3,7 +3,6 @@ import type * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { Projects } from "./projects";
 
-/** What each part of the extension is given. */
 export interface Extension {
   readonly context: vscode.ExtensionContext;
   readonly client: LanguageClient;

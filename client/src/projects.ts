@@ -3,7 +3,7 @@ import type { LanguageClient } from "vscode-languageclient/node";
 import { pathWithin } from "../../server/src/protocol/paths";
 import { STATUS_NOTIFICATION, type ProjectStatus, type StatusParams } from "../../server/src/protocol/status";
 import { VIEW_CHANGED } from "../../server/src/protocol/view";
-import { notify } from "./emit/messages";
+import { notify } from "./messages";
 
 const NO_PROJECT =
   "No Dataform project is open. SQLX Lineage looked for workflow_settings.yaml or dataform.json " +

@@ -2,7 +2,7 @@
 // events go elsewhere than they were meant to.
 import * as vscode from "vscode";
 import type { EmitPlan, PlannedDestination } from "../../../server/src/protocol/emit";
-import { asPlainText, eventCount } from "./messages";
+import { asPlainText, eventCount } from "../messages";
 
 const CONFIRMED = "sqlxLineage.emit.confirmed";
 const SEND = "Send";

@@ -8,10 +8,10 @@ import {
 } from "../../../server/src/protocol/emit";
 import type * as Emit from "../../../server/src/protocol/emit";
 import type { Extension } from "../context";
+import { eventCount, notify, type Button } from "../messages";
 import { markDone } from "../walkthrough/progress";
 import { confirm } from "./confirm";
 import { Keys } from "./keys";
-import { eventCount, notify, type Button } from "./messages";
 import { Previews } from "./preview";
 import { setUpCatalog } from "./set-up";
 import { readPrivateSettings, readSettings } from "./settings";
@@ -30,16 +30,17 @@ const SHOW_LOG: Button = { title: "Show Log", command: "sqlxLineage.showLog", ar
 export class Emitter {
   private readonly keys: Keys;
   private readonly waiting: WaitingEvents;
-  private readonly previews = new Previews();
+  private readonly previews: Previews;
   private readonly progressListeners = new Map<number, (progress: Emit.EmitProgress) => void>();
   private lastProgressId = 0;
 
   constructor(private readonly extension: Extension) {
     const { context, client } = extension;
     this.keys = new Keys(context.secrets);
+    this.previews = new Previews(context);
     this.waiting = new WaitingEvents(extension);
     const route = (progress: Emit.EmitProgress): void => this.progressListeners.get(progress.progressId)?.(progress);
-    context.subscriptions.push(this.previews, this.waiting, client.onNotification(PROGRESS_NOTIFICATION, route));
+    context.subscriptions.push(client.onNotification(PROGRESS_NOTIFICATION, route));
   }
 
   /** Undefined when nothing was attempted. */

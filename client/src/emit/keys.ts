@@ -1,7 +1,7 @@
 // API keys. Each is stored under its endpoint, so changing the URL never sends a key somewhere else.
 import * as vscode from "vscode";
 import type { PlannedDestination } from "../../../server/src/protocol/emit";
-import { asPlainText } from "./messages";
+import { asPlainText } from "../messages";
 
 export class Keys {
   constructor(private readonly secrets: vscode.SecretStorage) {}

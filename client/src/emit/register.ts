@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { EmitScope } from "../../../server/src/protocol/emit";
+import { registerCommand } from "../commands";
 import type { Extension } from "../context";
 import { Emitter, type Selection } from "./emitter";
-import { asPlainText } from "./messages";
 import { askForScope } from "./scope";
 
 /** A menu passes the file. The graph passes the project and perhaps an action. The palette passes nothing. */
@@ -26,16 +26,10 @@ export function registerEmit(extension: Extension): void {
   };
   for (const [name, run] of Object.entries(commands)) {
     const command = async (argument?: Argument): Promise<unknown> => {
-      try {
-        const selection = await selectionOf(argument, extension);
-        return selection && (await run(selection));
-      } catch (error) {
-        const message = error instanceof Error ? error.message : String(error);
-        extension.log.error(`[lineage] ${message}`);
-        void vscode.window.showErrorMessage(asPlainText(message));
-      }
+      const selection = await selectionOf(argument, extension);
+      return selection && run(selection);
     };
-    extension.context.subscriptions.push(vscode.commands.registerCommand(`sqlxLineage.${name}`, command));
+    registerCommand(extension, name, command, "lineage");
   }
 }
 

@@ -2,11 +2,10 @@
 import * as vscode from "vscode";
 import { WAITING_REQUEST } from "../../../server/src/protocol/emit";
 import type { Extension } from "../context";
-import { eventCount } from "./messages";
+import { eventCount } from "../messages";
 
-export class WaitingEvents implements vscode.Disposable {
+export class WaitingEvents {
   private readonly item = vscode.window.createStatusBarItem("sqlxLineage.waiting", vscode.StatusBarAlignment.Left);
-  private readonly subscriptions: vscode.Disposable[];
   private roots = "";
   private lastRefresh = 0;
 
@@ -16,7 +15,7 @@ export class WaitingEvents implements vscode.Disposable {
     // The command line keeps and resends events too. A folder that goes gives one event, under its own name.
     const watcher = vscode.workspace.createFileSystemWatcher("**/{.sqlx-lineage,undelivered,*.jsonl}", false, true);
     const onDisk = ({ path }: vscode.Uri): void => void (path.includes("/.sqlx-lineage") && this.refresh());
-    this.subscriptions = [
+    extension.context.subscriptions.push(
       this.item,
       watcher,
       watcher.onDidCreate(onDisk),
@@ -26,7 +25,7 @@ export class WaitingEvents implements vscode.Disposable {
         if (roots !== this.roots) void this.refresh();
         this.roots = roots;
       }),
-    ];
+    );
   }
 
   countIn(uri: string): Promise<number> {
@@ -48,9 +47,5 @@ export class WaitingEvents implements vscode.Disposable {
     this.item.tooltip = [...lines, `Click to resend those of ${first.name}.`].join("\n");
     this.item.command = { title: "Resend", command: "sqlxLineage.resendEvents", arguments: [{ uri: first.rootUri }] };
     this.item.show();
-  }
-
-  dispose(): void {
-    for (const subscription of this.subscriptions) subscription.dispose();
   }
 }

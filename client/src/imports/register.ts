@@ -3,8 +3,8 @@ import * as vscode from "vscode";
 import { IMPORT_PROGRESS_NOTIFICATION, IMPORT_REQUEST } from "../../../server/src/protocol/imports";
 import type { ImportParams, ImportProgress, ImportResult } from "../../../server/src/protocol/imports";
 import { splitId } from "../../../server/src/protocol/view-model/model";
+import { registerCommand } from "../commands";
 import type { Extension } from "../context";
-import { asPlainText } from "../emit/messages";
 import { markDone } from "../walkthrough/progress";
 import { askForCdap, askForEventFiles, bigQueryChoice, type Choice } from "./choices";
 
@@ -36,32 +36,27 @@ export function registerImports(extension: Extension): void {
   }
 
   /** A menu passes the file that was clicked, and then all that are selected. */
-  function command(name: string, choose: (files: vscode.Uri[]) => Promise<Choice | undefined>): vscode.Disposable {
-    return vscode.commands.registerCommand(`sqlxLineage.${name}`, async (clicked?: unknown, selected?: unknown) => {
+  function command(name: string, choose: (files: vscode.Uri[]) => Promise<Choice | undefined>): void {
+    const run = async (clicked?: unknown, selected?: unknown): Promise<ImportResult | undefined> => {
       const given: unknown[] = Array.isArray(selected) ? selected : [clicked];
       const files = given.filter((each) => each instanceof vscode.Uri);
-      try {
-        const project = await projects.pick(files[0]);
-        const choice = project && (await choose(files));
-        const result = choice && (await request(project.rootUri, choice));
-        if (result) void announce(result, project.rootUri, log);
-        if (result && choice.source.kind === "bigquery" && result.skipped === 0) markDone("schemas");
-        return result;
-      } catch (error) {
-        const message = error instanceof Error ? error.message : String(error);
-        log.error(`[import] ${message}`);
-        void vscode.window.showErrorMessage(asPlainText(message));
-      }
-    });
+      const project = await projects.pick(files[0]);
+      const choice = project && (await choose(files));
+      const result = choice && (await request(project.rootUri, choice));
+      if (result) void announce(result, project.rootUri, log);
+      if (result && choice.source.kind === "bigquery" && result.skipped === 0) markDone("schemas");
+      return result;
+    };
+    registerCommand(extension, name, run, "import");
   }
 
+  command("importOpenLineage", askForEventFiles);
+  command("importCdap", () => askForCdap(context));
+  command("importBigQuery", () => Promise.resolve(bigQueryChoice()));
   context.subscriptions.push(
     client.onNotification(IMPORT_PROGRESS_NOTIFICATION, ({ progressId, message }: ImportProgress) =>
       running.get(progressId)?.report({ message }),
     ),
-    command("importOpenLineage", askForEventFiles),
-    command("importCdap", () => askForCdap(context)),
-    command("importBigQuery", () => Promise.resolve(bigQueryChoice())),
   );
 }
 

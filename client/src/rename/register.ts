@@ -2,18 +2,13 @@
 import * as vscode from "vscode";
 import type { WorkspaceEdit } from "vscode-languageclient/node";
 import * as protocol from "../../../server/src/protocol/rename";
+import { registerCommand } from "../commands";
 import type { Extension } from "../context";
 
 export function registerRename(extension: Extension): void {
-  extension.context.subscriptions.push(
-    // A menu passes the file's URI, which is no name.
-    vscode.commands.registerCommand("sqlxLineage.renameColumn", async (argument: unknown) => {
-      try {
-        await renameColumn(extension, typeof argument === "string" ? argument : undefined);
-      } catch (error) {
-        void vscode.window.showErrorMessage(error instanceof Error ? error.message : String(error));
-      }
-    }),
+  // A menu passes the file's URI, which is no name.
+  registerCommand(extension, "renameColumn", (argument: unknown) =>
+    renameColumn(extension, typeof argument === "string" ? argument : undefined),
   );
 }
 

@@ -5,17 +5,13 @@ import type { Extension } from "../context";
 /** Holding an arrow key passes over many columns. */
 const SETTLE_MS = 120;
 
-/** Knows which action and column the cursor is on, and when a project has changed. */
+/** Knows which action and column the cursor is on. */
 export class EditorFollower implements vscode.Disposable {
   /** The last editor of a project file. It stays so while the graph has the focus. */
   editor = vscode.window.activeTextEditor;
   private readonly moved = new vscode.EventEmitter<void>();
-  private readonly analyzed = new vscode.EventEmitter<string>();
   /** The user went to another place. Typing, and jumps that the graph made with `stay`, do not count. */
   readonly onDidMove = this.moved.event;
-  /** With the project's URI. */
-  readonly onDidAnalyze = this.analyzed.event;
-  private readonly subscriptions: vscode.Disposable[];
   private timer: NodeJS.Timeout | undefined;
   /** Where the cursor is for a reason other than the user's moving it. */
   private resting: { uri: string; position: vscode.Position } | undefined;
@@ -23,9 +19,8 @@ export class EditorFollower implements vscode.Disposable {
   private located: { uri: string; action?: string } | undefined;
 
   constructor(private readonly extension: Extension) {
-    this.subscriptions = [
+    extension.context.subscriptions.push(
       this.moved,
-      this.analyzed,
       vscode.window.onDidChangeActiveTextEditor((editor) => this.notice(editor)),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.notice(textEditor)),
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
@@ -33,8 +28,7 @@ export class EditorFollower implements vscode.Disposable {
         this.edited = true;
         this.notice(this.editor);
       }),
-      extension.projects.onDidAnalyze((uri) => this.analyzed.fire(uri)),
-    ];
+    );
   }
 
   /** What to show for a file: by default the editor's, and at the cursor if it is. */
@@ -71,7 +65,6 @@ export class EditorFollower implements vscode.Disposable {
 
   dispose(): void {
     clearTimeout(this.timer);
-    for (const subscription of this.subscriptions) subscription.dispose();
   }
 
   private notice(editor: vscode.TextEditor | undefined): void {

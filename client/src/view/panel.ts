@@ -1,7 +1,9 @@
 import * as vscode from "vscode";
 import type { ChangesParams } from "../../../server/src/protocol/changes";
+import { messageOf } from "../../../server/src/protocol/text";
 import { VIEW_EXPORT, VIEW_QUERY, type Focus, type FromPage, type ToPage } from "../../../server/src/protocol/view";
 import type { Extension } from "../context";
+import { showError } from "../messages";
 import { markDone } from "../walkthrough/progress";
 import type { EditorFollower } from "./editor-follower";
 import { changesRequests, LiveChanges } from "./live-changes";
@@ -19,20 +21,19 @@ export class GraphPanel implements vscode.WebviewPanelSerializer, vscode.Disposa
   /** Messages for a page that has not yet loaded. */
   private waiting: ToPage[] | undefined;
   private changes: LiveChanges | undefined;
-  private readonly subscriptions: vscode.Disposable[];
 
   constructor(
     private readonly extension: Extension,
     private readonly follower: EditorFollower,
   ) {
-    this.subscriptions = [
+    extension.context.subscriptions.push(
       follower.onDidMove(() => void this.follow()),
-      follower.onDidAnalyze((project) => this.refresh(project)),
+      extension.projects.onDidAnalyze((project) => this.refresh(project)),
       changesRequests.event((params) => {
         this.reveal();
         this.showChanges(params, true);
       }),
-    ];
+    );
   }
 
   reveal(): void {
@@ -55,7 +56,6 @@ export class GraphPanel implements vscode.WebviewPanelSerializer, vscode.Disposa
 
   dispose(): void {
     this.closeChanges();
-    for (const subscription of this.subscriptions) subscription.dispose();
   }
 
   private adopt(panel: vscode.WebviewPanel): void {
@@ -65,7 +65,7 @@ export class GraphPanel implements vscode.WebviewPanelSerializer, vscode.Disposa
     panel.iconPath = inExtension("client/media/icon.svg");
     panel.webview.options = { enableScripts: true, localResourceRoots: [inExtension("dist")] };
     panel.webview.html = pageHtml(panel.webview, inExtension("dist"));
-    panel.webview.onDidReceiveMessage((message: FromPage) => this.receive(message).catch(showFailure));
+    panel.webview.onDidReceiveMessage((message: FromPage) => this.receive(message).catch(showError));
     let wasVisible = panel.visible;
     panel.onDidChangeViewState(() => {
       if (panel.visible && !wasVisible) for (const { rootUri } of this.extension.projects.all) this.refresh(rootUri);
@@ -168,12 +168,4 @@ export class GraphPanel implements vscode.WebviewPanelSerializer, vscode.Disposa
       this.post({ type: "answer", id, error: messageOf(error) });
     }
   }
-}
-
-function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
-function showFailure(error: unknown): void {
-  void vscode.window.showErrorMessage(messageOf(error));
 }

@@ -52,7 +52,6 @@ export class LineageTree implements vscode.TreeDataProvider<Entry>, vscode.Dispo
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly view = vscode.window.createTreeView("sqlxLineage.tree", { treeDataProvider: this });
-  private readonly subscriptions: vscode.Disposable[];
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -63,14 +62,14 @@ export class LineageTree implements vscode.TreeDataProvider<Entry>, vscode.Dispo
       clearTimeout(this.timer);
       this.timer = setTimeout(() => this.changed.fire(), REFRESH_MS);
     };
-    this.subscriptions = [
+    extension.context.subscriptions.push(
       this.changed,
       this.view,
       follower.onDidMove(refresh),
-      follower.onDidAnalyze(refresh),
+      extension.projects.onDidAnalyze(refresh),
       vscode.commands.registerCommand(OPEN_COMMAND, (entry: Entry) => this.open(entry)),
       vscode.commands.registerCommand("sqlxLineage.tree.showGraph", showInGraph),
-    ];
+    );
   }
 
   async getChildren(parent?: Entry): Promise<Entry[]> {
@@ -114,7 +113,6 @@ export class LineageTree implements vscode.TreeDataProvider<Entry>, vscode.Dispo
 
   dispose(): void {
     clearTimeout(this.timer);
-    for (const subscription of this.subscriptions) subscription.dispose();
   }
 
   private async headings(): Promise<Entry[]> {

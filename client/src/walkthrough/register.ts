@@ -1,12 +1,14 @@
 // The commands behind the walkthrough's buttons. They act on the user's own project, whatever file is open.
 import * as vscode from "vscode";
 import { SAMPLE_COLUMN, type SampleColumn } from "../../../server/src/protocol/view";
+import { registerCommand } from "../commands";
 import type { Extension } from "../context";
-import { asPlainText } from "../emit/messages";
+import { notify } from "../messages";
 import { openExample } from "./example";
 import { watchProgress } from "./progress";
 
-export function registerWalkthrough({ context, client, projects }: Extension): void {
+export function registerWalkthrough(extension: Extension): void {
+  const { context, client, projects } = extension;
   const sampleIn = (uri: string): Promise<SampleColumn | null> => client.sendRequest(SAMPLE_COLUMN, { uri });
 
   async function traceColumn(): Promise<void> {
@@ -30,22 +32,14 @@ export function registerWalkthrough({ context, client, projects }: Extension): v
       viewColumn: vscode.ViewColumn.Beside,
     });
     const hint = `Type another name over ${sample.column}, and watch Problems. Undo brings it back.`;
-    void vscode.window
-      .showInformationMessage(asPlainText(hint), "Show Problems")
-      .then((answer) => answer && vscode.commands.executeCommand("workbench.actions.view.problems"));
+    notify(
+      { message: hint, severity: "info" },
+      { title: "Show Problems", command: "workbench.actions.view.problems", args: [] },
+    );
   }
 
-  const commands = {
-    openExample: () => openExample(context),
-    "walkthrough.traceColumn": traceColumn,
-    "walkthrough.selectColumn": selectColumn,
-  };
-  context.subscriptions.push(
-    watchProgress(projects),
-    ...Object.entries(commands).map(([name, run]) =>
-      vscode.commands.registerCommand(`sqlxLineage.${name}`, () =>
-        run().catch((error: Error) => void vscode.window.showErrorMessage(asPlainText(error.message))),
-      ),
-    ),
-  );
+  registerCommand(extension, "openExample", () => openExample(context));
+  registerCommand(extension, "walkthrough.traceColumn", traceColumn);
+  registerCommand(extension, "walkthrough.selectColumn", selectColumn);
+  context.subscriptions.push(watchProgress(projects));
 }

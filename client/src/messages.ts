@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import type { EmitNotice } from "../../../server/src/protocol/emit";
+import type { EmitNotice } from "../../server/src/protocol/emit";
+import { counted, messageOf } from "../../server/src/protocol/text";
 
 export interface Button {
   readonly title: string;
@@ -15,7 +16,11 @@ export function asPlainText(text: string): string {
 }
 
 export function eventCount(count: number): string {
-  return `${count.toLocaleString("en-US")} lineage ${count === 1 ? "event" : "events"}`;
+  return counted(count, "lineage event");
+}
+
+export function showError(error: unknown): void {
+  void vscode.window.showErrorMessage(asPlainText(messageOf(error)));
 }
 
 /** Does not wait for the notification to be closed. One with a button is shown in full, and others as a single line. */
