@@ -122,12 +122,10 @@ function usesOf(
         column === undefined
           ? [...graph.jobs.readersOf(table), ...graph.jobs.dependentsOf(table)]
           : graph.jobsNaming({ table, column });
-      for (const user of new Set([table, ...jobs.map(({ id }) => id)]))
-        addTo(
-          getOrCreate(uses, user, () => new Map<Difference, Node[]>()),
-          difference,
-          node,
-        );
+      for (const user of new Set([table, ...jobs.map(({ id }) => id)])) {
+        const ofUser = getOrCreate(uses, user, () => new Map<Difference, Node[]>());
+        addTo(ofUser, difference, node);
+      }
     }
   }
   return uses;

@@ -36,7 +36,10 @@ interface Word {
 }
 
 /** The words that give way to others, by their positions in the two lists. */
-type Hunk = readonly [old: Span, now: Span];
+interface Hunk {
+  readonly old: Span;
+  readonly now: Span;
+}
 
 export class Excerpts {
   constructor(
@@ -54,20 +57,10 @@ export class Excerpts {
   of(before: SqlSpan | undefined, after: SqlSpan | undefined): Compared {
     const [old, now] = [this.wordsAt(this.old.action, before), this.wordsAt(this.now.action, after)];
     const hunks = hunksOf(old, now);
-    const edit: Edit = {
-      before: excerptOf(
-        this.old,
-        old,
-        hunks.map(([range]) => range),
-      ),
-      after: excerptOf(
-        this.now,
-        now,
-        hunks.map(([, range]) => range),
-      ),
-    };
+    const [inOld, inNew] = [hunks.map((hunk) => hunk.old), hunks.map((hunk) => hunk.now)];
+    const edit: Edit = { before: excerptOf(this.old, old, inOld), after: excerptOf(this.now, now, inNew) };
     const replaced = hunks.map(
-      ([gone, fresh]) => [old.slice(gone.start, gone.end), now.slice(fresh.start, fresh.end)] as const,
+      ({ old: gone, now: fresh }) => [old.slice(gone.start, gone.end), now.slice(fresh.start, fresh.end)] as const,
     );
     const places = [edit.before, edit.after].map((side) => side && [side.file, side.line]);
     return {
@@ -127,30 +120,19 @@ function editedLine({ snapshot, action }: Side, other: Side, [first]: readonly W
 function hunksOf(old: Word[], now: Word[]): Hunk[] {
   const parts = diffArrays(old, now, { comparator: (a, b) => a.key === b.key, maxEditLength: MAX_EDIT_LENGTH });
   if (!parts) {
-    const start = Math.max(
-      0,
-      old.findIndex(({ key }, at) => key !== now[at]?.key),
-    );
-    return [
-      [
-        { start, end: old.length },
-        { start, end: now.length },
-      ],
-    ];
+    const firstDifferent = old.findIndex(({ key }, at) => key !== now[at]?.key);
+    const start = Math.max(0, firstDifferent);
+    return [{ old: { start, end: old.length }, now: { start, end: now.length } }];
   }
   const hunks: Hunk[] = [];
   let [inOld, inNew] = [0, 0];
   for (const { added, removed, count } of parts) {
     const last = hunks.at(-1);
-    const continued = (added || removed) && last?.[0].end === inOld && last[1].end === inNew ? hunks.pop() : undefined;
-    const [oldStart, newStart] = [continued?.[0].start ?? inOld, continued?.[1].start ?? inNew];
+    const continued = (added || removed) && last?.old.end === inOld && last.now.end === inNew ? hunks.pop() : undefined;
+    const [oldStart, newStart] = [continued?.old.start ?? inOld, continued?.now.start ?? inNew];
     if (!added) inOld += count;
     if (!removed) inNew += count;
-    if (added || removed)
-      hunks.push([
-        { start: oldStart, end: inOld },
-        { start: newStart, end: inNew },
-      ]);
+    if (added || removed) hunks.push({ old: { start: oldStart, end: inOld }, now: { start: newStart, end: inNew } });
   }
   return hunks;
 }

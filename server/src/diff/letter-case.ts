@@ -17,14 +17,8 @@ export const namesWhoseCaseMayCount = memoize((action: AnalyzedAction): Readonly
     if (node.kind !== "call") return;
     callees.add(node.name);
     const own = node.name.parts.filter(({ name }, at) => at > 0 || name.toUpperCase() !== "SAFE");
-    const isBuiltIn =
-      functionNamed(
-        own
-          .map(({ name }) => name)
-          .join(".")
-          .toUpperCase(),
-      ) !== undefined;
-    if (own.length > 1 && !isBuiltIn) for (const part of own) names.add(part);
+    const path = own.map(({ name }) => name.toUpperCase()).join(".");
+    if (own.length > 1 && !functionNamed(path)) for (const part of own) names.add(part);
   });
   return names;
 });
@@ -40,8 +34,6 @@ export function recasedNames(old: AnalyzedAction, now: AnalyzedAction): Set<stri
 }
 
 function spellingsIn(action: AnalyzedAction): Map<string, string[]> {
-  return groupBy(
-    [...namesWhoseCaseMayCount(action)].map(({ name }) => name),
-    (name) => name.toLowerCase(),
-  );
+  const names = [...namesWhoseCaseMayCount(action)].map(({ name }) => name);
+  return groupBy(names, (name) => name.toLowerCase());
 }

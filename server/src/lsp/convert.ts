@@ -1,7 +1,7 @@
 // From the engine's files and spans to the protocol's URIs and ranges.
 import * as lsp from "vscode-languageserver/node";
 import type { Snapshot } from "../analysis/snapshot";
-import type { Fix } from "../rules/diagnostic";
+import type { FileChanges } from "../project/files";
 import { groupBy } from "../text/maps";
 import type { Location } from "../text/span";
 import type { LiveProject } from "./live-project";
@@ -9,30 +9,27 @@ import type { LiveProject } from "./live-project";
 const FILE_START = lsp.Range.create(0, 0, 0, 0);
 
 /** Spans mean something only in the snapshot that they came from. */
-export interface Place {
+export interface ProjectVersion {
   readonly project: LiveProject;
   readonly snapshot: Snapshot;
 }
 
-export function toLocation(place: Place, location: Location): lsp.Location {
-  return { uri: place.project.uriOf(location.file), range: place.snapshot.files.rangeOf(location) };
+export function toLocation(version: ProjectVersion, location: Location): lsp.Location {
+  return { uri: version.project.uriOf(location.file), range: version.snapshot.files.rangeOf(location) };
 }
 
 /** Plain `changes`, which every client takes, unless files must be created. */
-export function toWorkspaceEdit(
-  place: Place,
-  { edits, newFiles = [] }: Pick<Fix, "edits" | "newFiles">,
-): lsp.WorkspaceEdit {
+export function toWorkspaceEdit(version: ProjectVersion, { edits, newFiles = [] }: FileChanges): lsp.WorkspaceEdit {
   const changes = [...groupBy(edits, ({ file }) => file)].map(([file, inFile]): [string, lsp.TextEdit[]] => [
-    place.project.uriOf(file),
-    inFile.map((edit) => lsp.TextEdit.replace(place.snapshot.files.rangeOf(edit), edit.text)),
+    version.project.uriOf(file),
+    inFile.map((edit) => lsp.TextEdit.replace(version.snapshot.files.rangeOf(edit), edit.text)),
   ]);
   if (newFiles.length === 0) return { changes: Object.fromEntries(changes) };
 
   const change = (uri: string, textEdits: lsp.TextEdit[]): lsp.TextDocumentEdit =>
     lsp.TextDocumentEdit.create({ uri, version: null }, textEdits);
   const creations = newFiles.flatMap(({ file, text }) => {
-    const uri = place.project.uriOf(file);
+    const uri = version.project.uriOf(file);
     return [lsp.CreateFile.create(uri), change(uri, [lsp.TextEdit.replace(FILE_START, text)])];
   });
   return { documentChanges: [...creations, ...changes.map(([uri, textEdits]) => change(uri, textEdits))] };

@@ -103,7 +103,7 @@ function applyToProject(project: LiveProject, paths: string[]): void {
     [...path.matchAll(/\//g)].some(({ index }) => others.has(path.slice(0, index)));
   const foldersChanged =
     [...others].some((path) => isFolder(join(project.root, path))) ||
-    (others.size > 0 && [...project.files.current.all()].some((file) => wasInChangedFolder(file.path)));
+    (others.size > 0 && project.files.current.all().some((file) => wasInChangedFolder(file.path)));
 
   if (foldersChanged) project.files.rereadAll();
   else project.files.reread(files);

@@ -10,7 +10,7 @@ import {
 } from "../protocol/emit";
 import type { Registration } from "./context";
 import type { EditorEmit } from "./editor-emit";
-import { trustedProjectAt, withUserErrors } from "./requests";
+import { signalOf, trustedProjectAt, withUserErrors } from "./requests";
 
 const PROGRESS_STEPS = 100;
 
@@ -42,17 +42,14 @@ export const registerEmit: Registration = ({ connection, workspace }) => {
   });
   handle(PLAN_REQUEST, (emit) => emit.plan());
   handle(PREVIEW_REQUEST, (emit) => emit.preview());
-  handle(SEND_REQUEST, (emit, { confirmed, secrets, progressId }: SendParams, token) => {
-    const cancelled = new AbortController();
-    if (token.isCancellationRequested) cancelled.abort();
-    token.onCancellationRequested(() => cancelled.abort());
-    return emit.send(confirmed, secrets ?? { keys: {} }, {
-      cancel: cancelled.signal,
+  handle(SEND_REQUEST, (emit, { confirmed, secrets, progressId }: SendParams, token) =>
+    emit.send(confirmed, secrets ?? { keys: {} }, {
+      cancel: signalOf(token),
       onProgress(settled, total) {
         if (progressId === undefined || settled % Math.ceil(total / PROGRESS_STEPS) !== 0) return;
         void connection.sendNotification(PROGRESS_NOTIFICATION, { progressId, settled, total } satisfies EmitProgress);
       },
-    });
-  });
+    }),
+  );
   return {};
 };

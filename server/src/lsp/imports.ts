@@ -1,27 +1,26 @@
-import { LSPErrorCodes, ResponseError, type CancellationToken } from "vscode-languageserver/node";
+import type { CancellationToken } from "vscode-languageserver/node";
 import { printable } from "../formats/terminal";
 import type { ImportParams, ImportProgress, ImportResult } from "../protocol/imports";
 import { IMPORT_PROGRESS_NOTIFICATION, IMPORT_REQUEST } from "../protocol/imports";
 import { throttled } from "../sources/import-progress";
 import type { Registration } from "./context";
-import { trustedProjectAt, withUserErrors } from "./requests";
+import { signalOf, trustedProjectAt, withUserErrors } from "./requests";
 
 export const registerImports: Registration = ({ connection, workspace }) => {
-  async function run({ uri, source, secrets, progressId }: ImportParams, signal: AbortSignal): Promise<ImportResult> {
+  async function run(
+    { uri, source, secrets, progressId }: ImportParams,
+    cancellation: CancellationToken,
+  ): Promise<ImportResult> {
     const project = trustedProjectAt(workspace, uri);
     const { token, proxy } = secrets ?? {};
     const [{ runImport }, { snapshot }] = await Promise.all([import("../workspace/import"), project.fresh()]);
     let skipped = 0;
-    const {
-      summary,
-      written,
-      jobs = [],
-    } = await runImport(source, {
+    const outcome = await runImport(source, {
       root: project.root,
       snapshot,
       token,
       proxy,
-      signal,
+      signal: signalOf(cancellation),
       progress: throttled((message) => {
         if (progressId === undefined) return;
         void connection.sendNotification(IMPORT_PROGRESS_NOTIFICATION, {
@@ -34,6 +33,7 @@ export const registerImports: Registration = ({ connection, workspace }) => {
         connection.console.warn(`[import] Skipped ${printable(message)}`);
       },
     });
+    const { summary, written, jobs = [] } = outcome;
     // Not every editor watches hidden folders.
     project.files.reread(written);
     project.update();
@@ -42,15 +42,6 @@ export const registerImports: Registration = ({ connection, workspace }) => {
     return { summary, skipped, jobs };
   }
 
-  connection.onRequest(
-    IMPORT_REQUEST,
-    withUserErrors((params: ImportParams, token: CancellationToken) => {
-      const cancelled = new AbortController();
-      const cancel = (): void => cancelled.abort(new ResponseError(LSPErrorCodes.RequestCancelled, "Cancelled."));
-      if (token.isCancellationRequested) cancel();
-      token.onCancellationRequested(cancel);
-      return run(params, cancelled.signal);
-    }),
-  );
+  connection.onRequest(IMPORT_REQUEST, withUserErrors(run));
   return {};
 };

@@ -4,18 +4,14 @@ import { definitionsAt } from "../features/definition";
 import { hoverAt } from "../features/hover/hover";
 import { highlightsAt, referencesAt } from "../features/references";
 import type { Cursor } from "../semantics/cursor";
-import { registerCodeLens } from "./code-lens";
-import { registerCompletion } from "./completion";
 import type { Registration } from "./context";
-import { toLocation, type Place } from "./convert";
-import { registerSymbols } from "./symbols";
+import { toLocation, type ProjectVersion } from "./convert";
 
-export const registerNavigation: Registration = (context) => {
-  const { connection, workspace } = context;
+export const registerNavigation: Registration = ({ connection, workspace }) => {
   const cursorAt = async ({
     textDocument,
     position,
-  }: TextDocumentPositionParams): Promise<(Cursor & Place) | undefined> => {
+  }: TextDocumentPositionParams): Promise<(Cursor & ProjectVersion) | undefined> => {
     const document = await workspace.documentAt(textDocument.uri);
     return document && { ...document, offset: document.file.lines.offsetAt(position) };
   };
@@ -48,13 +44,5 @@ export const registerNavigation: Registration = (context) => {
     return cursor && spans.length > 0 ? spans.map((span) => ({ range: cursor.file.lines.rangeOf(span) })) : null;
   });
 
-  return {
-    hoverProvider: true,
-    definitionProvider: true,
-    referencesProvider: true,
-    documentHighlightProvider: true,
-    ...registerCompletion(context),
-    ...registerSymbols(context),
-    ...registerCodeLens(context),
-  };
+  return { hoverProvider: true, definitionProvider: true, referencesProvider: true, documentHighlightProvider: true };
 };

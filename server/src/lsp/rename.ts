@@ -9,7 +9,7 @@ import { UserError } from "../text/errors";
 import { groupBy } from "../text/maps";
 import { checkedRename } from "../workspace/rename";
 import type { Registration, ServerContext } from "./context";
-import { toWorkspaceEdit, type Place } from "./convert";
+import { toWorkspaceEdit, type ProjectVersion } from "./convert";
 import { trustedProjectAt, withUserErrors } from "./requests";
 import type { Workspace } from "./workspace";
 
@@ -27,17 +27,24 @@ export const registerRename: Registration = (context) => {
   const annotates = documentChanges === true && changeAnnotationSupport !== undefined;
   const mayMove = documentChanges === true && resourceOperations?.includes("rename");
 
-  const plan = async (cursor: Cursor & Place, newName: string, reach?: protocol.Reach): Promise<RenamePlan> => {
+  const plan = async (
+    cursor: Cursor & ProjectVersion,
+    newName: string,
+    reach?: protocol.Reach,
+  ): Promise<RenamePlan> => {
     const checked = await checkedRename(cursor.project.source, cursor, newName, { mayMove, reach });
     announce(context, cursor, checked.notices);
     return checked;
   };
-  const rename = async (cursor: Cursor & Place, { newName }: lsp.RenameParams): Promise<lsp.WorkspaceEdit> => {
+  const rename = async (cursor: Cursor & ProjectVersion, { newName }: lsp.RenameParams): Promise<lsp.WorkspaceEdit> => {
     const planned = await plan(cursor, newName);
     if (annotates && planned.notices.length > 0) return toPreview(cursor, planned, newName, context.extended);
     return planned.move ? { documentChanges: toChanges(cursor, planned) } : toWorkspaceEdit(cursor, planned);
   };
-  const preview = async (cursor: Cursor & Place, params: protocol.RenamePreviewParams): Promise<lsp.WorkspaceEdit> => {
+  const preview = async (
+    cursor: Cursor & ProjectVersion,
+    params: protocol.RenamePreviewParams,
+  ): Promise<lsp.WorkspaceEdit> => {
     const planned = await plan(cursor, params.newName, params.reach);
     const notices = planned.notices.length > 0 ? planned.notices : [reminderAt(cursor)];
     return toPreview(cursor, { ...planned, notices }, params.newName, context.extended);
@@ -64,7 +71,7 @@ function reminderAt({ file, offset }: Cursor): Notice {
 /** A rename edits many files, so it waits for the present text of all of them. */
 function atCursor<Params extends lsp.TextDocumentPositionParams, Result>(
   workspace: Workspace,
-  answer: (cursor: Cursor & Place, params: Params) => Result | Promise<Result>,
+  answer: (cursor: Cursor & ProjectVersion, params: Params) => Result | Promise<Result>,
 ): (params: Params) => Promise<Result | null> {
   return withUserErrors(async (params) => {
     const { uri } = params.textDocument;
@@ -81,10 +88,10 @@ function atCursor<Params extends lsp.TextDocumentPositionParams, Result>(
 }
 
 /**
- * A notice is an edit that needs confirmation, so that the preview lists it: one that inserts nothing, at its place.
+ * A notice is an edit that needs confirmation, so that the preview lists it: one that inserts nothing, at its version.
  * VS Code shows only the text of an edit, so there each is a line of a new document, which ticking it writes.
  */
-function toPreview(place: Place, plan: RenamePlan, newName: string, asNotes: boolean): lsp.WorkspaceEdit {
+function toPreview(version: ProjectVersion, plan: RenamePlan, newName: string, asNotes: boolean): lsp.WorkspaceEdit {
   const changeAnnotations: Record<string, lsp.ChangeAnnotation> = { rename: { label: `Rename to ${newName}` } };
   for (const label of plan.notices.map(labelOf)) changeAnnotations[label] = { label, needsConfirmation: true };
   const edits = plan.edits.map((edit) => ({ ...edit, annotationId: "rename" }));
@@ -92,11 +99,11 @@ function toPreview(place: Place, plan: RenamePlan, newName: string, asNotes: boo
     const { start } = each.span;
     return { file: each.file, span: { start, end: start }, text: "", annotationId: labelOf(each) };
   });
-  const changes = toChanges(place, { ...plan, edits: asNotes ? edits : [...marks, ...edits] }, "rename");
-  return { changeAnnotations, documentChanges: asNotes ? [toNotes(place, plan.notices), ...changes] : changes };
+  const changes = toChanges(version, { ...plan, edits: asNotes ? edits : [...marks, ...edits] }, "rename");
+  return { changeAnnotations, documentChanges: asNotes ? [toNotes(version, plan.notices), ...changes] : changes };
 }
 
-function toNotes({ snapshot }: Place, notices: readonly Notice[]): lsp.TextDocumentEdit {
+function toNotes({ snapshot }: ProjectVersion, notices: readonly Notice[]): lsp.TextDocumentEdit {
   const lines = notices.map((each) =>
     lsp.AnnotatedTextEdit.insert(
       lsp.Position.create(0, 0),
@@ -108,7 +115,7 @@ function toNotes({ snapshot }: Place, notices: readonly Notice[]): lsp.TextDocum
 }
 
 function toChanges(
-  { project, snapshot }: Place,
+  { project, snapshot }: ProjectVersion,
   { edits, move }: RenamePlan,
   moveAnnotation?: string,
 ): (lsp.TextDocumentEdit | lsp.RenameFile)[] {
@@ -129,7 +136,11 @@ function toChanges(
 }
 
 /** Also beside a preview: one that is grouped by file, as VS Code's is at first, hides the annotations' words. */
-function announce({ connection, extended }: ServerContext, { snapshot }: Place, notices: readonly Notice[]): void {
+function announce(
+  { connection, extended }: ServerContext,
+  { snapshot }: ProjectVersion,
+  notices: readonly Notice[],
+): void {
   const sentences = [...groupBy(notices, labelOf)].map(([label, alike]) => {
     const places = [...new Set(alike.map((each) => describePlace(snapshot, each)))];
     const more = places.length - MOST_PLACES_NAMED;

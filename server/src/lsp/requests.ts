@@ -1,5 +1,5 @@
 // What the request handlers share.
-import { LSPErrorCodes, ResponseError } from "vscode-languageserver/node";
+import { LSPErrorCodes, ResponseError, type CancellationToken } from "vscode-languageserver/node";
 import { UserError } from "../text/errors";
 import type { LiveProject } from "./live-project";
 import type { Workspace } from "./workspace";
@@ -23,4 +23,13 @@ export function trustedProjectAt(workspace: Workspace, uri: string): LiveProject
   if (!project) throw new UserError("That is not in a Dataform project.");
   if (!project.trusted) throw new UserError("This needs the project's JavaScript to run, so trust the folder first.");
   return project;
+}
+
+/** Aborts when the client cancels the request, with the error that is then its answer. */
+export function signalOf(token: CancellationToken): AbortSignal {
+  const controller = new AbortController();
+  const abort = (): void => controller.abort(new ResponseError(LSPErrorCodes.RequestCancelled, "Cancelled."));
+  if (token.isCancellationRequested) abort();
+  token.onCancellationRequested(abort);
+  return controller.signal;
 }

@@ -3,7 +3,9 @@ import { name, version } from "../../../package.json";
 import type { InitializationOptions } from "../protocol/status";
 import { registerChanges } from "./changes";
 import { registerCodeActions } from "./code-actions";
+import { registerCodeLens } from "./code-lens";
 import { registerCompiledSql } from "./compiled-sql";
+import { registerCompletion } from "./completion";
 import type { Registration, ServerContext } from "./context";
 import { registerDiagnostics } from "./diagnostics";
 import { registerDiskChanges } from "./disk-changes";
@@ -15,6 +17,7 @@ import { diskPathOf } from "./paths";
 import { registerProjectLinks } from "./project-links";
 import { registerRename } from "./rename";
 import { registerStatus } from "./status";
+import { registerSymbols } from "./symbols";
 import { registerView } from "./view";
 import { Workspace } from "./workspace";
 
@@ -26,6 +29,9 @@ const PARTS: Registration[] = [
   registerCodeActions,
   registerStatus,
   registerNavigation,
+  registerCompletion,
+  registerSymbols,
+  registerCodeLens,
   registerRename,
   registerView,
   registerCompiledSql,

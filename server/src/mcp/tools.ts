@@ -114,22 +114,16 @@ const lint = tool({
     const unknown = paths?.find(
       (path) => !snapshot.files.get(path) && snapshot.files.under(path && `${path}/`).length === 0,
     );
-    if (unknown !== undefined)
-      throw new UserError(
-        `The project has no ${unknown}.${didYouMean(
-          nearest(
-            unknown,
-            snapshot.files.all().map(({ path }) => path),
-          ),
-        )}`,
-      );
+    if (unknown !== undefined) {
+      const known = snapshot.files.all().map(({ path }) => path);
+      throw new UserError(`The project has no ${unknown}.${didYouMean(nearest(unknown, known))}`);
+    }
     const commit = base === undefined ? undefined : await resolveCommit(project.root, base);
     const { diagnostics } = await narrowed(project, context, { paths, selectors: select, commit });
     const all = reportedDiagnostics(snapshot, diagnostics).filter((each) => isAtLeast(each.severity, severity));
-    const [errors, others] = [true, false].map((isError) =>
-      all.filter((each) => (each.severity === "error") === isError),
-    );
-    return { errors: errors?.length, total: all.length, findings: [errors, others].flat() };
+    const errors = all.filter((each) => each.severity === "error");
+    const others = all.filter((each) => each.severity !== "error");
+    return { errors: errors.length, total: all.length, findings: [...errors, ...others] };
   },
 });
 

@@ -102,12 +102,8 @@ function documented(columns: Value | undefined, parent: readonly string[]): Site
     return columns.items.flatMap((item) => {
       const steps = itemsOf(entryOf(item, "path")?.value);
       if (!steps.every((step) => step.kind === "string")) return [];
-      return steps.flatMap((step, index) =>
-        dotted(
-          step,
-          steps.slice(0, index).map(({ value }) => value),
-        ),
-      );
+      const names = steps.map(({ value }) => value);
+      return steps.flatMap((step, index) => dotted(step, names.slice(0, index)));
     });
   }
   return (columns?.kind === "object" ? columns.entries : []).flatMap((entry) => {

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { compareText } from "../text/order";
 import { counted } from "../text/plural";
 import type { ImportObserver } from "./import-progress";
-import { Api, CONCURRENT_REQUESTS, Refusal, type Get } from "./rest";
+import { allPages, Api, CONCURRENT_REQUESTS, Refusal, type Get } from "./rest";
 import { field } from "./schema-file";
 
 export const BIGQUERY_URL = "https://bigquery.googleapis.com";
@@ -62,13 +62,10 @@ async function schemaText(api: Api, id: string): Promise<string> {
 }
 
 async function newestShard(api: Api, tables: readonly string[], prefix: string): Promise<string> {
-  const shards: Listed[] = [];
-  const tokens = new Set([""]);
-  for (const pageToken of tokens) {
-    const reply = await api.read(page, tables, { maxResults: "1000", ...(pageToken && { pageToken }) });
-    shards.push(...reply.tables.filter((each) => nameOf(each).startsWith(prefix) && each.type !== "VIEW"));
-    if (reply.nextPageToken) tokens.add(reply.nextPageToken);
-  }
+  const pages = await allPages((query) => api.read(page, tables, { maxResults: "1000", ...query }));
+  const shards = pages
+    .flatMap((reply) => reply.tables)
+    .filter((each) => nameOf(each).startsWith(prefix) && each.type !== "VIEW");
   // BigQuery gives a wildcard the schema of the table that was created last, whatever its name.
   const newest = shards.sort((a, b) => a.creationTime - b.creationTime || compareText(nameOf(a), nameOf(b))).at(-1);
   if (!newest) throw new Refusal(404, "No table matches the wildcard.");

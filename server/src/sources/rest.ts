@@ -66,3 +66,17 @@ function causeOf(json: unknown, text: string): string {
   const cause = (typeof message === "string" ? message : text).replace(/\s+/g, " ").trim();
   return cause && !cause.startsWith("<") ? `: ${cause.slice(0, MAX_CAUSE_LENGTH)}` : ".";
 }
+
+/** Every page of one of Google's lists. A token that comes again ends it, so that no server can keep it going. */
+export async function allPages<Page extends { readonly nextPageToken?: string }>(
+  read: (query: { pageToken?: string }) => Promise<Page>,
+): Promise<Page[]> {
+  const pages: Page[] = [];
+  const tokens = new Set([""]);
+  for (const pageToken of tokens) {
+    const page = await read(pageToken ? { pageToken } : {});
+    pages.push(page);
+    tokens.add(page.nextPageToken ?? "");
+  }
+  return pages;
+}

@@ -42,15 +42,11 @@ export class Project {
   private readonly linter = new Linter();
   /** Turning a rule down or off must not make a harmful edit look harmless. */
   private readonly strictLinter = new Linter({ defaultSeverities: true, linked: true });
-  private readonly allFindings = memoize(async (snapshot: Snapshot) =>
-    [...(await this.strictLinter.lint(snapshot, new Pacer())).values()].flat(),
-  );
+  private readonly allFindings = memoize((snapshot: Snapshot) => findingsBy(this.strictLinter, snapshot));
   /** Not `linter`, which would forget the working version each time that it checked another. */
   private readonly comparingLinter = new Linter({ linked: true });
-  private readonly configuredFindings = memoize(async (snapshot: Snapshot) =>
-    snapshot.config.values.rules
-      ? [...(await this.comparingLinter.lint(snapshot, new Pacer())).values()].flat()
-      : this.allFindings(snapshot),
+  private readonly configuredFindings = memoize((snapshot: Snapshot) =>
+    snapshot.config.values.rules ? findingsBy(this.comparingLinter, snapshot) : this.allFindings(snapshot),
   );
   /** Each analysis starts from the result of the last. */
   private readonly inTurn = pLimit(1);
@@ -118,4 +114,8 @@ export class Project {
     if (typeof link.files === "string" || !(await isSameRepository(this.root, root))) return link;
     return { ...link, files: await readRevision(root, commit, link.files) };
   }
+}
+
+async function findingsBy(linter: Linter, snapshot: Snapshot): Promise<Diagnostic[]> {
+  return [...(await linter.lint(snapshot, new Pacer())).values()].flat();
 }

@@ -43,11 +43,6 @@ export async function checkedRename(
 
 function placeBefore({ edits, move }: RenamePlan, place: Location): Location {
   const file = place.file === move?.to ? move.from : place.file;
-  return {
-    file,
-    span: spanBeforeEdits(
-      place.span,
-      edits.filter((edit) => edit.file === file),
-    ),
-  };
+  const inFile = edits.filter((edit) => edit.file === file);
+  return { file, span: spanBeforeEdits(place.span, inFile) };
 }

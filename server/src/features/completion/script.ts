@@ -7,7 +7,7 @@ import { codeOf, isInComment, tokensOf } from "../../sqlx/javascript/code";
 import { isRecord } from "../../text/json";
 import { sortedUnique } from "../../text/order";
 import { touches } from "../../text/span";
-import { writtenTypeOf } from "../config/slot";
+import { isInString, writtenTypeOf } from "../config/slot";
 import type { Completion, Completions } from "./model";
 
 const CONTEXT_FUNCTIONS = [
@@ -53,10 +53,8 @@ export function completeScript(cursor: Cursor): Completions | undefined {
 
 /** In a string, or in the text of a template. */
 function isInText({ file, offset }: Cursor): boolean {
-  return tokensOf(file).some(({ kind, start, end, unclosed }) =>
-    kind === "string"
-      ? start < offset && (offset < end || (offset === end && unclosed))
-      : kind === "template" && touches({ start, end }, offset),
+  return tokensOf(file).some((token) =>
+    token.kind === "template" ? touches(token, offset) : isInString(token, offset),
   );
 }
 

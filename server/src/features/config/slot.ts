@@ -36,11 +36,7 @@ export function configSlotAt(cursor: Cursor): ConfigSlot | undefined {
   const config = configAt(cursor);
   if (!config || isInComment(file, offset)) return undefined;
   const tokens = [...scriptTokens(file.text, config.span)];
-  const token = tokens.find((each) =>
-    each.kind === "string"
-      ? each.start < offset && (offset < each.end || (offset === each.end && each.unclosed))
-      : each.kind === "name" && touches(each, offset),
-  );
+  const token = tokens.find((each) => (each.kind === "name" ? touches(each, offset) : isInString(each, offset)));
   const last = tokens.findLastIndex(({ end }) => end <= (token?.start ?? offset));
   const { frame, key } = frameAfter(tokens, last, token);
   const previous = tokens[last]?.kind ?? "";
@@ -56,6 +52,11 @@ export function configSlotAt(cursor: Cursor): ConfigSlot | undefined {
     token,
     hasColon: token !== undefined && tokens[last + 2]?.kind === ":",
   };
+}
+
+/** Between its quotes, or at the end of one that lacks the second. */
+export function isInString({ kind, start, end, unclosed }: ScriptToken, offset: number): boolean {
+  return kind === "string" && start < offset && (offset < end || (offset === end && unclosed === true));
 }
 
 /** The type that the file's config block states. */

@@ -69,12 +69,7 @@ function storedCard(snapshot: Snapshot, column: ColumnRef): Card {
 /** A name that the action's own SQL gives, or one that stands for several columns. */
 function localCard(snapshot: Snapshot, { action, uses }: NameMention, detail: Detail): Card {
   const [use] = uses;
-  const column = use.uncertain
-    ? undefined
-    : outputOf(
-        use.symbols.filter(({ kind }) => kind === "local"),
-        detail,
-      );
+  const column = use.uncertain ? undefined : outputOf(use, detail);
   // Only the graph has what is stated by hand.
   if (column && snapshot.graph.jobs.get(action.id)?.stated) return storedCard(snapshot, column);
   const sources = uses.flatMap((each) => each.sources).filter(({ table }) => !isUnresolved(table));
@@ -91,8 +86,8 @@ function localCard(snapshot: Snapshot, { action, uses }: NameMention, detail: De
   };
 }
 
-function outputOf(symbols: readonly ColumnSymbol[], { columns }: Detail): ColumnRef | undefined {
-  return columns.find((column) => column.symbols.some((symbol) => symbols.includes(symbol)));
+function outputOf({ symbols }: NameUse, { columns }: Detail): ColumnRef | undefined {
+  return columns.find((column) => column.symbols.some((each) => each.kind === "local" && symbols.includes(each)));
 }
 
 /** A select item without an alias both reads a column and makes one. */

@@ -18,10 +18,8 @@ export function handDownDescriptions({ snapshot, file, offset }: Cursor): Refact
   const copies = walk(snapshot, own, { direction: "downstream", along: "copies", maxVisits: MAX_COLUMNS_WALKED });
   const readers = new Set([...copies].map(({ node }) => node.table).filter((table) => table !== action.id));
   const taken = planDescriptions(snapshot, [action]).actions;
-  const given = planDescriptions(
-    snapshot,
-    [...readers].flatMap((id) => snapshot.action(id) ?? []),
-  ).actions;
+  const downstream = [...readers].flatMap((id) => snapshot.action(id) ?? []);
+  const given = planDescriptions(snapshot, downstream).actions;
   const count = counted(taken[0]?.columns.length ?? 0, "description");
   return [
     { title: `Add ${count} from upstream to columns`, edits: taken.flatMap(({ edits }) => edits) },

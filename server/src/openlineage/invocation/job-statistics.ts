@@ -1,6 +1,7 @@
 // The rows and bytes that a BigQuery job wrote to a table.
 import * as z from "zod";
 import { targetId, type Target } from "../../project/action";
+import { allPages } from "../../sources/rest";
 import type { GoogleApi } from "./google-api";
 
 export interface OutputStatistics {
@@ -73,13 +74,9 @@ async function childrenOf(
   parentJobId: string,
   allUsers?: "true",
 ): Promise<BigQueryJob[]> {
-  const children: BigQueryJob[] = [];
-  let pageToken: string | undefined;
-  do {
-    const page = jobList.parse(await api.get(jobs, { parentJobId, projection: "full", allUsers, pageToken }));
-    for (const child of page.jobs) children.push(child);
-    pageToken = page.nextPageToken === pageToken ? undefined : page.nextPageToken;
-  } while (pageToken);
+  const query = { parentJobId, projection: "full", allUsers };
+  const pages = await allPages(async (page) => jobList.parse(await api.get(jobs, { ...query, ...page })));
+  const children = pages.flatMap((page) => page.jobs);
   return children.length > 0 || allUsers ? children : childrenOf(api, jobs, parentJobId, "true");
 }
 

@@ -4,6 +4,7 @@ import pLimit from "p-limit";
 import type { Snapshot } from "../../analysis/snapshot";
 import { targetId } from "../../project/action";
 import { isWebUrl } from "../../project/network";
+import { allPages } from "../../sources/rest";
 import { decodeText } from "../../text/decode";
 import { messageOf, UserError } from "../../text/errors";
 import { counted } from "../../text/plural";
@@ -65,15 +66,8 @@ export async function loadInvocation(
 }
 
 async function fetchPages(api: GoogleApi, name: string): Promise<InvokedAction[]> {
-  const pages: (readonly InvokedAction[])[] = [];
-  const seen = new Set<string | undefined>();
-  for (let pageToken: string | undefined; !seen.has(pageToken);) {
-    seen.add(pageToken);
-    const page = parsePage(await api.get(`v1/${name}:query`, { pageToken }), name);
-    pages.push(page.actions);
-    pageToken = page.nextPageToken;
-  }
-  return pages.flat();
+  const pages = await allPages(async (query) => parsePage(await api.get(`v1/${name}:query`, query), name));
+  return pages.flatMap(({ actions }) => actions);
 }
 
 function readSaved(file: string, { note }: EmitHost): readonly InvokedAction[] {
