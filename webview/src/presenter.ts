@@ -135,13 +135,13 @@ export class Presenter {
     const { camera } = this.screen.scene;
     const lit = picture.cards.filter(({ light }) => light === "lit");
     const extent = lit.length > 0 ? boundsOf(lit) : extentOf(picture);
-    const anchor = boxOf(picture, state.selected) ?? picture.origin ?? extent;
-    const core = boundsOf([...picture.core, anchor]);
+    const focalBox = boxOf(picture, state.selected) ?? picture.origin ?? extent;
+    const core = boundsOf([...picture.core, focalBox]);
     if (camera.zoomFor(extent) >= READABLE_ZOOM) camera.fit(extent, { glide: false });
     else if (camera.zoomFor(core) >= READABLE_ZOOM) camera.fitAround(core, boundsOf([core, extent]), READABLE_ZOOM);
     else {
       const minZoom = Math.min(READABLE_ZOOM, Math.max(LEAST_ZOOM, camera.zoomFor(core)));
-      camera.fit(core, { minZoom, anchor, glide: false });
+      camera.fit(core, { minZoom, focalBox, glide: false });
     }
     this.framed = camera.transform;
   }
@@ -150,8 +150,8 @@ export class Presenter {
     const { camera } = this.screen.scene;
     const extent = extentOf(picture);
     const isClosed = picture.cards.length === 0;
-    const anchor = boxOf(picture, state.selected) ?? greatest(picture.groups, ({ size }) => size) ?? extent;
-    camera.fit(extent, { minZoom: isClosed ? LEAST_ZOOM : undefined, anchor, glide: false });
+    const focalBox = boxOf(picture, state.selected) ?? greatest(picture.groups, ({ size }) => size) ?? extent;
+    camera.fit(extent, { minZoom: isClosed ? LEAST_ZOOM : undefined, focalBox, glide: false });
     this.framed = camera.transform;
   }
 
@@ -170,13 +170,13 @@ export class Presenter {
   private seek(picture: Picture, before: Picture, cause: Cause & { kind: "reshape" }): void {
     const { camera } = this.screen.scene;
     const known = new Set(before.cards.map(({ node }) => node.id));
-    const anchor = boxOf(picture, cause.anchor) ?? picture.cards.find(({ current }) => current);
+    const focalBox = boxOf(picture, cause.anchor) ?? picture.cards.find(({ current }) => current);
     const sought = picture.cards.filter(({ node, light }) =>
       cause.seek === "selection" ? light !== "dim" : !known.has(node.id),
     );
-    if (!anchor) return;
-    const extent = boundsOf([anchor, ...sought]);
-    if (!camera.shows(extent)) camera.fit(extent, { minZoom: Math.min(READABLE_ZOOM, camera.transform.k), anchor });
+    if (!focalBox) return;
+    const extent = boundsOf([focalBox, ...sought]);
+    if (!camera.shows(extent)) camera.fit(extent, { minZoom: Math.min(READABLE_ZOOM, camera.transform.k), focalBox });
   }
 }
 

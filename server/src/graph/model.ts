@@ -89,7 +89,7 @@ export interface Job {
   /** The columns that it adds to tables which it does not make. */
   readonly addedColumns?: readonly ColumnRef[];
   /** What an import says of each edge: see `importedExpressions`. */
-  readonly operations?: ReadonlyMap<string, readonly string[]>;
+  readonly edgeExpressions?: ReadonlyMap<string, readonly string[]>;
 }
 
 export interface Shard {

@@ -29,7 +29,7 @@ export const registerCompiledSql: Registration = ({ connection, workspace }) => 
     const project = trustedProjectAt(workspace, params.uri);
     const analysis = await project.fresh();
     const { snapshot } = analysis;
-    const place = { project, snapshot };
+    const analyzed = { project, snapshot };
     // While its name is being typed, the file's one action is still the one that was asked for.
     const inFile = snapshot
       .actionsIn(workspace.locate(params.uri)?.path ?? "")
@@ -40,9 +40,9 @@ export const registerCompiledSql: Registration = ({ connection, workspace }) => 
       const script = compiledScript(action, params.run);
       const lines = new LineIndex(script.text);
       const diagnostics = placedInScript(action, script, findingsOf(analysis)).map(({ diagnostic, span }) => ({
-        ...toDiagnostic(place, diagnostic),
+        ...toDiagnostic(analyzed, diagnostic),
         range: lines.rangeOf(span),
-        relatedInformation: [{ location: toLocation(place, diagnostic), message: "It is written here." }],
+        relatedInformation: [{ location: toLocation(analyzed, diagnostic), message: "It is written here." }],
       }));
       return { text: script.text, hasIncrementalRun: hasIncrementalRun(action), diagnostics };
     } catch (error) {

@@ -5,7 +5,7 @@ import { byCause } from "../rules/causes";
 import type { Diagnostic } from "../rules/diagnostic";
 import type { Analysis } from "../workspace/project";
 import type { Registration } from "./context";
-import { toLocation, type ProjectVersion } from "./convert";
+import { toLocation, type AnalyzedProject } from "./convert";
 import type { OpenDocument } from "./edited-files";
 import type { LiveProject } from "./live-project";
 import { uriOfPath } from "./paths";
@@ -49,20 +49,20 @@ export const registerDiagnostics: Registration = ({ connection, workspace, clien
   return mayPull ? { diagnosticProvider: { interFileDependencies: true, workspaceDiagnostics: false } } : {};
 };
 
-function toDiagnostics(version: ProjectVersion, diagnostics: readonly Diagnostic[]): lsp.Diagnostic[] {
-  return byCause(diagnostics).map((cause) => toDiagnostic(version, cause));
+function toDiagnostics(analyzed: AnalyzedProject, diagnostics: readonly Diagnostic[]): lsp.Diagnostic[] {
+  return byCause(diagnostics).map((cause) => toDiagnostic(analyzed, cause));
 }
 
-export function toDiagnostic(version: ProjectVersion, diagnostic: Diagnostic): lsp.Diagnostic {
+export function toDiagnostic(analyzed: AnalyzedProject, diagnostic: Diagnostic): lsp.Diagnostic {
   return {
-    range: version.snapshot.files.rangeOf(diagnostic),
+    range: analyzed.snapshot.files.rangeOf(diagnostic),
     severity: SEVERITIES[diagnostic.severity],
     source: "sqlx-lineage",
     code: diagnostic.rule,
     codeDescription: { href: `${RULES_PAGE}#${diagnostic.rule}` },
     message: diagnostic.message,
     relatedInformation: diagnostic.related?.map((related) => ({
-      location: toLocation(version, related),
+      location: toLocation(analyzed, related),
       message: related.message,
     })),
   };

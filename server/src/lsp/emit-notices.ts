@@ -12,12 +12,12 @@ import { groupBy } from "../text/maps";
 import { compareText } from "../text/order";
 import { counted } from "../text/plural";
 import { listed, sentence } from "../text/wording";
-import type { ProjectVersion } from "./convert";
+import type { AnalyzedProject } from "./convert";
 
 const EVENT = "lineage event";
 
 /** `outcome` starts the message, as in "Nothing was sent". */
-export function refusalNotice({ project, snapshot }: ProjectVersion, refusal: Refusal, outcome: string): EmitNotice {
+export function refusalNotice({ project, snapshot }: AnalyzedProject, refusal: Refusal, outcome: string): EmitNotice {
   if (refusal.kind === "environment") {
     return { message: `${outcome}: OPENLINEAGE_DISABLED is true in the editor's environment.`, severity: "warning" };
   }

@@ -3,15 +3,14 @@ import { MarkupKind, type TextDocumentPositionParams } from "vscode-languageserv
 import { definitionsAt } from "../features/definition";
 import { hoverAt } from "../features/hover/hover";
 import { highlightsAt, referencesAt } from "../features/references";
-import type { Cursor } from "../semantics/cursor";
 import type { Registration } from "./context";
-import { toLocation, type ProjectVersion } from "./convert";
+import { toLocation, type ProjectCursor } from "./convert";
 
 export const registerNavigation: Registration = ({ connection, workspace }) => {
   const cursorAt = async ({
     textDocument,
     position,
-  }: TextDocumentPositionParams): Promise<(Cursor & ProjectVersion) | undefined> => {
+  }: TextDocumentPositionParams): Promise<ProjectCursor | undefined> => {
     const document = await workspace.documentAt(textDocument.uri);
     return document && { ...document, offset: document.file.lines.offsetAt(position) };
   };

@@ -2,14 +2,13 @@ import * as lsp from "vscode-languageserver/node";
 import { notice, type Notice, type RenamePlan } from "../features/rename/plan";
 import { renamableAt } from "../features/rename/rename";
 import * as protocol from "../protocol/rename";
-
 import type { Cursor } from "../semantics/cursor";
 import { describePlace } from "../semantics/display-names";
 import { UserError } from "../text/errors";
 import { groupBy } from "../text/maps";
 import { checkedRename } from "../workspace/rename";
 import type { Registration, ServerContext } from "./context";
-import { toWorkspaceEdit, type ProjectVersion } from "./convert";
+import { toWorkspaceEdit, type AnalyzedProject, type ProjectCursor } from "./convert";
 import { trustedProjectAt, withUserErrors } from "./requests";
 import type { Workspace } from "./workspace";
 
@@ -27,24 +26,17 @@ export const registerRename: Registration = (context) => {
   const annotates = documentChanges === true && changeAnnotationSupport !== undefined;
   const mayMove = documentChanges === true && resourceOperations?.includes("rename");
 
-  const plan = async (
-    cursor: Cursor & ProjectVersion,
-    newName: string,
-    reach?: protocol.Reach,
-  ): Promise<RenamePlan> => {
+  const plan = async (cursor: ProjectCursor, newName: string, reach?: protocol.Reach): Promise<RenamePlan> => {
     const checked = await checkedRename(cursor.project.source, cursor, newName, { mayMove, reach });
     announce(context, cursor, checked.notices);
     return checked;
   };
-  const rename = async (cursor: Cursor & ProjectVersion, { newName }: lsp.RenameParams): Promise<lsp.WorkspaceEdit> => {
+  const rename = async (cursor: ProjectCursor, { newName }: lsp.RenameParams): Promise<lsp.WorkspaceEdit> => {
     const planned = await plan(cursor, newName);
     if (annotates && planned.notices.length > 0) return toPreview(cursor, planned, newName, context.extended);
     return planned.move ? { documentChanges: toChanges(cursor, planned) } : toWorkspaceEdit(cursor, planned);
   };
-  const preview = async (
-    cursor: Cursor & ProjectVersion,
-    params: protocol.RenamePreviewParams,
-  ): Promise<lsp.WorkspaceEdit> => {
+  const preview = async (cursor: ProjectCursor, params: protocol.RenamePreviewParams): Promise<lsp.WorkspaceEdit> => {
     const planned = await plan(cursor, params.newName, params.reach);
     const notices = planned.notices.length > 0 ? planned.notices : [reminderAt(cursor)];
     return toPreview(cursor, { ...planned, notices }, params.newName, context.extended);
@@ -71,7 +63,7 @@ function reminderAt({ file, offset }: Cursor): Notice {
 /** A rename edits many files, so it waits for the present text of all of them. */
 function atCursor<Params extends lsp.TextDocumentPositionParams, Result>(
   workspace: Workspace,
-  answer: (cursor: Cursor & ProjectVersion, params: Params) => Result | Promise<Result>,
+  answer: (cursor: ProjectCursor, params: Params) => Result | Promise<Result>,
 ): (params: Params) => Promise<Result | null> {
   return withUserErrors(async (params) => {
     const { uri } = params.textDocument;
@@ -88,10 +80,10 @@ function atCursor<Params extends lsp.TextDocumentPositionParams, Result>(
 }
 
 /**
- * A notice is an edit that needs confirmation, so that the preview lists it: one that inserts nothing, at its version.
+ * A notice is an edit that needs confirmation, so that the preview lists it: one that inserts nothing, at its place.
  * VS Code shows only the text of an edit, so there each is a line of a new document, which ticking it writes.
  */
-function toPreview(version: ProjectVersion, plan: RenamePlan, newName: string, asNotes: boolean): lsp.WorkspaceEdit {
+function toPreview(analyzed: AnalyzedProject, plan: RenamePlan, newName: string, asNotes: boolean): lsp.WorkspaceEdit {
   const changeAnnotations: Record<string, lsp.ChangeAnnotation> = { rename: { label: `Rename to ${newName}` } };
   for (const label of plan.notices.map(labelOf)) changeAnnotations[label] = { label, needsConfirmation: true };
   const edits = plan.edits.map((edit) => ({ ...edit, annotationId: "rename" }));
@@ -99,11 +91,11 @@ function toPreview(version: ProjectVersion, plan: RenamePlan, newName: string, a
     const { start } = each.span;
     return { file: each.file, span: { start, end: start }, text: "", annotationId: labelOf(each) };
   });
-  const changes = toChanges(version, { ...plan, edits: asNotes ? edits : [...marks, ...edits] }, "rename");
-  return { changeAnnotations, documentChanges: asNotes ? [toNotes(version, plan.notices), ...changes] : changes };
+  const changes = toChanges(analyzed, { ...plan, edits: asNotes ? edits : [...marks, ...edits] }, "rename");
+  return { changeAnnotations, documentChanges: asNotes ? [toNotes(analyzed, plan.notices), ...changes] : changes };
 }
 
-function toNotes({ snapshot }: ProjectVersion, notices: readonly Notice[]): lsp.TextDocumentEdit {
+function toNotes({ snapshot }: AnalyzedProject, notices: readonly Notice[]): lsp.TextDocumentEdit {
   const lines = notices.map((each) =>
     lsp.AnnotatedTextEdit.insert(
       lsp.Position.create(0, 0),
@@ -115,7 +107,7 @@ function toNotes({ snapshot }: ProjectVersion, notices: readonly Notice[]): lsp.
 }
 
 function toChanges(
-  { project, snapshot }: ProjectVersion,
+  { project, snapshot }: AnalyzedProject,
   { edits, move }: RenamePlan,
   moveAnnotation?: string,
 ): (lsp.TextDocumentEdit | lsp.RenameFile)[] {
@@ -138,7 +130,7 @@ function toChanges(
 /** Also beside a preview: one that is grouped by file, as VS Code's is at first, hides the annotations' words. */
 function announce(
   { connection, extended }: ServerContext,
-  { snapshot }: ProjectVersion,
+  { snapshot }: AnalyzedProject,
   notices: readonly Notice[],
 ): void {
   const sentences = [...groupBy(notices, labelOf)].map(([label, alike]) => {

@@ -219,7 +219,7 @@ export interface ColumnDetails {
   readonly column: ViewColumn;
   readonly incoming: readonly ViewDerivation[];
   readonly outgoing: readonly ViewDerivation[];
-  /** How many outgoing operations there are in all. */
+  /** How many outgoing derivations there are in all. */
   readonly uses: number;
   /** `uses` counts these too. */
   readonly absent?: Absent;

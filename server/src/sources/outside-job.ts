@@ -21,7 +21,7 @@ const NOT_TOLD = "Nothing says what this column is made from.";
 export function outsideJob(identity: Pick<Job, "id" | "origin" | "file">, lineage: OutsideLineage): Job {
   const empty = { ...identity, dependencies: [], reads: [], writes: [], outputs: [], uses: [], gaps: [] };
   const job = withLineage(empty, lineage);
-  if (job.outputs.length === 0) return { ...job, operations: operationsIn(lineage) };
+  if (job.outputs.length === 0) return { ...job, edgeExpressions: expressionsIn(lineage) };
 
   // Column lineage that leaves out a whole table must not pass for proof that the table has no part.
   const used = new Set(job.uses.map(({ table }) => table));
@@ -32,7 +32,7 @@ export function outsideJob(identity: Pick<Job, "id" | "origin" | "file">, lineag
     if (!output) return withUnknownRest(emptyOutput(table), "Its columns are not known.");
     return silent ? withUnknownRest(output, `Nothing says which columns of ${silent} it uses.`) : output;
   });
-  return { ...job, outputs, operations: operationsIn(lineage) };
+  return { ...job, outputs, edgeExpressions: expressionsIn(lineage) };
 }
 
 /** Adds to what the job is known to do. A column whose sources are given is no longer unknown. */
@@ -56,23 +56,23 @@ export function withLineage(job: Job, { inputs, outputs, uses = [] }: OutsideLin
 
 /** The expressions or descriptions that came with an imported edge, nearest to the output first. */
 export function importedExpressions(job: Job | undefined, { from, to }: ColumnEdge): readonly string[] {
-  return job?.operations?.get(edgeKey(from, to)) ?? [];
+  return job?.edgeExpressions?.get(edgeKey(from, to)) ?? [];
 }
 
 function edgeKey(from: Omit<Source, "type">, { table, column = "" }: ColumnEdge["to"]): string {
   return `${columnKey(from)}\0${from.subtype}\0${columnKey({ table, column })}`;
 }
 
-function operationsIn({ outputs }: OutsideLineage): Map<string, string[]> {
-  const operations = new Map<string, string[]>();
+function expressionsIn({ outputs }: OutsideLineage): Map<string, string[]> {
+  const expressions = new Map<string, string[]>();
   for (const { table, columns, influences } of outputs) {
     for (const { name, sources = [] } of [...columns, { name: undefined, sources: influences }]) {
       for (const source of sources) {
-        for (const text of source.operations ?? []) addTo(operations, edgeKey(source, { table, column: name }), text);
+        for (const text of source.operations ?? []) addTo(expressions, edgeKey(source, { table, column: name }), text);
       }
     }
   }
-  return operations;
+  return expressions;
 }
 
 function hasColumnLineage({ columns, influences = [] }: ImportedOutput): boolean {

@@ -66,13 +66,13 @@ export class DetailsWriter {
     const none = (text: string): HTMLElement => html("p", { class: "muted" }, text);
     const made = [
       heading(column.path === ROWS ? "Chosen by" : "Made by", incoming.length),
-      ...incoming.map((operation) => this.operation(operation, "incoming")),
+      ...incoming.map((each) => this.derivation(each, "incoming")),
       absentRemark(absent?.upstream, "source"),
       incoming.length === 0 && !absent?.upstream && none("Nothing in the project writes it."),
     ];
     const used = [
       heading("Used by", uses),
-      ...outgoing.map((operation) => this.operation(operation, "outgoing")),
+      ...outgoing.map((each) => this.derivation(each, "outgoing")),
       uses === 0 && none("Nothing in the project reads it."),
       absentRemark(absent?.downstream, "use"),
       unlisted > 0 && button({ class: "link" }, showMore, `Show more of the other ${counted(unlisted, "use")}`),
@@ -103,7 +103,7 @@ export class DetailsWriter {
     };
   }
 
-  private operation({ job, result, edges, steps }: ViewDerivation, side: "incoming" | "outgoing"): HTMLElement {
+  private derivation({ job, result, edges, steps }: ViewDerivation, side: "incoming" | "outgoing"): HTMLElement {
     const ends = new Map<string, { ref: ViewColumnRef; hows: Set<string> }>();
     for (const edge of edges) {
       const ref = side === "incoming" ? edge.from : result;

@@ -69,10 +69,10 @@ export class Camera {
     this.lookAt(middleOf(this.view), Math.max(ZOOM.min, Math.min(ZOOM.max, this.transform.k * factor)), true);
   }
 
-  /** Shows all of `box` if `minZoom` allows, and else as much of it as lies round `anchor`. */
-  fit(box: Box, { minZoom = ZOOM.min, anchor = box, glide = true } = {}): void {
+  /** Shows all of `box` if `minZoom` allows, and else as much of it as lies round `focalBox`. */
+  fit(box: Box, { minZoom = ZOOM.min, focalBox = box, glide = true } = {}): void {
     const k = Math.max(minZoom, this.zoomFor(box));
-    this.fitAround({ ...anchor, height: Math.min(anchor.height, this.room.height / k) }, box, k, glide);
+    this.fitAround({ ...focalBox, height: Math.min(focalBox.height, this.room.height / k) }, box, k, glide);
   }
 
   /** Shows all of `core`, and beside it as much of `extent` as there is room for. */

@@ -28,7 +28,7 @@ export function nodeDetails(model: ViewModel, id: string): NodeDetails | null {
   };
 }
 
-/** `limit` caps the outgoing operations, since each costs a close reading of one action's SQL. */
+/** `limit` caps the outgoing derivations, since each costs a close reading of one action's SQL. */
 export function columnDetails(model: ViewModel, ref: ViewColumnRef, limit: number): ColumnDetails | null {
   if (!model.node(ref.table) || !exists(model, ref)) return null;
   const listed = model.columns(ref.table).find(({ path }) => path.toLowerCase() === ref.column.toLowerCase());
