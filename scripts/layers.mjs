@@ -69,10 +69,10 @@ function serverFolder(folder) {
   ]);
 }
 
-const onlyProtocol = { regex: "/server/src/(?!protocol/)", message: "Only protocol/ is shared with the server." };
+const onlyShared = { regex: "/server/src/(?!protocol/|text/)", message: "Only protocol/ and text/ are shared." };
 
 export const layerRules = [
   ...Object.keys(DIRECT_IMPORTS).map(serverFolder),
-  forbid("client/src/**", [onlyProtocol, { regex: "/webview/src/", message: "The webview is a separate bundle." }]),
-  forbid("webview/src/**", [onlyProtocol, { regex: "^(vscode|node:)|/client/src/", message: "This runs in a page." }]),
+  forbid("client/src/**", [onlyShared, { regex: "/webview/src/", message: "The webview is a separate bundle." }]),
+  forbid("webview/src/**", [onlyShared, { regex: "^(vscode|node:)|/client/src/", message: "This runs in a page." }]),
 ];

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { messageOf } from "../../server/src/protocol/text";
+import { messageOf } from "../../server/src/text/errors";
 import type { Extension } from "./context";
 import { showError } from "./messages";
 

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { EmitNotice } from "../../server/src/protocol/emit";
-import { counted, messageOf } from "../../server/src/protocol/text";
+import { messageOf } from "../../server/src/text/errors";
+import { counted } from "../../server/src/text/plural";
 
 export interface Button {
   readonly title: string;

@@ -31,6 +31,11 @@ describe("the URL", () => {
   });
 });
 
+it.each(["utf8", "utf16le"])("reads an openlineage.yml in %s with a byte order mark", (encoding) => {
+  const yml = Buffer.from(`\uFEFF${http("http://a.test")}`, encoding);
+  expect(destinationOf({ yml }).url).toBe("http://a.test/api/v1/lineage");
+});
+
 describe("precedence", () => {
   const environment = { OPENLINEAGE_URL: "http://simple.test" };
   const nested = {

@@ -1,4 +1,4 @@
-import { messageOf } from "../../server/src/protocol/text";
+import { messageOf } from "../../server/src/text/errors";
 import type { CursorFocus, ExportFormat, Focus, Overview, SearchHit } from "../../server/src/protocol/view";
 import { splitId } from "../../server/src/protocol/view-model/model";
 import { failureNotice, LOADING } from "./controls/notice";

@@ -1,6 +1,6 @@
 // Turns answers into pictures, and points the camera at what the user asked to see.
 import { greatest, type ZoomTransform } from "d3";
-import { counted } from "../../server/src/protocol/text";
+import { counted } from "../../server/src/text/plural";
 import type { Focus, Overview } from "../../server/src/protocol/view";
 import { isEffect } from "../../server/src/protocol/view-model/marks";
 import { splitId } from "../../server/src/protocol/view-model/model";

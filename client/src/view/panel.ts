@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { ChangesParams } from "../../../server/src/protocol/changes";
-import { messageOf } from "../../../server/src/protocol/text";
+import { messageOf } from "../../../server/src/text/errors";
 import { VIEW_EXPORT, VIEW_QUERY, type Focus, type FromPage, type ToPage } from "../../../server/src/protocol/view";
 import type { Extension } from "../context";
 import { showError } from "../messages";

@@ -44,7 +44,7 @@ export function walkFiles(root: string, walker: Walker): void {
   }
 }
 
-function isFolder(path: string): boolean {
+export function isFolder(path: string): boolean {
   try {
     return statSync(path).isDirectory();
   } catch {

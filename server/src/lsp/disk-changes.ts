@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import {
   DidChangeWatchedFilesNotification,
@@ -9,6 +9,7 @@ import {
 import { realPathOf } from "../host/discover";
 import { isProjectFile } from "../host/disk";
 import { FolderWatcher } from "../host/folder-watcher";
+import { isFolder } from "../host/walk-files";
 import { DATAFORM_JSON, WORKFLOW_SETTINGS } from "../project/settings";
 import { pathWithin } from "../protocol/paths";
 import { messageOf } from "../text/errors";
@@ -131,12 +132,4 @@ function mayChangeProjects({ uri, type }: FileEvent): boolean {
 
 function isInPackages(path: string): boolean {
   return /(^|\/)node_modules(\/|$)/.test(path);
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }

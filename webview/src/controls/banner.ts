@@ -1,6 +1,6 @@
 // The line above the changes. It counts them, and opens their list.
 import type { ChangeOverlay } from "../../../server/src/protocol/changes";
-import { counted } from "../../../server/src/protocol/text";
+import { counted } from "../../../server/src/text/plural";
 import { isEffect } from "../../../server/src/protocol/view-model/marks";
 import { icon } from "../draw/icons";
 import type { Dispatch, ViewState } from "../state";

@@ -7,7 +7,7 @@ import type {
   ViewReview,
   ViewSubject,
 } from "../../../server/src/protocol/changes";
-import { withCommas } from "../../../server/src/protocol/text";
+import { withCommas } from "../../../server/src/text/plural";
 import type { Place } from "../../../server/src/protocol/view";
 import { markText } from "../../../server/src/protocol/view-model/marks";
 import { splitId } from "../../../server/src/protocol/view-model/model";

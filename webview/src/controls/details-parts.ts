@@ -1,5 +1,5 @@
 // Pieces that the details of a selection and the list of changes share.
-import { withCommas } from "../../../server/src/protocol/text";
+import { withCommas } from "../../../server/src/text/plural";
 import type { Place } from "../../../server/src/protocol/view";
 import { icon, type IconName } from "../draw/icons";
 import type { Dispatch } from "../state";

@@ -1,5 +1,5 @@
 // The pane that says all that is known of the selected card or column.
-import { counted, withCommas } from "../../../server/src/protocol/text";
+import { counted, withCommas } from "../../../server/src/text/plural";
 import {
   ROWS,
   STAR,

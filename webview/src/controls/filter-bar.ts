@@ -1,4 +1,4 @@
-import { counted, withCommas } from "../../../server/src/protocol/text";
+import { counted, withCommas } from "../../../server/src/text/plural";
 import type { Overview } from "../../../server/src/protocol/view";
 import { KIND_NAMES } from "../labels";
 import type { Dispatch, ViewState } from "../state";

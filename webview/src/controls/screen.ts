@@ -1,5 +1,5 @@
 // The page's layout: the scene, with its toolbar, panes and notices.
-import { counted, withCommas } from "../../../server/src/protocol/text";
+import { counted, withCommas } from "../../../server/src/text/plural";
 import type { ProjectFacts } from "../../../server/src/protocol/view";
 import { ZOOM_STEP } from "../draw/keyboard";
 import { Scene } from "../draw/scene";

@@ -1,4 +1,4 @@
-import { withCommas } from "../../../server/src/protocol/text";
+import { withCommas } from "../../../server/src/text/plural";
 import type { SearchHit, SearchResult } from "../../../server/src/protocol/view";
 import { icon } from "../draw/icons";
 import { captionOf } from "../labels";

@@ -1,5 +1,5 @@
 import type { ViewChange } from "../../../server/src/protocol/changes";
-import { withCommas } from "../../../server/src/protocol/text";
+import { withCommas } from "../../../server/src/text/plural";
 import { markText } from "../../../server/src/protocol/view-model/marks";
 import { captionOf, KIND_NAMES } from "../labels";
 import { HEADER_HEIGHT, NAME_LEFT, NAME_RIGHT, type Card, type Handle } from "../picture/picture";

@@ -1,4 +1,4 @@
-import { counted, withCommas } from "../../../server/src/protocol/text";
+import { counted, withCommas } from "../../../server/src/text/plural";
 import { KIND_NAMES } from "../labels";
 import { GROUP_HEADER_HEIGHT, NAME_LEFT, NAME_RIGHT, type Group } from "../picture/picture";
 import { drawFocusable } from "./focusable";

@@ -1,5 +1,5 @@
 // Pieces that cards and groups share.
-import { counted, withCommas } from "../../../server/src/protocol/text";
+import { counted, withCommas } from "../../../server/src/text/plural";
 import type { Box } from "../layout/geometry";
 import { drawIcon, type IconName, type Layer } from "./icons";
 import { textWidth } from "./text";

@@ -1,4 +1,4 @@
-import { counted } from "../../../server/src/protocol/text";
+import { counted } from "../../../server/src/text/plural";
 import { ROWS, STAR } from "../../../server/src/protocol/view";
 import { CHANGE_NAMES } from "../../../server/src/protocol/view-model/marks";
 import { depthOf, keyOf } from "../../../server/src/protocol/view-model/model";

@@ -1,6 +1,6 @@
 // Cuts a card's columns down to the rows worth showing.
 import { sort } from "d3";
-import { pathsDownTo } from "../../../server/src/protocol/text";
+import { pathsDownTo } from "../../../server/src/text/dotted-path";
 import { ROWS, STAR, type ViewColumn } from "../../../server/src/protocol/view";
 import { depthOf } from "../../../server/src/protocol/view-model/model";
 import type { CardState } from "../state";

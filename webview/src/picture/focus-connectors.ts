@@ -1,4 +1,4 @@
-import { pathsDownTo } from "../../../server/src/protocol/text";
+import { pathsDownTo } from "../../../server/src/text/dotted-path";
 import type { Focus, ViewColumnRef, ViewEdge } from "../../../server/src/protocol/view";
 import { keyOf, splitId } from "../../../server/src/protocol/view-model/model";
 import { columnName, keysText, LINK_NAMES } from "../labels";

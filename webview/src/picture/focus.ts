@@ -1,6 +1,6 @@
 // The picture of a focused view.
 import { group, sort } from "d3";
-import { pathsDownTo } from "../../../server/src/protocol/text";
+import { pathsDownTo } from "../../../server/src/text/dotted-path";
 import { DIRECTIONS, type Focus, type FocusNode } from "../../../server/src/protocol/view";
 import { farEnd } from "../../../server/src/protocol/view-model/model";
 import { arrange, withoutCycles } from "../layout/arrange";

@@ -1,5 +1,5 @@
 import { group } from "d3";
-import { counted } from "../../../server/src/protocol/text";
+import { counted } from "../../../server/src/text/plural";
 import type { ViewLink } from "../../../server/src/protocol/view";
 import { splitId } from "../../../server/src/protocol/view-model/model";
 import { LINK_NAMES } from "../labels";

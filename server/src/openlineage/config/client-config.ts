@@ -3,6 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import type { ChosenBy, Environment } from "../../project/network";
+import { decodeText } from "../../text/decode";
 import { messageOf, UserError } from "../../text/errors";
 import { isRecord, parseJsonOrUndefined } from "../../text/json";
 import { LineIndex } from "../../text/line-index";
@@ -94,8 +95,7 @@ function isFile(path: string): boolean {
 
 function readYaml(path: string): Record<string, unknown> {
   try {
-    const source = readFileSync(path, "utf8");
-    if (source.includes("\0")) throw new Error("it is not saved as UTF-8");
+    const source = decodeText(readFileSync(path));
     // YAML 1.1, as the Python client reads it: `append: yes` is true.
     const document = parseYaml(source, { version: "1.1" });
     const [fault] = document.errors;
