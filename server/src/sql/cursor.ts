@@ -1,5 +1,6 @@
 // The parser's state: its position in the tokens, its errors and its depth.
 import type { Span } from "../text/span";
+import { dangling, earlyQuote, earlySemicolon, unclosedBracket, type Blamer } from "./blame";
 import { Brackets } from "./brackets";
 import { isLineBreak } from "./characters";
 import { token, tokenize, type Token, type TokenKey } from "./lexer";
@@ -109,8 +110,8 @@ export class Cursor {
     return isLineBreak(this.text.charCodeAt(at));
   }
 
-  /** Reports the current token, or the misspelt keyword that led here. */
-  expected(what: string, keywords: readonly TokenKey[] = []): void {
+  /** Reports the current token, or the mistake that led here. `blamer` knows the likely one at this place. */
+  expected(what: string, keywords: readonly TokenKey[] = [], blamer?: Blamer): void {
     if (this.recovering) return this.fail("");
     if (this.token.kind === "invalid") return this.fail(describeInvalid(this.text, this.token));
     if (this.peek(-1) === this.bareAlias) {
@@ -118,6 +119,8 @@ export class Cursor {
       if (this.peek(-3).key === "," && this.failIfMisspelt(this.peek(-2), ["FROM"])) return;
     }
     if (this.failIfMisspelt(this.token, [...keywords, ...continuingKeywords(this.peek(1))])) return;
+    const blame = earlyQuote(this) ?? earlySemicolon(this) ?? unclosedBracket(this) ?? blamer?.(this, what);
+    if (blame) return this.fail(blame.message, blame.at);
     this.fail(`Expected ${what} but found ${describeToken(this.text, this.token)}.`);
   }
 
@@ -135,7 +138,7 @@ export class Cursor {
   }
 
   missing(what: string, keywords?: readonly TokenKey[]): Missing {
-    this.expected(what, keywords);
+    this.expected(what, keywords, dangling);
     return { kind: "missing", start: this.end, end: this.end };
   }
 
@@ -146,7 +149,7 @@ export class Cursor {
 
   startStatement(): void {
     // A semicolon inside brackets is one mistake, though it spoils two statements.
-    this.recovering &&= this.at(")");
+    this.recovering &&= this.at(")") || this.brackets.isRestOfBracket(this.index);
     this.openCases = 0;
   }
 

@@ -1,4 +1,5 @@
 // Lists and brackets, with recovery from errors in them.
+import { lackingCloser, lackingComma, type Blamer } from "../blame";
 import { isCloser } from "../brackets";
 import type { Cursor } from "../cursor";
 import type { Token } from "../lexer";
@@ -56,10 +57,12 @@ export function bracketList<T>(cursor: Cursor, item: ParseFunction<T>, form: "st
   return items;
 }
 
+const lackingSeparator: Blamer = (cursor, what) => lackingComma(cursor, what) ?? lackingCloser(cursor, what);
+
 /** Moves past the comma to the next item of a list in brackets, if there is one. */
 export function nextInBrackets(cursor: Cursor, closer: ")" | "]"): boolean {
   if (!cursor.at(",") && !cursor.at(closer)) {
-    cursor.expected(`"," or "${closer}"`);
+    cursor.expected(`"," or "${closer}"`, [], lackingSeparator);
     skipUntil(cursor, () => cursor.at(",") || atClause(cursor));
   }
   return eatComma(cursor);
@@ -74,7 +77,8 @@ export function inBrackets<T>(cursor: Cursor, content: ParseFunction<T>): T {
 
 /** Takes a closing bracket. Where one is lacking, the next clause is taken to belong outside. */
 export function close(cursor: Cursor, closer: ")" | "]"): void {
-  if (cursor.expect(closer)) return;
+  if (cursor.eat(closer)) return;
+  cursor.expected(`"${closer}"`, [], lackingCloser);
   const balanced = cursor.brackets.balancedAt(cursor.index);
   skipUntil(cursor, () => !balanced && atClause(cursor));
   cursor.eat(closer);

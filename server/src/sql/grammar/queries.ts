@@ -1,4 +1,5 @@
 // Whole queries: WITH, set operations, ORDER BY and LIMIT.
+import { goesOnWithQuery, lackingComma, lackingCommaBefore } from "../blame";
 import type { Cursor } from "../cursor";
 import type { Token } from "../lexer";
 import { NESTING_LIMIT } from "../limits";
@@ -21,7 +22,7 @@ export function query(cursor: Cursor): Query {
   const order = cursor.at("ORDER") ? orderBy(cursor) : undefined;
   const count = cursor.at("LIMIT") ? limit(cursor) : undefined;
   const pipes = cursor.at("|>") ? pipeOperators(cursor) : NONE;
-  if (!atBoundary(cursor) && !atNextStatement(cursor)) skipRestOfQuery(cursor, body);
+  if (!atBoundary(cursor) && !atNextStatement(cursor)) skipRestOfQuery(cursor, body, order?.end === cursor.end);
   const damaged = cursor.takeFaultsSince(faults);
   cursor.leave(level);
   return { kind: "query", start, end: cursor.end, with: tables, body, orderBy: order, limit: count, pipes, damaged };
@@ -44,10 +45,12 @@ export function queryOf(body: QueryBody): Query {
   };
 }
 
-function skipRestOfQuery(cursor: Cursor, body: QueryBody): void {
+function skipRestOfQuery(cursor: Cursor, body: QueryBody, endsInList: boolean): void {
   if (body.kind === "from" && atClause(cursor)) cursor.expected('"|>", as the query starts with FROM,');
   else if (atSetOperator(cursor)) cursor.fail("Put the query before this set operator in brackets.");
-  else cursor.expected(cursor.at("SELECT") ? '";" or a set operator' : "the end of the query");
+  else if (cursor.at("SELECT")) cursor.expected('";" or a set operator');
+  else if (endsInList && !atClause(cursor)) cursor.expected('"," or the end of the query', [], lackingComma);
+  else cursor.expected("the end of the query");
   skipUntil(cursor, atNextStatement);
 }
 
@@ -116,7 +119,13 @@ function nextCommonTable(cursor: Cursor, syntax: "standard" | "pipe"): boolean {
   const comma = cursor.token;
   if (!eatComma(cursor)) {
     const lacksComma = isName(cursor.token) && cursor.peek(1).key === "AS";
-    if (lacksComma) cursor.report(`Expected "," before ${describeToken(cursor.text, cursor.token)}.`, cursor.token);
+    if (lacksComma) {
+      const { message, at } = lackingCommaBefore(cursor, '","', 0);
+      cursor.report(message, at);
+    } else if (syntax === "standard" && cursor.peek(-1).key === ")" && goesOnWithQuery(cursor)) {
+      const next = describeToken(cursor.text, cursor.token);
+      cursor.fail(`This ")" ends the CTE, but its query goes on with ${next}.`, cursor.peek(-1));
+    }
     return lacksComma;
   }
   if (syntax === "pipe") return !cursor.at("|>") && !atBoundary(cursor);

@@ -1,4 +1,5 @@
 // Lists of statements, and the choice of statement by its first word.
+import { lackingAtLineEnd } from "../blame";
 import type { Cursor } from "../cursor";
 import type { Token, TokenKey } from "../lexer";
 import type { Statement } from "../tree";
@@ -59,7 +60,7 @@ function terminatedStatement(cursor: Cursor): Statement {
   }
   if (cursor.atStatementEnd()) return statement;
   if (cursor.at(")")) cursor.fail('This ")" closes no bracket.');
-  else cursor.expected('";"');
+  else cursor.expected('";"', [], atNextStatement(cursor) || cursor.at("SET") ? lackingAtLineEnd : undefined);
   if (cursor.openBlocks > 0 && BLOCK_ENDS.has(cursor.token.key) && cursor.startsLine(cursor.token)) return statement;
   while (!cursor.atStatementEnd() && !atNextStatement(cursor)) cursor.advance();
   return Object.assign(statement, { end: cursor.end });

@@ -1,6 +1,6 @@
+import { lackingComma, lackingCommaBefore } from "../blame";
 import type { Cursor } from "../cursor";
 import type { Token } from "../lexer";
-import { describeToken } from "../messages";
 import type { Expression, NamedArgument, Privacy, Select, SelectItem, Star } from "../tree";
 import { condition, groupBy, namedWindows, sortOrder } from "./clauses";
 import { from } from "./from";
@@ -68,7 +68,8 @@ function addClauses(cursor: Cursor, draft: Draft): void {
     const rank = CLAUSE_ORDER.indexOf(cursor.token.key);
     if (rank < 0) {
       if (atListEnd(cursor)) return;
-      cursor.expected("the next clause");
+      if (CLAUSE_ORDER[latest] === "GROUP") cursor.expected('"," or the next clause', [], lackingComma);
+      else cursor.expected("the next clause");
       skipUntil(cursor, () => atClause(cursor) || atNextStatement(cursor));
       continue;
     }
@@ -146,11 +147,12 @@ function finishItem(cursor: Cursor, faults: number): boolean {
     const atNextItem = cursor.faults === faults && cursor.startsLine(cursor.token) && mayStartItem(cursor.token);
     const previous = cursor.peek(-1);
     if (previous === cursor.bareAlias && cursor.startsLine(previous) && !atNextItem && continuesItem(cursor.token)) {
-      cursor.fail(`Expected "," before ${describeToken(cursor.text, previous)}.`, previous);
+      const { message, at } = lackingCommaBefore(cursor, '","', -1);
+      cursor.fail(message, at);
     } else if (atReservedName(cursor) && !cursor.at("AS")) {
       identifier(cursor);
     } else {
-      cursor.expected('"," or the next clause', ["EXCEPT", "REPLACE"]);
+      cursor.expected('"," or the next clause', ["EXCEPT", "REPLACE"], lackingComma);
     }
     if (!atNextItem) skipUntil(cursor, () => cursor.at(",") || atListEnd(cursor));
   }
