@@ -89,14 +89,14 @@ describe("missing-comma", () => {
 
   test("adds the comma before a comment", async () => {
     const fix = await fixOf("missing-comma", {
-      "a.sqlx": table(`SELECT\r\n  source -- s\r\n  [|medium|]\r\n${known}`),
+      "a.sqlx": table(`SELECT\r\n  source[||] -- s\r\n  medium\r\n${known}`),
     });
     expect(fix.textOf("a.sqlx")).toContain("source, -- s");
   });
 
   test.each([
-    "SELECT\n  source\n  [|medium|]\nFROM raw.visits",
-    `SELECT\n  LOWER(source)\n  [|medium|]\n${known}`,
+    "SELECT\n  source[||]\n  medium\nFROM raw.visits",
+    `SELECT\n  LOWER(source)[||]\n  medium\n${known}`,
     `SELECT\n  source\n  origin\n${known}`,
     `SELECT\n  source AS\n  medium\n${known}`,
     `SELECT\n  LOWER(medium)\n  medium\n${known}`,
@@ -152,6 +152,13 @@ test.each([
 
 test("leftover-placeholder: a JavaScript string that is no template", () =>
   check("leftover-placeholder", { "definitions/a.js": "publish('a').query(\"SELECT '[|${day}|]' AS day\");" }));
+
+test("leftover-placeholder: an object that a template turns into text", () =>
+  check("leftover-placeholder", {
+    "definitions/a.js":
+      "const size = { name: 'S' };\n" +
+      "publish('a').query(`SELECT '[|${size}|]' AS size FROM raw.shirts WHERE colour != '[object Object]'`);",
+  }));
 
 test("padded-name", () =>
   check("padded-name", {

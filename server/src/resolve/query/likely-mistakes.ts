@@ -36,10 +36,15 @@ export function checkMissingComma(scope: Scope, { expression, alias, start }: Tr
     .split(/[^\p{L}\p{N}_]+/u)
     .some((word) => keyOf(word) === key);
   if (!isInput || mentionsIt) return;
-  const message = `With no comma before it, ${alias.name} is an alias for the line above, and not a column of its own. Add the comma, or write AS.`;
+  const message = `With no comma here, ${alias.name} on the next line is an alias, and not a column of its own. Add the comma, or write AS.`;
   const rewrite = { at: context.locate(expression), title: "Add the comma", safe: false, before: "", after: "," };
   // Any other expression would be left without a name.
-  context.warn("missing-comma", message, alias, ownName === undefined ? {} : { rewrite });
+  context.warn(
+    "missing-comma",
+    message,
+    { start: expression.end, end: expression.end },
+    ownName === undefined ? {} : { rewrite },
+  );
 }
 
 /** For `p.name` where no table is called `p`, and one of unknown schema could have such a struct. Gives the reason. */
