@@ -159,6 +159,12 @@ describe("ungrouped-column", () => {
     expect(sqlAfter(await fixOf("ungrouped-column", withRaw(view(sql)))).slice(-end.length)).toBe(end);
   });
 
+  test("a GROUP BY that leaves out several columns, with no aggregate, is one error", async () => {
+    const fix = await fixOf("ungrouped-column", withRaw(view("SELECT a, b, c FROM raw [|GROUP BY a|]")));
+    expect(sqlAfter(fix)).toMatch(/GROUP BY a, b, c$/);
+    await check("ungrouped-column", withRaw(view("SELECT a, [|b|], [|c|], COUNT(*) AS n FROM raw GROUP BY a")));
+  });
+
   test.each([
     ["would mean an alias", "SELECT a, SUM(c) / [|b|] AS b FROM raw GROUP BY a"],
     [

@@ -2,6 +2,7 @@
 import { expressionsOf, groupingKeysOf, isNumeral } from "../../sql/parts";
 import type * as Tree from "../../sql/tree";
 import { visit } from "../../sql/visit";
+import { listed } from "../../text/wording";
 import type { Context } from "../context";
 import { keyOf } from "../model/row";
 import type { Scope } from "../query/scope";
@@ -18,6 +19,12 @@ interface Block {
   readonly scope: Scope;
 }
 
+/** A column that is read outside any key or aggregate, and the item of the select list that reads it. */
+interface Stray {
+  readonly stray: Tree.Expression;
+  readonly column: Selected | undefined;
+}
+
 export function checkGrouping(context: Context, block: Block): void {
   const { select, orderBy, list, scope } = block;
   const keys = new Keys(context, scope);
@@ -26,12 +33,21 @@ export function checkGrouping(context: Context, block: Block): void {
   const report = (stray: Tree.Expression | undefined, column?: Selected): void => {
     if (!stray) return;
     const message = `${textAt(context, stray)} is neither grouped nor aggregated.`;
-    context.problem("ungrouped-column", message, stray, { rewrite: groupingBy(context, block, stray, column) });
+    context.problem("ungrouped-column", message, stray, { rewrite: groupingBy(context, block, [{ stray, column }]) });
   };
-  for (const column of list.columns) {
+  const strays = list.columns.flatMap((column): Stray[] => {
     const { expression } = column;
-    if (expression && !grouped.has(column) && !keys.includes(expression))
-      report(keys.strayIn(expression, select.windows), column);
+    const isKey = !expression || grouped.has(column) || keys.includes(expression);
+    const stray = isKey ? undefined : keys.strayIn(expression, select.windows);
+    return stray ? [{ stray, column }] : [];
+  });
+  const aggregates = list.columns.some(({ contents }) => contents.aggregate || contents.unknown);
+  if (select.groupBy && !select.having && !aggregates && strays.length > 1) {
+    const names = listed([...new Set(strays.map(({ stray }) => textAt(context, stray)))]);
+    const message = `This GROUP BY leaves out ${names}, and the select list aggregates nothing. Add what is left out, or remove the clause.`;
+    context.problem("ungrouped-column", message, select.groupBy, { rewrite: groupingBy(context, block, strays) });
+  } else {
+    for (const { stray, column } of strays) report(stray, column);
   }
   for (const item of select.items) if (item.kind === "star") checkStar(context, block, item, keys, grouped);
   for (const clause of [select.having, select.qualify]) report(keys.strayIn(clause, select.windows));
@@ -121,15 +137,11 @@ export function checkAggregated(context: Context, { items, groupBy }: Tree.Aggre
 }
 
 /** Adds the whole item if that aggregates nothing, and otherwise the column. */
-function groupingBy(
-  context: Context,
-  block: Block,
-  stray: Tree.Expression,
-  column: Selected | undefined,
-): Rewrite | undefined {
+function groupingBy(context: Context, block: Block, strays: readonly Stray[]): Rewrite | undefined {
   const { groupBy, where, from } = block.select;
   const last = groupBy ? groupBy.items.at(-1) : (where ?? from);
-  const key = keyText(context, block, stray, column);
+  const texts = [...new Set(strays.map(({ stray, column }) => keyText(context, block, stray, column)))];
+  const key = texts.includes(undefined) ? undefined : texts.join(", ");
   if (!last || !key || !context.state.source.exact || groupBy?.items.some(({ kind }) => kind === "grouping_set"))
     return undefined;
   const at = context.locate({ start: last.end - 1, end: last.end });
