@@ -10,6 +10,7 @@ import { keyOf, positionalRow, unknownRelation, valueOf, type Column, type Relat
 import { indirect, mergeInfluences, NOTHING, oneOf, shapeOf, withShape, type Value } from "../model/value";
 import { typedColumn } from "../typing/assignment";
 import { expectSupertype } from "../typing/expect";
+import { oddColumn } from "../validity/odd-column";
 import { refuseWidth } from "../validity/refuse";
 import { nameColumn } from "./columns";
 import { nullValue } from "./constructors";
@@ -180,6 +181,7 @@ function checkWidths(context: Context, operands: readonly Operand[], operator: T
     const other = branch.node.start < model.node.start ? "a later" : "an earlier";
     const has = `${open ? "at least " : ""}${counted(width, "column")}`;
     const message = `This branch of the ${operator.name} has ${has}, but ${other} one has ${expected}.`;
-    context.problem("union-width", message, branch.node, { related: context.locate(model.node) });
+    const { at = branch.node, advice = "" } = oddColumn(branch.relation.row, branch.node, model.relation.row) ?? {};
+    context.problem("union-width", message + advice, at, { related: context.locate(model.node) });
   }
 }
