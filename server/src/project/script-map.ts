@@ -59,8 +59,8 @@ export function locateInScript(map: ScriptMap, span: Span): ScriptLocation | und
   const holder = path.pop();
   if (!holder) return undefined;
   const calls = path.flatMap(({ kind, file, span }) => (kind === "call" ? { file, span } : [])).reverse();
-  const parts = holder.kind === "expression" ? holder.children : [holder];
-  const [first = holder, last = holder] = [childAt(parts, span.start), childAt(parts, span.end - 1)];
+  const [first = holder, last = holder] =
+    holder.kind === "expression" ? [partAt(holder, span.start), partAt(holder, span.end - 1)] : [];
   const start = first.kind === "text" ? first.span.start + span.start - first.compiled.start : first.span.start;
   const end = last.kind === "text" ? last.span.start + span.end - last.compiled.start : last.span.end;
   return { file: holder.file, span: { start, end: Math.max(start, end) }, literal: holder.kind === "text", calls };
@@ -72,6 +72,13 @@ export function offsetsInSql(map: ScriptMap, file: string, offset: number): numb
   return treeOf(map)
     .texts.filter((node) => node.file === file && touches(node.span, offset))
     .map(({ compiled, span }) => compiled.start + offset - span.start);
+}
+
+/** The innermost part that is written inside the node's own code, as the last operand of `a + b + c` is. */
+function partAt(node: MapNode, offset: number): MapNode {
+  const part = childAt(node.children, offset);
+  const isInside = part?.file === node.file && encloses(node.span, part.span) && offset < part.compiled.end;
+  return isInside ? partAt(part, offset) : node;
 }
 
 function childAt(nodes: readonly MapNode[], offset: number): MapNode | undefined {
