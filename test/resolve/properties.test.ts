@@ -135,7 +135,8 @@ test("any mutation of a case is resolved, with spans inside its text", () => {
     }
     if (gaps.some(({ reason }) => reason === "syntax")) {
       expect(schema.open).toBe(true);
-      expect(problems.filter(({ kind }) => kind !== "syntax")).toEqual([]);
+      const first = problems.findIndex(({ kind }) => kind === "syntax");
+      expect(problems.slice(first).filter(({ kind }) => kind !== "syntax")).toEqual([]);
     }
     expect(namesAt(mutant, catalog, 0, cut % (pieces[0].text.length + 1)).every(({ name }) => name !== "")).toBe(true);
   });

@@ -103,6 +103,8 @@ export interface SqlProblem {
     | "missing-incremental-column";
   readonly message: string;
   readonly at: SqlSpan;
+  /** For a syntax error: the offset up to which its piece means what it would without it. */
+  readonly soundUpTo?: number;
   /** For an unknown column: the names that would have been right, and the tables that were searched. */
   readonly known?: readonly string[];
   readonly tables?: readonly string[];

@@ -4,6 +4,7 @@ import { compareText, sortedUniqueBy } from "../../text/order";
 import { UNKNOWN_SCHEMA, type TableSchema } from "../catalog";
 import type { Pass } from "../pass";
 import type { Resolution, SqlGap, SqlSpan, WrittenTable } from "../resolution";
+import { withoutFollowOns } from "../validity/follow-on";
 import { schemaOf } from "./schema";
 import { describeTable, TableWalk } from "./written-table";
 
@@ -27,7 +28,7 @@ export function summarize(pass: Pass): Resolution {
   const limits: SqlGap[] = walk.limit
     ? [{ reason: "limit", message: walk.limit, at: { piece: 0, start: 0, end: 0 } }]
     : [];
-  const problems = pass.damaged ? pass.problems.filter(({ kind }) => kind === "syntax") : pass.problems;
+  const problems = withoutFollowOns(pass);
   const resolution = {
     columns,
     stars,

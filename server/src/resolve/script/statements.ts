@@ -1,4 +1,5 @@
 // Runs statements in order, following every branch.
+import { endOfSoundStart } from "../../sql/sound-start";
 import type * as Tree from "../../sql/tree";
 import type { Span } from "../../text/span";
 import type { Context } from "../context";
@@ -24,10 +25,13 @@ import { runCreateGraph } from "./property-graph";
 import { runCall, runCreateRoutine } from "./routines";
 
 /** The statements of a script, once what could not be read has been reported. */
-export function statementsOf(context: Context, { statements, errors }: Tree.Script): readonly Tree.Statement[] {
+export function statementsOf(context: Context, script: Tree.Script): readonly Tree.Statement[] {
+  const { statements, errors } = script;
+  // Of SQL in a string, nothing is known to be sound.
+  const soundUpTo = errors.length === 0 || context.state.source.embeddedAt ? 0 : endOfSoundStart(script);
   for (const error of errors) {
     context.gap(error.kind, error.message, error);
-    if (error.kind === "syntax") context.problem("syntax", error.message, error);
+    if (error.kind === "syntax") context.problem("syntax", error.message, error, { soundUpTo });
     if (context.state.executes) context.pass.damaged = true;
   }
   return statements;

@@ -13,10 +13,7 @@ const MAX_QUOTED = 40;
 /** Leaves out those that only follow from a fault that is reported elsewhere. */
 export function problemsOf({ compiled, resolution, inputs }: AnalyzedAction, kind: SqlProblem["kind"]): SqlProblem[] {
   if (resolution.problems.length === 0 || compiled.failure || inputs.warehouse !== "bigquery") return [];
-  const broken = new Set(resolution.problems.flatMap(({ kind, at }) => (kind === "syntax" ? at.piece : [])));
-  return resolution.problems.filter(
-    (problem) => problem.kind === kind && (kind === "syntax" || !broken.has(problem.at.piece)),
-  );
+  return resolution.problems.filter((problem) => problem.kind === kind);
 }
 
 /** For problems that rest on how many columns the action's tables have. */
