@@ -20,6 +20,8 @@ describe.each(CORES)("on core %s", (_major, settings) => {
     ["the config", inSales("select 1", "description: [|nothing|]"), "nothing is not defined"],
     ["a pre operation", inSales("pre_operations { ${[|nothing|]} } select 1"), "nothing is not defined"],
     ["the config's syntax", inSales("select 1", 'description: "d" [|tags|]: []'), "Unexpected identifier"],
+    ["a config that lacks a comma", inSales("select 1", 'description: "d"[||] // e\r\n tags: []'), 'Expected "," here'],
+    ["a line that no comma mends", inSales("select 1", 'description: "d"\n [|tags|] = []'), "Unexpected identifier"],
     ["a placeholder's syntax", inSales("select ${1 + [|*|]}"), "Unexpected token"],
     ["an unfinished js block", inSales("js { const a = [|}|] select 1"), "ends before it is complete"],
     ["an unclosed placeholder", inSales('select [|${|]ref("x") from t'), "never closed"],
@@ -27,7 +29,7 @@ describe.each(CORES)("on core %s", (_major, settings) => {
     ["an unclosed config", '[|config {|] type: "table", schema: "sales"\nselect 1', "config block is never closed"],
     ["an escape in a comment", inSales("select 1 -- C:[|\\u|]sers"), "Double the backslash"],
     ["a misspaced block", '[|config{|] type: "table", schema: "sales" }', "exactly one space"],
-    ["an undeclared name", inSales("js { [|a|] = 1; } select 1"), "a is not defined"],
+    ["an undeclared name", inSales("js { [|a|] = 1; a.b.c; } select 1"), "a is not defined"],
     [
       "a value that core trips on",
       inSales("select 1", "columns: { a: null }").replace("config", "[|config|]"),
@@ -56,6 +58,18 @@ describe.each(CORES)("on core %s", (_major, settings) => {
     const project = await expectProblems({ ...settings, "definitions/a.js": script }, "x is not", "missing is not");
     expect(project.actions.map(({ failure }) => failure?.reason)).toEqual([undefined, "compile"]);
     expect(project.mayLackActions).toBe(true);
+  });
+
+  it("reports an assignment to an undeclared name, and still gives the SQL", async () => {
+    const files = {
+      "a.sqlx": table('select ${String([|size|] = 3)}, ${size} from ${ref("c")}'),
+      "b.sqlx": table("select ${[|size|]}"),
+      "c.sqlx": table("select 1"),
+    };
+    const project = await expectProblems({ ...settings, ...files }, "size is not defined", "size is not defined");
+    expect(actionNamed(project, "a").sql[0].text).toContain("select 3, 3 from");
+    expect(actionNamed(project, "a").refs).toHaveLength(1);
+    expect(actionNamed(project, "b").failure.reason).toBe("compile");
   });
 
   it("places an unknown key in JavaScript", () =>
@@ -152,3 +166,6 @@ describe("YAML and JSON", () => {
     ],
   ])("places the fault in %j", (files, message) => expectProblems(files, message));
 });
+
+it("places a description that is undefined at the columns", () =>
+  expectProblems({ "a.sqlx": table("select 1", "[|columns|]: { a: undefined }") }, "wrong type"));

@@ -1,11 +1,11 @@
 // Finds the place in a file that a message of core's is about, for core gives only the file.
 import { scanSqlx, type SqlxFile } from "../../sqlx/blocks";
 import type { TextFile } from "../../sqlx/javascript/code";
-import { tokensOf } from "../../sqlx/javascript/code";
+import { parseScript, tokensOf } from "../../sqlx/javascript/code";
 import { objectsIn } from "../../sqlx/javascript/script";
 import { spanOf } from "../../sqlx/values";
 import { encloses, START_OF_FILE, type Span } from "../../text/span";
-import { refusedKey } from "./guest/api";
+import { refusedKey, undeclaredName } from "./guest/api";
 
 /** The config keys that core's other messages are about. */
 const KEY_OF_MESSAGE: readonly (readonly [RegExp, string])[] = [
@@ -14,13 +14,12 @@ const KEY_OF_MESSAGE: readonly (readonly [RegExp, string])[] = [
   [/^Action target datasets/, "schema dataset"],
   [/^Action target projects/, "database project"],
   [/'protected: true'/, "protected"],
-  [/only describe columns/, "columns"],
+  [/only describe columns|undefined \(reading 'columns'\)/, "columns"],
   [/'assertions\.uniqueKeys'/, "uniqueKeys"],
   [/^IncrementalStrategy/, "incrementalStrategy"],
   [/^Dataset .* could not be found|^Running tests on incremental/, "dataset"],
 ];
 const BLOCK_OF_MESSAGE = /(?:only include |^')(incremental_where|pre_operations|post_operations|input)\b/;
-const UNDECLARED = /^(\S+) is not defined$/;
 const WORD = /[\p{ID_Continue}$]+|\S|/uy;
 
 export function wordAt(text: string, offset: number): Span {
@@ -30,7 +29,7 @@ export function wordAt(text: string, offset: number): Span {
 
 /** For an undeclared name, the engine gives the `=` of an assignment to it, and some earlier place for a call. */
 export function namePlace(file: string, text: string, offset: number, message: string): Span {
-  const name = UNDECLARED.exec(message)?.[1];
+  const name = undeclaredName(message);
   if (name === undefined) return wordAt(text, offset);
   if (text[offset] === "=") return wordAt(text, Math.max(0, text.lastIndexOf(name, offset)));
   return mentionsOf(name, { path: file, text }).find(({ start }) => start >= offset) ?? wordAt(text, offset);
@@ -42,6 +41,18 @@ function mentionsOf(name: string, file: TextFile): Span[] {
   return tokens
     .filter(({ kind, value }, at) => kind === "name" && value === name && tokens[at - 1]?.kind !== ".")
     .map(spanOf);
+}
+
+/** The end of the line before a syntax error, if a comma there mends the line. `fault` is `offset` in the `code` that runs. */
+export function lackingComma(file: TextFile, offset: number, code: string, fault: number): Span | undefined {
+  const tokens = tokensOf(file);
+  const at = tokens.findLastIndex(({ end }) => end <= offset);
+  const last = tokens[at];
+  // The parser lets `key = value` pass in an object until it knows that this is no pattern.
+  if (!last || tokens[at + 2]?.kind === "=" || !file.text.slice(last.end, offset).includes("\n")) return undefined;
+  const retried = parseScript(`${code.slice(0, fault)},${code.slice(fault)}`);
+  const isMended = typeof retried !== "number" || code.slice(fault, retried - 1).includes("\n");
+  return isMended ? { start: last.end, end: last.end } : undefined;
 }
 
 /** The key that a message is about, in a stretch of JavaScript. */
@@ -65,7 +76,7 @@ export function sqlxPlace(text: string, message: string): Span {
   const block = sqlx.blocks.findLast((candidate) => candidate.kind === kind);
   const key = block?.kind === "config" ? keyPlace(text, block.span, message) : undefined;
   // For a call in the first placeholder, the engine gives a place in the code that Dataform wrote round it.
-  const undeclared = mentionsOf(UNDECLARED.exec(message)?.[1] ?? "", { path: ".sqlx", text }).find((name) =>
+  const undeclared = mentionsOf(undeclaredName(message) ?? "", { path: ".sqlx", text }).find((name) =>
     sqlx.placeholders.some((placeholder) => encloses(placeholder, name)),
   );
   const inSql = undeclared ?? bodyPlace(text, sqlx, message);

@@ -8,7 +8,7 @@ import { spanOf } from "../../sqlx/values";
 import { START_OF_FILE, type Location, type Span } from "../../text/span";
 import { parseYaml } from "../../text/yaml";
 import type { Fault, Frame, Setup } from "./guest/api";
-import { keyPlace, namePlace, sqlxPlace, throwPlace, wordAt, yamlKeyPlace } from "./places";
+import { keyPlace, lackingComma, namePlace, sqlxPlace, throwPlace, wordAt, yamlKeyPlace } from "./places";
 import type { Sandbox } from "./sandbox";
 import { isInPackage, type Sources } from "./sources";
 import { SourceError, sourceOffset, type Chunk } from "./sqlx-code";
@@ -98,9 +98,13 @@ function syntaxPlace(file: string, text: string, chunks: readonly Chunk[]): Plac
   if (unclosed) {
     return { file, span: { start: unclosed.start, end: unclosed.start + 2 }, message: "This ${ is never closed." };
   }
-  const parsed = parseScript(chunks.map((chunk) => chunk.text).join(""));
-  const found = typeof parsed === "number" ? sourceOffset(chunks, parsed) : undefined;
+  const code = chunks.map((chunk) => chunk.text).join("");
+  const parsed = parseScript(code);
+  if (typeof parsed !== "number") return undefined;
+  const found = sourceOffset(chunks, parsed);
   if (!found) return undefined;
+  const gap = found.exact ? lackingComma({ path: file, text }, found.offset, code, parsed) : undefined;
+  if (gap) return { file, span: gap, message: 'Expected "," here, before the next line.' };
   const span = wordAt(text, found.offset);
   // The engine's message would be about a token of Dataform's own, which the user cannot see.
   return found.exact ? { file, span } : { file, span, message: "The JavaScript ends before it is complete." };

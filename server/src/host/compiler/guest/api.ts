@@ -139,12 +139,17 @@ export interface Fault {
   readonly message: string;
   /** Innermost first. */
   readonly frames: readonly Frame[];
-  /** Core noted the fault and went on. */
+  /** The compile went on past it. */
   readonly survived?: true;
   /** The config key that this core refuses, and that the pinned one may accept. */
   readonly ignoredKey?: string;
   readonly missingPackage?: string;
   readonly limit?: true;
+}
+
+/** The name that a message of the engine's says is not defined. */
+export function undeclaredName(message: string): string | undefined {
+  return /^(\S+) is not defined$/.exec(message)?.[1];
 }
 
 /** The config key that a message of core's refuses, or whose value it does. */

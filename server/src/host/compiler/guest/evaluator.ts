@@ -8,6 +8,7 @@ import { actionConfigOf, sqlLength, sqlOf } from "./describe";
 import { faultOf, limitError } from "./faults";
 import { rewind, type Entry, type Registry } from "./registry";
 import { sqlTag, takeRenderings } from "./renderings";
+import { runPastAssignments } from "./undeclared";
 
 const MOST_SQL_MEGABYTES = 32;
 const JIT_MESSAGE = "Its SQL is compiled just in time, when the action runs.";
@@ -104,10 +105,19 @@ export class Evaluator {
   private run(entry: Entry, runsCode: boolean): Trace {
     rewind(entry);
     takeRenderings();
-    const trace = (this.trace = new Trace(entry));
+    let trace = (this.trace = new Trace(entry));
     if (!runsCode) return trace;
+    const [actionCount, faultCount] = [this.session.actions.length, this.faults.length];
+    const reset = (): void => {
+      rewind(entry);
+      takeRenderings();
+      this.session.actions.length = actionCount;
+      this.faults.length = faultCount;
+      trace = this.trace = new Trace(entry);
+    };
     try {
-      entry.action.compile();
+      const survived = runPastAssignments(() => void entry.action.compile(), reset);
+      this.faults.push(...survived);
       if (sqlLength(entry.action.proto) > MOST_SQL_MEGABYTES * 2 ** 20) {
         throw limitError(`The SQL of this action is over the size limit of ${MOST_SQL_MEGABYTES} MB.`);
       }
