@@ -86,3 +86,13 @@ test("--base reports what is new, and not what has moved", async () => {
   writeFileSync(join(root, "definitions/orders.sqlx"), table("SELECT 1 AS order_id"));
   expect(await places(root, "--base", "main", "--merge-base")).toEqual(["a.sqlx:2"]);
 });
+
+test.each([
+  ["before", "nope + 2 AS b,\nnope + 1 AS a", "c.sqlx:3"],
+  ["after", "nope + 1 AS a,\nnope + 2 AS b", "c.sqlx:4"],
+])("--base reports a new fault that stands %s an old one like it", async (_, items, place) => {
+  const reading = (list) => table(`SELECT\n${list},\nFROM \${ref("orders")}`);
+  const root = commitAll(writeProject({ ...WARNING, "c.sqlx": reading("nope + 1 AS a") }));
+  writeFileSync(join(root, "definitions/c.sqlx"), reading(items));
+  expect(await places(root, "--base", "HEAD")).toEqual([place]);
+});

@@ -21,7 +21,10 @@ export async function narrowed(project: Project, analysis: Analysis, scope: Lint
   let found = findingsOf(analysis);
   if (commit !== undefined) {
     const before = await project.lint(await project.atCommit(commit, snapshot.files));
-    found = newFindings(findingsOf(before), found);
+    found = newFindings(
+      { files: before.snapshot.files, findings: findingsOf(before) },
+      { files: snapshot.files, findings: found },
+    );
   }
   if (paths) {
     const isNamed = (file: string): boolean => paths.some((path) => `${file}/`.startsWith(path && `${path}/`));

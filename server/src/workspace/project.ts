@@ -84,12 +84,18 @@ export class Project {
 
   /** The findings of `after` that `before` lacks, each at its rule's default severity. */
   async gainedFindings(before: Snapshot, after: Snapshot): Promise<Diagnostic[]> {
-    return newFindings(await this.allFindings(before), await this.allFindings(after));
+    return newFindings(
+      { files: before.files, findings: await this.allFindings(before) },
+      { files: after.files, findings: await this.allFindings(after) },
+    );
   }
 
   /** The same, as the project's own `rules` rate them. */
   async gainedConfiguredFindings(before: Snapshot, after: Snapshot): Promise<Diagnostic[]> {
-    return newFindings(await this.configuredFindings(before), await this.configuredFindings(after));
+    return newFindings(
+      { files: before.files, findings: await this.configuredFindings(before) },
+      { files: after.files, findings: await this.configuredFindings(after) },
+    );
   }
 
   /** Nothing is written. */
