@@ -297,6 +297,15 @@ describe("a project that pins another core than the one in use", () => {
     expect(project.actions[1].sql[0].text).toBe("select 1");
   });
 
+  it("passes over an empty BigQuery option, as an older core does", async () => {
+    const options = '{ partitionBy: "", requirePartitionFilter: false, clusterBy: ["x"] }';
+    const project = await pinning(
+      "3.0.0",
+      `publish("t", { type: "table", bigquery: ${options} }).query("select 1 x");`,
+    );
+    expect(project).toMatchObject({ problems: [], actions: [{ config: { clusterBy: ["x"] } }] });
+  });
+
   it.each([
     ["3.0.2", "typo: 1"],
     ["3.0.62", "protected: false"],

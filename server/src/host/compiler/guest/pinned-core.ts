@@ -33,7 +33,7 @@ export class PinnedCore {
     if (!this.pinned) return define(input);
     const { session, faults } = this;
     const remaining = copyOf(input);
-    if (this.pinned === "older" && Array.isArray(remaining)) remaining.forEach(wrapItems);
+    if (this.pinned === "older" && Array.isArray(remaining)) remaining.forEach(modernize);
     for (;;) {
       const [actionCount, faultCount] = [session.actions.length, faults.length];
       try {
@@ -50,10 +50,13 @@ export class PinnedCore {
   }
 }
 
-function wrapItems(parameter: unknown): void {
+function modernize(parameter: unknown): void {
   if (!isContainer(parameter)) return;
   const config = isContainer(parameter.sqlxConfig) ? parameter.sqlxConfig : parameter;
   for (const key of OLDER_LIST_KEYS) if (config[key] && !Array.isArray(config[key])) config[key] = [config[key]];
+  // An older core passes over an empty option, such as `partitionBy: ""`, for which this one refuses the whole block.
+  const { bigquery } = config;
+  if (isContainer(bigquery)) for (const key of OLDER_TABLE_KEYS) if (!bigquery[key]) delete bigquery[key];
 }
 
 /** Core changes the configs that it is given. */
