@@ -41,6 +41,15 @@ test.each([
   check("partition-filter-ignored", { "a.sqlx": incremental("SELECT CURRENT_DATE() AS day", config) }),
 );
 
+test.each([
+  table("SELECT day FROM raw.t [|ORDER BY DATE(day)|]", 'bigquery: { partitionBy: "day" }'),
+  table("SELECT id FROM raw.t [|ORDER BY id|]", 'bigquery: { clusterBy: ["id"] }'),
+  table("SELECT id FROM raw.t ORDER BY id"),
+  table("SELECT id FROM raw.t ORDER BY id LIMIT 9", 'bigquery: { clusterBy: ["id"] }'),
+  table("SELECT id, RANK() OVER (ORDER BY id) AS n FROM raw.t -- ORDER BY id", 'bigquery: { clusterBy: ["id"] }'),
+  incremental("SELECT id FROM raw.t ${when(incremental(), 'ORDER BY id')}", 'bigquery: { clusterBy: ["id"] }'),
+])("ordered-partitioned-table: %s", (text) => check("ordered-partitioned-table", { "a.sqlx": text }));
+
 describe("missing-partition-filter", () => {
   const RULE = "missing-partition-filter";
   const partitioned = 'bigquery: { partitionBy: "DATE(ts)", requirePartitionFilter: true }';

@@ -26,6 +26,7 @@ import { missingPartitionFilter } from "./checks/missing-partition-filter";
 import { misspeltAlias } from "./checks/misspelt-alias";
 import { nullComparison } from "./checks/null-comparison";
 import { operationWithoutLineage } from "./checks/operation-without-lineage";
+import { orderedPartitionedTable } from "./checks/ordered-partitioned-table";
 import { paddedName } from "./checks/padded-name";
 import { partitionFilterIgnored } from "./checks/partition-filter-ignored";
 import { policyTagLost } from "./checks/policy-tag-lost";
@@ -83,6 +84,7 @@ const PROJECT_RULES: readonly Rule<unknown>[] = [
   leftJoinFiltered,
   selfBeforeFirstRun,
   partitionFilterIgnored,
+  orderedPartitionedTable,
   missingPartitionFilter,
   missingDependency,
   swallowedBackslash,
