@@ -36,7 +36,7 @@ export function checkMissingComma(scope: Scope, { expression, alias, start }: Tr
     .split(/[^\p{L}\p{N}_]+/u)
     .some((word) => keyOf(word) === key);
   if (!isInput || mentionsIt) return;
-  const message = `With no comma here, ${alias.name} on the next line is an alias, and not a column of its own. Add the comma, or write AS.`;
+  const message = `With no comma here, ${alias.name} below is an alias, and not a column of its own. Add the comma, or write AS.`;
   const rewrite = { at: context.locate(expression), title: "Add the comma", safe: false, before: "", after: "," };
   // Any other expression would be left without a name.
   context.warn(
