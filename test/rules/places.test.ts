@@ -19,7 +19,7 @@ describe("in SQL that JavaScript wrote", () => {
 
   test("a clause that a sum of strings writes starts at its own operand", () =>
     check("invalid-query", {
-      "definitions/a.js": 'const n = 3;\npublish("a").query("SELECT a " +\n"FROM raw.t " +\n"[|HAVING a > " + n|]);',
+      "definitions/a.js": 'const n = 3;\npublish("a").query("SELECT a " +\n"FROM raw.t " +\n[|"HAVING a > " + n|]);',
     }));
 });
 

@@ -60,7 +60,7 @@ export function locateInScript(map: ScriptMap, span: Span): ScriptLocation | und
   if (!holder) return undefined;
   const calls = path.flatMap(({ kind, file, span }) => (kind === "call" ? { file, span } : [])).reverse();
   const [first = holder, last = holder] =
-    holder.kind === "expression" ? [partAt(holder, span.start), partAt(holder, span.end - 1)] : [];
+    holder.kind === "expression" ? [partAt(holder, span, span.start), partAt(holder, span, span.end - 1)] : [];
   const start = first.kind === "text" ? first.span.start + span.start - first.compiled.start : first.span.start;
   const end = last.kind === "text" ? last.span.start + span.end - last.compiled.start : last.span.end;
   return { file: holder.file, span: { start, end: Math.max(start, end) }, literal: holder.kind === "text", calls };
@@ -74,11 +74,12 @@ export function offsetsInSql(map: ScriptMap, file: string, offset: number): numb
     .map(({ compiled, span }) => compiled.start + offset - span.start);
 }
 
-/** The innermost part that is written inside the node's own code, as the last operand of `a + b + c` is. */
-function partAt(node: MapNode, offset: number): MapNode {
+/** The part of the node's own code at one end of a span. The operands of `a + b + c` are nested, so it may lie deep. */
+function partAt(node: MapNode, span: Span, offset: number): MapNode {
   const part = childAt(node.children, offset);
   const isInside = part?.file === node.file && encloses(node.span, part.span) && offset < part.compiled.end;
-  return isInside ? partAt(part, offset) : node;
+  if (!isInside) return node;
+  return encloses(span, part.compiled) ? part : partAt(part, span, offset);
 }
 
 function childAt(nodes: readonly MapNode[], offset: number): MapNode | undefined {
