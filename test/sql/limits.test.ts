@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { LENGTH_LIMIT, NESTING_LIMIT } from "../../server/src/sql/limits";
+import { BLAME_LIMIT, LENGTH_LIMIT, NESTING_LIMIT } from "../../server/src/sql/limits";
 import { parseExpression, parseScript } from "../../server/src/sql/parse";
 import { nodesOf } from "./support";
 
@@ -97,4 +97,12 @@ describe("past a limit", () => {
   it("a text is not read", () => {
     expect(kindsOf(parseScript(" ".repeat(LENGTH_LIMIT + 1)))).toEqual(["limit"]);
   });
+});
+
+it("seeks the place to mend for the first errors only", () => {
+  const { errors } = parseScript("SELECT a +\nFROM t;\n".repeat(BLAME_LIMIT + 1));
+  expect(errors.slice(-2).map(({ message }) => message)).toEqual([
+    'Expected an expression after "+" but found FROM.',
+    "Expected an expression but found FROM.",
+  ]);
 });

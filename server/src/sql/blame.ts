@@ -33,7 +33,7 @@ function lackingAt(cursor: Cursor, what: string, offset: number, next = cursor.t
 /** For the item of a list that starts this many tokens ahead. */
 export function lackingCommaBefore(cursor: Cursor, what: string, ahead: number): Blame {
   const item = cursor.peek(ahead);
-  const comma = nearestComma(cursor, ahead - 1, -1) ?? nearestComma(cursor, ahead, 1);
+  const comma = cursor.seeksBlame ? (nearestComma(cursor, ahead - 1, -1) ?? nearestComma(cursor, ahead, 1)) : undefined;
   const commasLead = comma !== undefined && cursor.startsLine(comma);
   return lackingAt(cursor, what, commasLead && cursor.startsLine(item) ? item.start : cursor.peek(ahead - 1).end, item);
 }

@@ -4,7 +4,7 @@ import { dangling, earlyQuote, earlySemicolon, unclosedBracket, type Blamer } fr
 import { Brackets } from "./brackets";
 import { isLineBreak } from "./characters";
 import { token, tokenize, type Token, type TokenKey } from "./lexer";
-import { NESTING_LIMIT, NestingLimitError, TOO_DEEP } from "./limits";
+import { BLAME_LIMIT, NESTING_LIMIT, NestingLimitError, TOO_DEEP } from "./limits";
 import { continuingKeywords, describeChoice, describeInvalid, describeToken, misspeltKeyword } from "./messages";
 import type { Missing, ParseError } from "./tree";
 
@@ -110,6 +110,10 @@ export class Cursor {
     return isLineBreak(this.text.charCodeAt(at));
   }
 
+  get seeksBlame(): boolean {
+    return this.errors.length < BLAME_LIMIT;
+  }
+
   /** Reports the current token, or the mistake that led here. `blamer` knows the likely one at this place. */
   expected(what: string, keywords: readonly TokenKey[] = [], blamer?: Blamer): void {
     if (this.recovering) return this.fail("");
@@ -119,7 +123,8 @@ export class Cursor {
       if (this.peek(-3).key === "," && this.failIfMisspelt(this.peek(-2), ["FROM"])) return;
     }
     if (this.failIfMisspelt(this.token, [...keywords, ...continuingKeywords(this.peek(1))])) return;
-    const blame = earlyQuote(this) ?? earlySemicolon(this) ?? unclosedBracket(this) ?? blamer?.(this, what);
+    const blame =
+      this.seeksBlame && (earlyQuote(this) ?? earlySemicolon(this) ?? unclosedBracket(this) ?? blamer?.(this, what));
     if (blame) return this.fail(blame.message, blame.at);
     this.fail(`Expected ${what} but found ${describeToken(this.text, this.token)}.`);
   }

@@ -8,6 +8,9 @@ export const NESTING_LIMIT = 600;
 /** In characters. BigQuery itself takes about a million. */
 export const LENGTH_LIMIT = 16_000_000;
 
+/** To find where an error is to be mended may take a look at its whole statement, so only this many get that. */
+export const BLAME_LIMIT = 100;
+
 export const TOO_DEEP = `This is nested too deeply to analyse. The limit is ${NESTING_LIMIT} levels.`;
 
 /** Unwinds the parser to the statement that holds the deep part. */
