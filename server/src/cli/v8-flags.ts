@@ -1,8 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 
 const FLAGS = [
-  // V8's optimiser competes with our two processes for the cores, so it takes only the hottest code, and inlines little.
-  "--interrupt-budget=250000",
+  // Most of a run is over before V8 has optimised it. With less inlining that happens sooner, and the code is as fast.
   "--max-inlined-bytecode-size=60",
   // After one long query V8 would take all tokens and nodes for long-lived, which halves the parser's speed.
   "--no-allocation-site-pretenuring",
