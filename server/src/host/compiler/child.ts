@@ -11,7 +11,7 @@ function send(reply: Reply): void {
 // Each full compile runs core in a new context, where optimising costs more than it gains for all but the hottest code.
 setFlagsFromString("--no-turbo-inlining --interrupt-budget=250000");
 // The contexts of earlier compiles should be collected soon.
-setFlagsFromString("--no-compilation-cache --heap-growing-percent=40 --retain-maps-for-n-gc=0");
+setFlagsFromString("--no-compilation-cache --heap-growing-percent=25 --retain-maps-for-n-gc=0");
 
 const service = new CompileService(process.argv[2] ?? ".", send);
 

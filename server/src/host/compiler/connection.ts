@@ -58,6 +58,8 @@ export class Connection {
     const child = (this.child = fork(entry, [resolve(root)], {
       execArgv: [
         `--max-old-space-size=${limits.heapMegabytes}`,
+        // A larger young generation costs memory, and gains no time.
+        "--max-semi-space-size=4",
         "--disallow-code-generation-from-strings",
         ...permissions,
       ],
