@@ -36,7 +36,7 @@ export async function openProject(dir: string, options: CompileOptions): Promise
 /** Says what did not compile or load. A faulty sqlx-lineage.yaml stops the command: it may hold compile options. */
 export function reportProblems(snapshot: Snapshot): void {
   const describe = ({ file, span, message }: FileProblem): string => {
-    const { line = 0, character = 0 } = snapshot.files.get(file)?.lines.positionAt(span.start) ?? {};
+    const { line, character } = snapshot.files.rangeOf({ file, span }).start;
     return `${file}:${line + 1}:${character + 1}: ${message}`;
   };
   if (snapshot.config.problems.length > 0) throw new UserError(snapshot.config.problems.map(describe).join("\n"));

@@ -6,7 +6,7 @@ import { DIRECTIONS } from "../protocol/view";
 import type { Direction } from "../semantics/flow";
 import { groupBy } from "../text/maps";
 import { counted } from "../text/plural";
-import { capped, clipped } from "../text/wording";
+import { clipped } from "../text/wording";
 import { section, shortNames, terminalText } from "./terminal";
 import type { DirectionReport, HopReport, LinkReport, TraceReport } from "./trace-report";
 
@@ -82,12 +82,14 @@ function linkLines(
   const other =
     direction === "downstream" ? `from ${nameOf(from)}` : `into ${to.column ? "" : "the rows of "}${nameOf(to)}`;
   const by = action === to.table && origin === "dataform" ? "" : `, by ${nameOf({ table: action })}`;
-  const shown = operations.map(
-    ({ expression, file, line }) => oneLine(expression) + (file ? `   ${file}:${line}` : ""),
-  );
+  // A long script gives a link thousands of operations, so only those that show are worded.
+  const shown = operations
+    .slice(0, MAX_OPERATIONS)
+    .map(({ expression, file, line }) => oneLine(expression) + (file ? `   ${file}:${line}` : ""));
+  const more = operations.length > shown.length ? [`and ${operations.length - shown.length} more`] : [];
   return [
     `     ${other} (${subtype.toLowerCase().replace("_", " ")}${by})`,
-    ...capped(shown, MAX_OPERATIONS).map((line) => `       ${line}`),
+    ...[...shown, ...more].map((line) => `       ${line}`),
   ];
 }
 

@@ -10,7 +10,7 @@ import type { CompileOptions, Compiler } from "../project/compiler";
 import type { FileChanges, LinkedProject, ProjectFiles } from "../project/files";
 import type { Diagnostic, DiagnosticsByFile } from "../rules/diagnostic";
 import { Linter } from "../rules/linter";
-import { newFindings } from "../rules/new-findings";
+import { newFindings, type Version } from "../rules/new-findings";
 import { memoize } from "../text/memoize";
 import { Compilers } from "./compilers";
 import { readLinkedFiles } from "./linked-projects";
@@ -84,18 +84,12 @@ export class Project {
 
   /** The findings of `after` that `before` lacks, each at its rule's default severity. */
   async gainedFindings(before: Snapshot, after: Snapshot): Promise<Diagnostic[]> {
-    return newFindings(
-      { files: before.files, findings: await this.allFindings(before) },
-      { files: after.files, findings: await this.allFindings(after) },
-    );
+    return newFindings(await this.allFindings(before), await this.allFindings(after));
   }
 
   /** The same, as the project's own `rules` rate them. */
   async gainedConfiguredFindings(before: Snapshot, after: Snapshot): Promise<Diagnostic[]> {
-    return newFindings(
-      { files: before.files, findings: await this.configuredFindings(before) },
-      { files: after.files, findings: await this.configuredFindings(after) },
-    );
+    return newFindings(await this.configuredFindings(before), await this.configuredFindings(after));
   }
 
   /** Nothing is written. */
@@ -122,6 +116,6 @@ export class Project {
   }
 }
 
-async function findingsBy(linter: Linter, snapshot: Snapshot): Promise<Diagnostic[]> {
-  return [...(await linter.lint(snapshot, new Pacer())).values()].flat();
+async function findingsBy(linter: Linter, snapshot: Snapshot): Promise<Version> {
+  return { files: snapshot.files, findings: [...(await linter.lint(snapshot, new Pacer())).values()].flat() };
 }
