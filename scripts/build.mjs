@@ -1,5 +1,6 @@
 // Bundles the product into dist/.
 import { build } from "esbuild";
+import { spawnSync } from "node:child_process";
 import { copyFile, mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -40,15 +41,19 @@ await mkdir(dist);
 const results = await Promise.all([
   build({
     ...node,
-    entryPoints: { cli: "server/src/cli/main.ts" },
+    entryPoints: { cli: "server/src/host/launcher.ts", compiler: "server/src/host/launcher.ts" },
     banner: { js: "#!/usr/bin/env node" },
+  }),
+  build({
+    ...node,
+    entryPoints: { "cli-bundle": "server/src/cli/main.ts" },
     plugins: [separateSeldomUsed],
     supported: { "dynamic-import": false },
   }),
   build({
     ...node,
     entryPoints: {
-      compiler: "server/src/host/compiler/child.ts",
+      "compiler-bundle": "server/src/host/compiler/child.ts",
       "compiler-guest": "server/src/host/compiler/guest/main.ts",
     },
   }),
@@ -63,3 +68,7 @@ for (const [major, path] of Object.entries(CORES)) {
 
 const bundled = [...results.flatMap(({ metafile }) => Object.keys(metafile.inputs)), ...Object.values(CORES)];
 await writeFile(join(dist, "THIRD-PARTY-LICENSES.txt"), thirdPartyLicences(root, bundled));
+
+// The example has findings, so the exit code says nothing. Without the caches the command only starts later.
+const saveCaches = join(root, "scripts/save-code-caches.cjs");
+spawnSync(process.execPath, ["--require", saveCaches, join(dist, "cli.js"), "lint", join(root, "examples")]);

@@ -8,12 +8,13 @@ function send(reply: Reply): void {
   process.send?.(reply);
 }
 
+// Before the flags, under which V8 would refuse the code caches of the first sandbox.
+const service = new CompileService(process.argv[2] ?? ".", send);
+
 // Each full compile runs core in a new context, where optimising costs more than it gains for all but the hottest code.
 setFlagsFromString("--no-turbo-inlining --interrupt-budget=250000");
 // The contexts of earlier compiles should be collected soon.
 setFlagsFromString("--no-compilation-cache --heap-growing-percent=25 --retain-maps-for-n-gc=0");
-
-const service = new CompileService(process.argv[2] ?? ".", send);
 
 process.on("message", (request: Request | typeof INTERRUPT) => {
   if (request === INTERRUPT) return service.interrupt();

@@ -1,6 +1,5 @@
 // Chooses the copy of @dataform/core that compiles a project, and what to tell it.
-import { readFileSync } from "node:fs";
-import { Script } from "node:vm";
+import type { Script } from "node:vm";
 import coerce from "semver/functions/coerce";
 import satisfies from "semver/functions/satisfies";
 import type { CompileOptions } from "../../project/compiler";
@@ -15,7 +14,7 @@ import {
 import { WAREHOUSES } from "../../project/settings-keys";
 import { isRecord } from "../../text/json";
 import { getOrCreate } from "../../text/maps";
-import { assetPath } from "../assets";
+import { bundleScript, bundleText, moduleScript } from "../bundles";
 import { VIRTUAL_ROOT, type Extension, type Setup } from "./guest/api";
 import type { Sources } from "./sources";
 
@@ -55,11 +54,14 @@ export function likelyCore(sources: Sources): CoreChoice {
 function installedCore(sources: Sources): CoreChoice | undefined {
   const { version } = sources.readJson(`${INSTALLED}/${PACKAGE_JSON}`);
   if (typeof version !== "string" || !sources.exists(`${INSTALLED}/bundle.js`)) return undefined;
-  const script = (): Script =>
-    getOrCreate(scripts, version, () =>
-      moduleScript(withCurrentFile(sources.read(`${INSTALLED}/bundle.js`)), "dataform-core.js"),
-    );
+  const script = (): Script => getOrCreate(scripts, version, () => coreScript(sources.read(`${INSTALLED}/bundle.js`)));
   return { version, bundled: false, script };
+}
+
+/** A copy of the bundled core can use its code cache. */
+function coreScript(code: string): Script {
+  const name = coreBundle(3);
+  return code === bundleText(name) ? assetScript(name) : moduleScript(withCurrentFile(code), "dataform-core.js");
 }
 
 /** Dataform's CLI makes an older core fall back on this global too, where it finds no caller on the stack. */
@@ -71,16 +73,16 @@ function withCurrentFile(code: string): string {
 }
 
 function bundledCore(major: 2 | 3): CoreChoice {
-  return { version: BUNDLED_VERSIONS[major], bundled: true, script: () => assetScript(`dataform-core-${major}.js`) };
+  return { version: BUNDLED_VERSIONS[major], bundled: true, script: () => assetScript(coreBundle(major)) };
 }
 
-/** Compiled once, however many contexts run it. Its value is a function of `exports`, `require` and `module`. */
+function coreBundle(major: 2 | 3): string {
+  return `dataform-core-${major}.js`;
+}
+
+/** Compiled once, however many contexts run it. */
 export function assetScript(name: string): Script {
-  return getOrCreate(scripts, name, () => moduleScript(readFileSync(assetPath(name), "utf8"), name));
-}
-
-function moduleScript(code: string, filename: string): Script {
-  return new Script(`(function (exports, require, module) {"use strict";${code}\n})`, { filename });
+  return getOrCreate(scripts, name, () => bundleScript(name));
 }
 
 export function setupFor(core: CoreChoice, settings: Settings, { sourceMaps, ...options }: CompileOptions): Setup {

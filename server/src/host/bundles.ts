@@ -1,0 +1,24 @@
+// The bundles in dist/ as scripts. Compiling them takes much of a short run, so the build saves what V8 made of them.
+import { existsSync, readFileSync } from "node:fs";
+import { Script } from "node:vm";
+import { assetPath } from "./assets";
+
+export function bundleText(name: string): string {
+  return readFileSync(assetPath(name), "utf8");
+}
+
+/** Any other V8 than the one that ran the build has no cache, and compiles the text. */
+function codeCachePath(name: string): string {
+  return assetPath(`${name}.${process.versions.v8}-${process.arch}.cache`);
+}
+
+export function bundleScript(name: string): Script {
+  const cache = codeCachePath(name);
+  return moduleScript(bundleText(name), name, existsSync(cache) ? readFileSync(cache) : undefined);
+}
+
+/** Its value is a function of `exports`, `require`, `module` and `__dirname`. */
+export function moduleScript(code: string, filename: string, cachedData?: Buffer): Script {
+  const wrapped = `(function (exports, require, module, __dirname) {"use strict";${code}\n})`;
+  return new Script(wrapped, { filename, cachedData });
+}
