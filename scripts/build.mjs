@@ -5,6 +5,7 @@ import { copyFile, mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { thirdPartyLicences } from "./licences.mjs";
+import { avoidClonedSpreads } from "./spreads.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
@@ -62,6 +63,8 @@ const results = await Promise.all([
 ]);
 // undici would warn every user of a proxy that its EnvHttpProxyAgent is experimental.
 results.push(await build({ ...node, entryPoints: separateBundles, pure: ["process.emitWarning"] }));
+for (const name of ["cli-bundle", "compiler-bundle", "compiler-guest"])
+  await avoidClonedSpreads(join(dist, `${name}.js`));
 for (const [major, path] of Object.entries(CORES)) {
   await copyFile(join(root, path), join(dist, `dataform-core-${major}.js`));
 }

@@ -95,7 +95,8 @@ export function checkColumnOrder(
   context.warn("union-order", message, at && at.start >= node.start && at.end <= node.end ? at : node);
 }
 
-export function checkNullComparison(context: Context, { operator, left, right, ...whole }: Tree.Comparison): void {
+export function checkNullComparison(context: Context, whole: Tree.Comparison): void {
+  const { operator, left, right } = whole;
   const isNull = (node: Tree.Expression): boolean => node.kind === "literal" && node.type === "NULL";
   if ((operator !== "=" && operator !== "!=") || !(isNull(left) || isNull(right))) return;
   const test = operator === "=" ? "IS NULL" : "IS NOT NULL";

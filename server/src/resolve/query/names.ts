@@ -25,6 +25,8 @@ const PSEUDO_COLUMNS = new Map([
   ["_file_name", STRING],
 ]);
 
+const NO_STARS: readonly OpenStar[] = [];
+
 export function resolvePath(scope: Scope, { parts }: Path, flattens = false): Column {
   const { context } = scope;
   const [first, second] = parts;
@@ -60,8 +62,8 @@ export function startsInScope(scope: Scope, { parts: [first, second] }: Path): b
 function rangeMember(scope: Scope, range: RangeVariable, identifier: Identifier, flattens: boolean): Column {
   const { whole, row, table, isValueTable } = range;
   if (isValueTable) return fieldOf(scope.context, whole.value, identifier, whole.name, flattens);
-  const key = keyOf(identifier.name);
-  const pseudo = table && row.find(key).length === 0 ? pseudoColumn([table], key) : undefined;
+  const key = table && isPseudoColumn(identifier) && keyOf(identifier.name);
+  const pseudo = key && row.find(key).length === 0 ? pseudoColumn([table], key) : undefined;
   return pseudo ?? memberColumn(scope.context, row, identifier, "column", whole.name);
 }
 
@@ -73,12 +75,12 @@ function lookUp(scope: Scope, identifier: Identifier, next: Identifier | undefin
   const { context } = scope;
   const key = keyOf(identifier.name);
   let innermost: readonly OpenStar[] | undefined;
-  let passedOver: readonly OpenStar[] = [];
+  let passedOver = NO_STARS;
   let found: Column | RangeVariable | undefined;
   let owner: Scope | undefined;
   for (let level: Scope | undefined = scope; level && !found; level = level.parent) {
     found = knownAt(level, identifier, key, next);
-    const stars = found ? [] : starsFor(level.rows, key);
+    const stars = found ? NO_STARS : starsFor(level.rows, key);
     if (found || stars.length > 0) level.named?.add((found && "whole" in found && next ? next : identifier).name);
     if (found || stars.length > 0) owner = innermost ? undefined : level;
     if (stars.length === 0) continue;
@@ -101,7 +103,7 @@ function lookUp(scope: Scope, identifier: Identifier, next: Identifier | undefin
   }
   if (innermost && key !== "") found ??= memberOfAny(innermost, identifier.name);
   if (found) {
-    context.meanings?.names.set(identifier, meaningOf(found, key, outside ? undefined : owner));
+    context.meanings?.addName(identifier, meaningOf(found, key, outside ? undefined : owner));
     return found;
   }
   const message = next && `There is no table or column named ${identifier.name} here.`;
@@ -129,16 +131,19 @@ function knownAt(
   if (local && !(range && next)) return local;
   if (range && (!range.weak || (next && !hasStruct(scope.rows, key)))) return range;
   const known = knownColumn(scope.context, scope.rows, identifier, key);
-  if (known && !known.uncertain) checkRivals(scope.context, starsFor(scope.rows, key), identifier, 1);
+  if (known && !known.uncertain && scope.rows.some(isOpen))
+    checkRivals(scope.context, starsFor(scope.rows, key), identifier, 1);
   return known ?? pseudoColumn(scope.tables, key) ?? (range?.row.open ? undefined : range);
 }
+
+const isOpen = (row: Row): boolean => row.open;
 
 function hasStruct(rows: readonly Row[], key: string): boolean {
   return rows.some((row) => row.find(key).some(({ value }) => fieldsIn(value.type)));
 }
 
 export function isPseudoColumn({ name }: Identifier): boolean {
-  return PSEUDO_COLUMNS.has(keyOf(name));
+  return name.startsWith("_") && PSEUDO_COLUMNS.has(keyOf(name));
 }
 
 function pseudoColumn(tables: readonly Stored[], key: string): Column | undefined {

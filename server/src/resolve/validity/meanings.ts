@@ -18,7 +18,6 @@ export interface NameMeaning {
 export type CallMeaning = Pick<FunctionDefinition, "name" | "kind"> & Partial<FunctionDefinition>;
 
 export class Meanings {
-  readonly names = new Map<Tree.Identifier, NameMeaning>();
   readonly calls = new Map<Tree.Call, CallMeaning>();
   readonly scopes = new Map<Tree.Select | Tree.Aggregate | Tree.Extend | Tree.Join, Scope>();
   /** The columns that a star gives. */
@@ -26,7 +25,16 @@ export class Meanings {
   /** The names without a dataset that are read as tables, and of which nothing is known. */
   readonly strangeTables = new Set<Tree.Path>();
 
+  private readonly names = new Map<Tree.Identifier, NameMeaning>();
+  /** Few queries are asked about their names, so those are indexed late. */
+  private readonly newNames: (readonly [Tree.Identifier, NameMeaning])[] = [];
+
+  addName(name: Tree.Identifier, meaning: NameMeaning): void {
+    this.newNames.push([name, meaning]);
+  }
+
   ofPath(node: Tree.Expression): NameMeaning | undefined {
+    for (const [name, meaning] of this.newNames.splice(0)) this.names.set(name, meaning);
     const first = node.kind === "path" ? node.parts[0] : undefined;
     return first && this.names.get(first);
   }
