@@ -1,6 +1,7 @@
 // The entry of the compiler's process. Its one argument is the project's folder.
 import { setFlagsFromString } from "node:v8";
 import { messageOf } from "../../text/errors";
+import { limitHeapGrowth } from "../heap-growth";
 import { INTERRUPT, type Reply, type Request } from "./messages";
 import { CompileService } from "./service";
 
@@ -14,7 +15,8 @@ const service = new CompileService(process.argv[2] ?? ".", send);
 // Each full compile runs core in a new context, where optimising costs more than it gains for all but the hottest code.
 setFlagsFromString("--no-turbo-inlining --interrupt-budget=250000");
 // The contexts of earlier compiles should be collected soon.
-setFlagsFromString("--no-compilation-cache --heap-growing-percent=25 --retain-maps-for-n-gc=0");
+setFlagsFromString("--no-compilation-cache --retain-maps-for-n-gc=0");
+limitHeapGrowth(25);
 
 process.on("message", (request: Request | typeof INTERRUPT) => {
   if (request === INTERRUPT) return service.interrupt();

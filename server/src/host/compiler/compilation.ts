@@ -126,7 +126,7 @@ export class Compilation {
   private async load(units: readonly Unit[], steps: Steps): Promise<void> {
     const byKind = groupBy(units, ({ kind }) => kind);
     const [includes = [], ...definitions] = UNIT_KINDS.map((kind) => byKind.get(kind) ?? []);
-    const run = (some: readonly Unit[]): Promise<void> => steps.run(some.flatMap((unit) => this.loader.tasksFor(unit)));
+    const run = (some: readonly Unit[]): Promise<void> => steps.run(this.loader.tasksFor(some));
     if (includes.length > 0) {
       this.sandbox.call("exposeGlobals", []);
       await run(includes);

@@ -21,6 +21,9 @@ import { readActionList, type ListedAction } from "./yaml-actions";
 
 const BEFORE_FILES = 1;
 export const REPLACES_FILES = 2;
+/** So many files of this length are compiled in a time that an edit can wait for. */
+const AHEAD_FILES = 64;
+const AHEAD_CHARACTERS = 10_000;
 
 export class Loader {
   /** Those of the current round. A definition's id is its place here. */
@@ -33,7 +36,22 @@ export class Loader {
     private readonly defaults: Omit<Target, "name">,
   ) {}
 
-  tasksFor(unit: Unit): Task[] {
+  tasksFor(units: readonly Unit[]): Task[] {
+    return units.flatMap((unit, at) => {
+      const own = this.tasksOf(unit);
+      return at % AHEAD_FILES === 0 ? [this.compilingAhead(unit, units.slice(at, at + AHEAD_FILES)), ...own] : own;
+    });
+  }
+
+  /** No project code runs in it, and if it is stopped, each file is compiled in its own step. */
+  private compilingAhead(first: Unit, units: readonly Unit[]): Task {
+    const isShortSqlx = (path: string): boolean =>
+      path.endsWith(".sqlx") && (this.sources.texts.get(path)?.length ?? Infinity) <= AHEAD_CHARACTERS;
+    const paths = units.map(({ path }) => path).filter(isShortSqlx);
+    return { unit: first.path, part: "ahead", run: () => this.sandbox.compileAhead(paths), stopped: () => undefined };
+  }
+
+  private tasksOf(unit: Unit): Task[] {
     const { path } = unit;
     if (unit.kind !== "code" && unit.kind !== "include") return this.yamlTasks(unit);
     const define = (): Fault[] => this.sandbox.define({ id: this.idOf({ unit }), path });

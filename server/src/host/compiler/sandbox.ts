@@ -1,5 +1,6 @@
 // One `node:vm` context, with core and the guest in it, and the process's side of the bridge to it.
 import { posix } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { compileFunction, constants, createContext, type Context } from "node:vm";
 import type { TextFile } from "../../sqlx/javascript/code";
 import { getOrCreate } from "../../text/maps";
@@ -19,6 +20,8 @@ const NAME_MARKER = "\x01";
 
 export class Sandbox {
   private readonly outlines = new Map<string, string>();
+  /** Each with the text of its file. */
+  private readonly compiledAhead = new Map<string, { readonly text: string; readonly run: ModuleFunction }>();
   private readonly context: Context;
   private readonly guest: GuestCall;
   /** SQLX text to load in place of a file, while its stand-in is being defined. */
@@ -67,12 +70,40 @@ export class Sandbox {
     return faults;
   }
 
+  /**
+   * For SQLX files that are about to be defined. Many in a row take half as long as each between the others' code. All
+   * their functions will run, so V8 need not pass over them first. A file with a fault is left for its turn.
+   */
+  compileAhead(paths: readonly string[]): void {
+    this.compiledAhead.clear();
+    const codes = paths.map((path) => unlessThrown(() => this.codeOf(path)));
+    setFlagsFromString("--no-lazy");
+    paths.forEach((path, at) => {
+      const code = codes[at];
+      const run = code && unlessThrown(() => this.functionOf(code, path));
+      if (run) this.compiledAhead.set(path, { text: this.textOf(path), run });
+    });
+    setFlagsFromString("--lazy");
+  }
+
   /** The JavaScript that a file runs as. */
   chunksOf(path: string): readonly Chunk[] {
-    const text = this.standIn?.path === path ? this.standIn.text : this.sources.read(path);
-    const file = { path, text };
+    const file = { path, text: this.textOf(path) };
     const plainChunks = (): Chunk[] => this.plainChunksOf(file);
     return this.instrumenter && !isInPackage(path) ? this.instrumenter.instrument(file, plainChunks) : plainChunks();
+  }
+
+  private textOf(path: string): string {
+    return this.standIn?.path === path ? this.standIn.text : this.sources.read(path);
+  }
+
+  private codeOf(path: string): string {
+    return this.chunksOf(path).reduce((joined, { text }) => joined + text, "");
+  }
+
+  private functionOf(code: string, path: string): ModuleFunction {
+    const options = { filename: `${VIRTUAL_ROOT}/${path}`, parsingContext: this.context };
+    return compileFunction(code, MODULE_PARAMETERS, options) as ModuleFunction;
   }
 
   private plainChunksOf(file: TextFile): Chunk[] {
@@ -117,12 +148,20 @@ export class Sandbox {
 
   private compile(path: string): ModuleFunction | string {
     try {
-      const code = this.chunksOf(path).reduce((joined, { text }) => joined + text, "");
-      const options = { filename: `${VIRTUAL_ROOT}/${path}`, parsingContext: this.context };
-      return compileFunction(code, MODULE_PARAMETERS, options) as ModuleFunction;
+      const ahead = this.compiledAhead.get(path);
+      this.compiledAhead.delete(path);
+      return ahead?.text === this.textOf(path) ? ahead.run : this.functionOf(this.codeOf(path), path);
     } catch (error) {
       const fault: Fault = { message: (error as Error).message, frames: [{ path, unparsed: true }] };
       return JSON.stringify(fault);
     }
+  }
+}
+
+function unlessThrown<T>(attempt: () => T): T | undefined {
+  try {
+    return attempt();
+  } catch {
+    return undefined;
   }
 }

@@ -80,9 +80,10 @@ export function sqlOf(proto: Proto, type: ActionType, renderings: readonly Rende
 }
 
 export function sqlLength({ query, queries, incrementalQuery, preOps, postOps }: Proto): number {
-  return [query, queries, incrementalQuery, preOps, postOps]
-    .flatMap(textsOf)
-    .reduce((sum, text) => sum + text.length, 0);
+  let length = 0;
+  for (const sql of [query, queries, incrementalQuery, preOps, postOps])
+    for (const text of textsOf(sql)) length += text.length;
+  return length;
 }
 
 class Pieces {

@@ -8,25 +8,28 @@ const LEFT_OUT = new Set(
   dependencyTargets query queries incrementalQuery where preOps postOps incrementalPreOps incrementalPostOps jitCode
   testQuery expectedOutputQuery notebookContents dataPreparationYaml description columns metadata.overview
   bigqueryLabels hasOutput disabled protected onSchemaChange tags uniqueKey partitionBy clusterBy updatePartitionFilter
-  hermeticity`.split(/\s+/),
+  hermeticity bigquery actionDescriptor`.split(/\s+/),
 );
 const HERMETIC = 1;
 const MAX_DEPTH = 4;
 
 export function otherSettingsOf(proto: Proto): Record<string, SettingValue> | undefined {
   const settings: [string, SettingValue][] = [];
-  const add = (value: unknown, path: readonly string[]): void => {
-    const key = path.join(".");
-    if (!value || LEFT_OUT.has(key) || path.length > MAX_DEPTH) return;
+  const addEach = (holder: object, prefix: string, depth: number): void => {
+    for (const name of Object.keys(holder)) add(holder[name as keyof object], prefix + name, depth);
+  };
+  const add = (value: unknown, key: string, depth = 1): void => {
+    if (!value || LEFT_OUT.has(key) || depth > MAX_DEPTH) return;
     if (typeof value === "string" || typeof value === "number" || typeof value === "boolean")
       settings.push([key, value]);
     else if (Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === "string"))
       settings.push([key, [...value]]);
-    else if (typeof value === "object") for (const [name, item] of Object.entries(value)) add(item, [...path, name]);
+    else if (typeof value === "object") addEach(value, `${key}.`, depth + 1);
   };
-  const { bigquery, actionDescriptor, ...own } = proto;
-  for (const holder of [own, bigquery, actionDescriptor]) add(holder, []);
-  add(proto.hermeticity === HERMETIC, ["hermetic"]);
-  add(actionDescriptor?.bigqueryLabels, ["labels"]);
+  const { bigquery, actionDescriptor } = proto;
+  for (const holder of [proto, bigquery, actionDescriptor])
+    if (holder && typeof holder === "object") addEach(holder, "", 1);
+  add(proto.hermeticity === HERMETIC, "hermetic");
+  add(actionDescriptor?.bigqueryLabels, "labels");
   return settings.length > 0 ? Object.fromEntries(settings) : undefined;
 }

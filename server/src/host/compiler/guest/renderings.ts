@@ -20,14 +20,14 @@ export const sqlTag = Object.assign(
     const from = recorder?.now ?? 0;
     return (strings, ...values) => {
       let text = strings[0] ?? "";
-      const origins: StringOrigin[][] = [];
+      const origins: StringOrigin[] = [];
       const valueLengths = values.map((value, index) => {
         const filled = `${value as string}`;
-        if (recorder) origins.push(recorder.originsOf(filled, from, text.length));
+        if (recorder) for (const origin of recorder.originsOf(filled, from, text.length)) origins.push(origin);
         text += filled + (strings[index + 1] ?? "");
         return filled.length;
       });
-      rendered.push({ block, statement, valueLengths, text, origins: origins.flat() });
+      rendered.push({ block, statement, valueLengths, text, origins });
       return text;
     };
   },

@@ -55,7 +55,8 @@ export class StringRecorder {
     const [{ join }, { toString }] = [Array.prototype, Function.prototype];
     const noteJoin = (items: readonly unknown[], separator: string, text: string): void => {
       if (!Array.isArray(items) || items.length < 2 || !items.every((item) => typeof item === "string")) return;
-      const parts = items.flatMap((item, index) => (index > 0 ? [separator, item] : item));
+      const parts = [items[0] as string];
+      for (const item of items.slice(1)) parts.push(separator, item);
       this.note(JOINED, text, parts, (part) => part % 2 === 1, 0);
     };
     Array.prototype.join = function (separator = ","): string {
@@ -77,9 +78,8 @@ export class StringRecorder {
     const from = this.now;
     return (strings, ...values) => {
       const written = rawTag ? strings.raw : strings;
-      const parts = written.flatMap((text, index) =>
-        index < values.length ? [text, `${values[index] as string}`] : text,
-      );
+      const parts = [written[0] as string];
+      values.forEach((value, index) => parts.push(`${value as string}`, written[index + 1] as string));
       const text = parts.reduce((joined, part) => joined + part);
       return this.note(site, text, parts, isEven, from);
     };
@@ -158,9 +158,11 @@ export class StringRecorder {
   }
 
   private find(text: string, { from, to }: Period): Made | undefined {
+    const key = keyOf(text);
+    if (!this.current.has(key) && !this.loaded.has(key)) return undefined;
     const timeOf = ({ times }: Made): number => times[lastIndexAtOrBefore(times, to - 1, Number)] ?? -1;
     const earlier = (index: Index): Made[] =>
-      (index.get(keyOf(text)) ?? []).filter((made) => made.text === text && timeOf(made) >= 0);
+      (index.get(key) ?? []).filter((made) => made.text === text && timeOf(made) >= 0);
     const [current, loaded] = [earlier(this.current), earlier(this.loaded)];
     const all = [...current, ...loaded];
     const scopes = [
