@@ -42,7 +42,7 @@ await mkdir(dist);
 const results = await Promise.all([
   build({
     ...node,
-    entryPoints: { cli: "server/src/host/launcher.ts", compiler: "server/src/host/launcher.ts" },
+    entryPoints: { cli: "server/src/cli/launcher.ts", compiler: "server/src/host/compiler/launcher.ts" },
     banner: { js: "#!/usr/bin/env node" },
   }),
   build({

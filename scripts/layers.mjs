@@ -31,7 +31,8 @@ const INSIDES = {
   "analysis/(engine|analysis-pass)$": ["workspace"],
   "rules/(checks|support)/": [],
   "diff/(?!change$|diff$)": [],
-  "host/compiler/": ["workspace"],
+  "host/compiler/(?!spawn$)": ["workspace"],
+  "host/compiler/spawn$": ["cli"],
 };
 
 const WITHOUT_IO = [

@@ -17,6 +17,12 @@ export function bundleScript(name: string): Script {
   return moduleScript(bundleText(name), name, existsSync(cache) ? readFileSync(cache) : undefined);
 }
 
+/** As `require` would, which takes no cache. */
+export function runBundle(name: string): void {
+  const run = bundleScript(name).runInThisContext() as (...parameters: unknown[]) => void;
+  run({}, require, {}, __dirname);
+}
+
 /** Its value is a function of `exports`, `require`, `module` and `__dirname`. */
 export function moduleScript(code: string, filename: string, cachedData?: Buffer): Script {
   const wrapped = `(function (exports, require, module, __dirname) {"use strict";${code}\n})`;

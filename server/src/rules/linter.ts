@@ -144,12 +144,10 @@ function checkAction(action: AnalyzedAction, rules: readonly ActiveRule[], snaps
     return answer;
   };
   const applicable = action.compiled.linked ? rules.filter(({ rule }) => rule.crossesProjects) : rules;
-  const diagnostics = applicable.flatMap(
-    (active) =>
-      active.rule
-        .checkAction?.(action, ask)
-        .map((finding) => diagnosticOf({ ...finding, action: action.id }, active)) ?? [],
-  );
+  const diagnostics: Diagnostic[] = [];
+  for (const active of applicable)
+    for (const finding of active.rule.checkAction?.(action, ask) ?? [])
+      diagnostics.push(diagnosticOf({ ...finding, action: action.id }, active));
   const aspects = [...new Set(asked.map(({ question }) => aspectOf(question)))];
   return { action, diagnostics, asked, aspects: aspects.every((each) => each !== undefined) ? aspects : undefined };
 }

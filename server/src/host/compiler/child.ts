@@ -9,20 +9,24 @@ function send(reply: Reply): void {
   process.send?.(reply);
 }
 
-// Before the flags, under which V8 would refuse the code caches of the first sandbox.
-const service = new CompileService(process.argv[2] ?? ".", send);
+function prepare(): void {
+  // Before the flags, under which V8 would refuse the code caches of the first sandbox.
+  const service = new CompileService(process.argv[2] ?? ".", send);
 
-// Each full compile runs core in a new context, where optimising costs more than it gains for all but the hottest code.
-setFlagsFromString("--no-turbo-inlining --interrupt-budget=250000");
-// The contexts of earlier compiles should be collected soon.
-setFlagsFromString("--no-compilation-cache --retain-maps-for-n-gc=0");
-limitHeapGrowth(25);
+  // Each full compile runs core in a new context, where optimising costs more than it gains for all but the hottest code.
+  setFlagsFromString("--no-turbo-inlining --interrupt-budget=250000");
+  // The contexts of earlier compiles should be collected soon.
+  setFlagsFromString("--no-compilation-cache --retain-maps-for-n-gc=0");
+  limitHeapGrowth(25);
 
-process.on("message", (request: Request | typeof INTERRUPT) => {
-  if (request === INTERRUPT) return service.interrupt();
-  service.answer(request).catch((error: unknown) => send({ kind: "failed", message: messageOf(error) }));
-});
+  process.on("message", (request: Request | typeof INTERRUPT) => {
+    if (request === INTERRUPT) return service.interrupt();
+    service.answer(request).catch((error: unknown) => send({ kind: "failed", message: messageOf(error) }));
+  });
+  send({ kind: "ready" });
+}
+
+process.once("message", prepare);
 process.on("disconnect", () => process.exit());
 // Dataform has finished before a promise of the project's could matter.
 process.on("unhandledRejection", () => undefined);
-send({ kind: "ready" });

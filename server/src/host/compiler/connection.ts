@@ -1,17 +1,10 @@
 // One compiler process, from its start to its end.
-import { fork, spawn, type ChildProcess } from "node:child_process";
-import type { Socket } from "node:net";
-import { dirname, join, resolve } from "node:path";
+import type { ChildProcess } from "node:child_process";
 import { parseJsonOrUndefined } from "../../text/json";
-import { assetPath } from "../assets";
-import { INTERRUPT, SLOW_FILE_FACTOR } from "./messages";
+import { INTERRUPT, PREPARE, SLOW_FILE_FACTOR } from "./messages";
 import type { CompilerLimits, Reply, Request, Step, Summary, UnitChanges } from "./messages";
+import { CAN_CONFINE, takeProcess } from "./spawn";
 
-/** What Node may need in order to start, and the time zone. Project code sees not even these. */
-const KEPT_VARIABLES = ["SystemRoot", "LD_LIBRARY_PATH", "TZ"];
-const PERMISSION_FLAG = ["--permission", "--experimental-permission"].find((flag) =>
-  process.allowedNodeEnvironmentFlags.has(flag),
-);
 const TICK_MILLISECONDS = 250;
 /** A busy machine is slow to start a process, and no project code has run yet. */
 const STARTING_TICK = 0.25;
@@ -39,38 +32,14 @@ export class Connection {
   private crash: Crash | undefined;
   private settle: ((outcome: Outcome) => void) | undefined;
 
-  /** With `restricted`, Node itself denies the process all but reading its own code and the project's packages. */
   constructor(
     root: string,
     limits: CompilerLimits,
     restricted: boolean,
     private readonly onUnits: (changes: UnitChanges) => void,
   ) {
-    const entry = assetPath("compiler.js");
-    const readable = [
-      join(dirname(entry), "*"),
-      join(dirname(entry), "..", "package.json"),
-      resolve(root, "node_modules", "*"),
-    ];
-    const permissions =
-      restricted && PERMISSION_FLAG ? [PERMISSION_FLAG, ...readable.map((path) => `--allow-fs-read=${path}`)] : [];
-    this.confined = permissions.length > 0;
-    const child = (this.child = fork(entry, [resolve(root)], {
-      execArgv: [
-        `--max-old-space-size=${limits.heapMegabytes}`,
-        // A larger young generation costs memory, and gains no time.
-        "--max-semi-space-size=4",
-        "--disallow-code-generation-from-strings",
-        ...permissions,
-      ],
-      env: {
-        ELECTRON_RUN_AS_NODE: "1",
-        ...Object.fromEntries(KEPT_VARIABLES.map((name) => [name, process.env[name]])),
-      },
-      cwd: dirname(entry),
-      stdio: ["ignore", "pipe", "pipe", "ipc"],
-      serialization: "advanced",
-    }));
+    this.confined = restricted && CAN_CONFINE;
+    const child = (this.child = takeProcess({ root, heapMegabytes: limits.heapMegabytes, confined: this.confined }));
     child.on("message", (reply: Reply) => this.receive(reply));
     child.on("error", (error) => child.pid === undefined && this.end("other", error.message));
     child.on("close", (code, signal) => {
@@ -84,10 +53,7 @@ export class Connection {
     child.stderr
       ?.setEncoding("utf8")
       .on("data", (text: string) => (this.errorOutput = (this.errorOutput + text).slice(-20_000)));
-    // An idle compiler does not keep its parent running. During a request, the timer in `ask` does.
-    for (const handle of [child, child.channel, child.stdout as Socket | null, child.stderr as Socket | null])
-      handle?.unref();
-    endWithParent(child);
+    child.send(PREPARE);
   }
 
   get ended(): boolean {
@@ -135,19 +101,4 @@ export class Connection {
     this.child.kill("SIGKILL");
     this.settle?.(this.crash);
   }
-}
-
-/**
- * A process in an endless loop cannot notice that its parent was killed. Windows ends it then. Elsewhere a shell
- * waits on a pipe from the parent, which closes however the parent ends. Failing that, the time limit ends the loop.
- */
-function endWithParent(child: ChildProcess): void {
-  if (process.platform === "win32" || child.pid === undefined) return;
-  const guard = spawn("/bin/sh", ["-c", 'read line; kill -9 "$0"', String(child.pid)], {
-    env: {},
-    stdio: ["pipe", "ignore", "ignore"],
-  });
-  guard.on("error", () => undefined).unref();
-  (guard.stdin as Socket | null)?.unref();
-  child.on("exit", () => guard.kill("SIGKILL"));
 }

@@ -9,9 +9,21 @@ import type { Span } from "../../text/span";
 import { INSERTION, SQL_TAG, WHOLE_SITE, type StringOrigin } from "./guest/api";
 import type { Chunk } from "./sqlx-code";
 
-interface Site extends Span {
-  readonly path: string;
+/** What an id stands for. Its offsets are those of the code that was parsed, which may recur in many files. */
+interface SiteText extends Span {
   readonly parts: readonly (StringPart & { readonly runs: readonly TextRun[] })[];
+}
+
+interface ParsedSite {
+  readonly site: StringSite;
+  readonly texts: readonly SiteText[];
+}
+
+interface PlacedSite {
+  readonly written: SiteText;
+  readonly path: string;
+  /** From its offsets to those of the file. */
+  readonly shift: number;
 }
 
 /** At one offset, what ends goes before an operator, and that before what begins, the outermost first. */
@@ -31,10 +43,10 @@ const PLAIN_REF = /^\s*(ref|self|resolve)\([^()]*\)\s*$/;
 const MOST_REPEATED_CHARACTERS = 200;
 
 export class Instrumenter {
-  private readonly sites = new Map<number, Site>();
+  private readonly sites = new Map<number, PlacedSite>();
   private nextId = 0;
   private readonly latest = new Map<string, Instrumented>();
-  private readonly sitesByCode = new Map<string, readonly StringSite[]>();
+  private readonly sitesByCode = new Map<string, readonly ParsedSite[]>();
 
   /** The same chunks for the same text. The sites of a file's earlier version are forgotten. */
   instrument(file: TextFile, plainChunks: () => readonly Chunk[]): readonly Chunk[] {
@@ -46,15 +58,15 @@ export class Instrumenter {
       ({ kind, start, end }) => kind !== "config" && !PLAIN_REF.test(file.text.slice(start, end)),
     );
     const start = this.nextId;
-    const chunks = plainChunks().flatMap((chunk) => {
-      if (chunk.source === undefined || regions.length === 0) return chunk;
-      const inChunk = within(regions, { start: chunk.source, end: chunk.source + chunk.text.length });
-      return withInsertions(
-        chunk,
-        chunk.source,
-        inChunk.flatMap((region) => this.insertionsIn(file, region)),
-      );
-    });
+    const chunks: Chunk[] = [];
+    for (const chunk of plainChunks()) {
+      const { source, text } = chunk;
+      const inChunk = source === undefined ? [] : within(regions, { start: source, end: source + text.length });
+      const insertions: Insertion[] = [];
+      for (const region of inChunk) this.addInsertions(insertions, file, region);
+      if (source === undefined || insertions.length === 0) chunks.push(chunk);
+      else addWithInsertions(chunks, text, source, insertions);
+    }
     if (this.nextId > start) this.latest.set(file.path, { text: file.text, chunks, ids: { start, end: this.nextId } });
     else this.latest.delete(file.path);
     return chunks;
@@ -64,14 +76,15 @@ export class Instrumenter {
     const files = new Map<string, number>();
     const nodes: number[] = [];
     for (const [id, index, offset, start, end] of origins) {
-      const site = this.sites.get(id);
-      if (!site) continue;
+      const placed = this.sites.get(id);
+      if (!placed) continue;
+      const { written, path, shift } = placed;
       const add = (kind: (typeof NODE_KINDS)[number], from: number, to: number, source: Span): void => {
-        const file = getOrCreate(files, site.path, () => files.size);
-        if (from < to) nodes.push(NODE_KINDS.indexOf(kind), from, to, file, source.start, source.end);
+        const file = getOrCreate(files, path, () => files.size);
+        if (from < to) nodes.push(NODE_KINDS.indexOf(kind), from, to, file, source.start + shift, source.end + shift);
       };
-      const part = index === WHOLE_SITE ? undefined : site.parts[index];
-      if (part?.kind !== "text") add(part?.kind ?? "expression", start, end, part ?? site);
+      const part = index === WHOLE_SITE ? undefined : written.parts[index];
+      if (part?.kind !== "text") add(part?.kind ?? "expression", start, end, part ?? written);
       let at = offset;
       for (const { span, length, isVerbatim } of part?.runs ?? []) {
         const [from, to] = [Math.max(at, start), Math.min(at + length, end)];
@@ -83,33 +96,30 @@ export class Instrumenter {
     return nodes.length > 0 ? { files: [...files.keys()], nodes } : undefined;
   }
 
-  /** In order, by their offsets in the file. Code that does not parse stays as it is. */
-  private insertionsIn({ path, text }: TextFile, region: CodeRegion): Insertion[] {
-    const written = text.slice(region.start, region.end);
-    const [code, shift] = region.kind === "expression" ? [`[${written}\n]`, region.start - 1] : [written, region.start];
-    const inFile = <T extends Span>(span: T): T => ({ ...span, start: span.start + shift, end: span.end + shift });
-    const insertions = this.sitesIn(code).flatMap((site) => {
-      const parts = site.parts.map(inFile).map((part) => ({
-        ...part,
-        runs: part.kind === "text" ? textRunsOf(text, part, site.kind !== "raw_template") : [],
-      }));
-      const id = this.nextId;
-      // Each key is a string of its own.
-      if (site.kind === "keys")
-        for (const part of parts) this.sites.set(this.nextId++, { ...part, path, parts: [part] });
-      else this.sites.set(this.nextId++, { path, start: site.start + shift, end: site.end + shift, parts });
-      return insertionsFor(site, id).map(inFile);
-    });
-    return insertions.sort((a, b) => a.start - b.start || a.order - b.order);
+  /** By their offsets in the file. Code that does not parse stays as it is. */
+  private addInsertions(insertions: Insertion[], { path, text }: TextFile, region: CodeRegion): void {
+    const own = text.slice(region.start, region.end);
+    const [code, shift] = region.kind === "expression" ? [`[${own}\n]`, region.start - 1] : [own, region.start];
+    const isShort = code.length <= MOST_REPEATED_CHARACTERS;
+    for (const { site, texts } of isShort ? getOrCreate(this.sitesByCode, code, () => sitesIn(code)) : sitesIn(code)) {
+      for (const { start, end, text, order } of insertionsFor(site, this.nextId))
+        insertions.push({ start: start + shift, end: end + shift, text, order });
+      for (const written of texts) this.sites.set(this.nextId++, { written, path, shift });
+    }
   }
+}
 
-  private sitesIn(code: string): readonly StringSite[] {
-    const find = (): StringSite[] => {
-      const program = parseScript(code);
-      return typeof program === "number" ? [] : stringSitesOf(program, code);
-    };
-    return code.length > MOST_REPEATED_CHARACTERS ? find() : getOrCreate(this.sitesByCode, code, find);
-  }
+function sitesIn(code: string): ParsedSite[] {
+  const program = parseScript(code);
+  return (typeof program === "number" ? [] : stringSitesOf(program, code)).map((site) => {
+    const parts = site.parts.map((part) => ({
+      ...part,
+      runs: part.kind === "text" ? textRunsOf(code, part, site.kind !== "raw_template") : [],
+    }));
+    const textOf = ({ start, end }: Span, parts: SiteText["parts"]): SiteText => ({ start, end, parts });
+    // Each key is a string of its own.
+    return { site, texts: site.kind === "keys" ? parts.map((part) => textOf(part, [part])) : [textOf(site, parts)] };
+  });
 }
 
 /** Of sorted regions. */
@@ -120,7 +130,7 @@ function within(regions: readonly CodeRegion[], { start, end }: Span): CodeRegio
 
 /** The methods are those of `StringRecorder`. */
 function insertionsFor(site: StringSite, id: number): Insertion[] {
-  const call = (method: string, ...more: string[]): string => `${SQL_TAG}.strings.${method}(${[id, ...more].join(",")}`;
+  const call = (method: string, more?: string): string => `${SQL_TAG}.strings.${method}(${id}${more ? `,${more}` : ""}`;
   const before = ({ start, end }: Span, text: string): Insertion => ({ start, end: start, text, order: 1 + 1 / end });
   const after = ({ end }: Span): Insertion => ({ start: end, end, text: ")", order: 0 });
   switch (site.kind) {
@@ -141,18 +151,16 @@ function insertionsFor(site: StringSite, id: number): Insertion[] {
   }
 }
 
-function withInsertions({ text }: Chunk, source: number, insertions: readonly Insertion[]): Chunk[] {
-  const result: Chunk[] = [];
+function addWithInsertions(result: Chunk[], text: string, source: number, insertions: Insertion[]): void {
   const slice = (start: number, end: number): string => text.slice(start - source, end - source);
   let copiedTo = source;
   const copy = (end: number): void => {
     if (end > copiedTo) result.push({ text: slice(copiedTo, end), source: copiedTo });
   };
-  for (const each of insertions) {
+  for (const each of insertions.sort((a, b) => a.start - b.start || a.order - b.order)) {
     copy(each.start);
     result.push({ text: `${INSERTION.opener}${each.text}${INSERTION.closer}${slice(each.start, each.end)}*/` });
     copiedTo = each.end;
   }
   copy(source + text.length);
-  return result;
 }

@@ -10,6 +10,12 @@ export interface CompilerLimits {
   readonly heapMegabytes: number;
 }
 
+export const DEFAULT_LIMITS: CompilerLimits = {
+  stepMilliseconds: 5000,
+  totalMilliseconds: 180_000,
+  heapMegabytes: 768,
+};
+
 /** How many times `stepMilliseconds` a file gets that keeps defining actions. */
 export const SLOW_FILE_FACTOR = 12;
 
@@ -37,6 +43,9 @@ export interface Request {
   /** Each step is to be written to standard output before it starts, so that the step which crashes is known. */
   readonly traced: boolean;
 }
+
+/** The first message, which is answered with `ready`. */
+export const PREPARE = "prepare";
 
 /** Asks for a full compile to be set aside. One that has just ended is answered as usual. */
 export const INTERRUPT = "interrupt";

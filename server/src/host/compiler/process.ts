@@ -7,9 +7,9 @@ import { START_OF_FILE } from "../../text/span";
 import { Connection, type Crash, type Outcome } from "./connection";
 import type { Started } from "./guest/api";
 import { Linker } from "./linker";
+import { DEFAULT_LIMITS } from "./messages";
 import type { BlockedStep, CompilerLimits, Request, Summary, UnitResult } from "./messages";
 
-const DEFAULT_LIMITS: CompilerLimits = { stepMilliseconds: 5000, totalMilliseconds: 180_000, heapMegabytes: 768 };
 /** Each file that crashes the process costs a start, so there must be an end to trying. */
 const MOST_CRASHES = 10;
 const UNCONFINED =

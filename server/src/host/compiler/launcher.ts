@@ -1,0 +1,4 @@
+// dist/compiler.js.
+import { runBundle } from "../bundles";
+
+runBundle("compiler-bundle.js");
