@@ -12,9 +12,10 @@ function codeCachePath(name: string): string {
   return assetPath(`${name}.${process.versions.v8}-${process.arch}.cache`);
 }
 
-export function bundleScript(name: string): Script {
+/** The cache is of `code` as the build saw it, so that must be the same in every run. */
+export function bundleScript(name: string, code = bundleText(name)): Script {
   const cache = codeCachePath(name);
-  return moduleScript(bundleText(name), name, existsSync(cache) ? readFileSync(cache) : undefined);
+  return moduleScript(code, name, existsSync(cache) ? readFileSync(cache) : undefined);
 }
 
 /** As `require` would, which takes no cache. */

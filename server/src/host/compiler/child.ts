@@ -17,6 +17,8 @@ function prepare(): void {
   setFlagsFromString("--no-turbo-inlining --interrupt-budget=250000");
   // The contexts of earlier compiles should be collected soon.
   setFlagsFromString("--no-compilation-cache --retain-maps-for-n-gc=0");
+  // The parent is at work too, and a collection would wait for helper threads that have no core.
+  setFlagsFromString("--no-parallel-scavenge");
   limitHeapGrowth(25);
 
   process.on("message", (request: Request | typeof INTERRUPT) => {

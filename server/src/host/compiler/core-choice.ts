@@ -13,9 +13,8 @@ import {
 } from "../../project/settings";
 import { WAREHOUSES } from "../../project/settings-keys";
 import { isRecord } from "../../text/json";
-import { getOrCreate } from "../../text/maps";
-import { bundleScript, bundleText, moduleScript } from "../bundles";
 import { VIRTUAL_ROOT, type Extension, type Setup } from "./guest/api";
+import { bundledCoreScript, installedCoreScript } from "./scripts";
 import type { Sources } from "./sources";
 
 export const SETTINGS_PATHS = [WORKFLOW_SETTINGS, DATAFORM_JSON, PACKAGE_JSON];
@@ -29,8 +28,6 @@ export interface CoreChoice {
   readonly bundled: boolean;
   readonly script: () => Script;
 }
-
-const scripts = new Map<string, Script>();
 
 export function settingsOf(sources: Sources): Settings {
   return readSettings(sources.some(SETTINGS_PATHS));
@@ -54,35 +51,12 @@ export function likelyCore(sources: Sources): CoreChoice {
 function installedCore(sources: Sources): CoreChoice | undefined {
   const { version } = sources.readJson(`${INSTALLED}/${PACKAGE_JSON}`);
   if (typeof version !== "string" || !sources.exists(`${INSTALLED}/bundle.js`)) return undefined;
-  const script = (): Script => getOrCreate(scripts, version, () => coreScript(sources.read(`${INSTALLED}/bundle.js`)));
+  const script = (): Script => installedCoreScript(version, () => sources.read(`${INSTALLED}/bundle.js`));
   return { version, bundled: false, script };
 }
 
-/** A copy of the bundled core can use its code cache. */
-function coreScript(code: string): Script {
-  const name = coreBundle(3);
-  return code === bundleText(name) ? assetScript(name) : moduleScript(withCurrentFile(code), "dataform-core.js");
-}
-
-/** Dataform's CLI makes an older core fall back on this global too, where it finds no caller on the stack. */
-function withCurrentFile(code: string): string {
-  return code.replace(
-    /if\(!(\w+)\)(?=throw new Error\("Unable to find valid caller)/,
-    "if(!($1||=global.__dataform_current_file))",
-  );
-}
-
 function bundledCore(major: 2 | 3): CoreChoice {
-  return { version: BUNDLED_VERSIONS[major], bundled: true, script: () => assetScript(coreBundle(major)) };
-}
-
-function coreBundle(major: 2 | 3): string {
-  return `dataform-core-${major}.js`;
-}
-
-/** Compiled once, however many contexts run it. */
-export function assetScript(name: string): Script {
-  return getOrCreate(scripts, name, () => bundleScript(name));
+  return { version: BUNDLED_VERSIONS[major], bundled: true, script: () => bundledCoreScript(major) };
 }
 
 export function setupFor(core: CoreChoice, settings: Settings, { sourceMaps, ...options }: CompileOptions): Setup {

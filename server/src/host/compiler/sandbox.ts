@@ -4,10 +4,11 @@ import { setFlagsFromString } from "node:v8";
 import { compileFunction, constants, createContext, type Context } from "node:vm";
 import type { TextFile } from "../../sqlx/javascript/code";
 import { getOrCreate } from "../../text/maps";
-import { assetScript, type CoreChoice } from "./core-choice";
+import type { CoreChoice } from "./core-choice";
 import type { Bridge, Fault, Guest, GuestCall, GuestEntry, ModuleFunction } from "./guest/api";
 import { MODULE_PARAMETERS, VIRTUAL_ROOT } from "./guest/api";
 import type { Instrumenter } from "./instrument";
+import { guestScript } from "./scripts";
 import { isInPackage, type Sources } from "./sources";
 import { sqlxToChunks, withoutUnusedBindings, type Chunk } from "./sqlx-code";
 
@@ -40,7 +41,7 @@ export class Sandbox {
     // Promises get a queue of their own, which is never run: Dataform does not wait for them either.
     this.context = createContext(global, { microtaskMode: "afterEvaluate", codeGeneration: { wasm: false } });
     const module = { exports: {} as { enter: GuestEntry } };
-    (assetScript("compiler-guest.js").runInContext(this.context) as ModuleFunction)(module.exports, undefined, module);
+    (guestScript().runInContext(this.context) as ModuleFunction)(module.exports, undefined, module);
     this.guest = module.exports.enter(this.bridge(), core.script().runInContext(this.context) as ModuleFunction);
   }
 

@@ -5,6 +5,9 @@ import type { CompiledAction, Target } from "../../../project/action";
 /** Where project code believes that it lives, on every system. Core finds a calling file by this prefix. */
 export const VIRTUAL_ROOT = "/this-dataform-project";
 
+/** The global that tells core which file is calling, where that is known without the stack. */
+export const KNOWN_CALLER = "__sqlx_caller";
+
 /** The name under which a module gets the tag for its SQL templates. */
 export const SQL_TAG = "__sqlx";
 export const MODULE_PARAMETERS = ["exports", "require", "module", "__filename", "__dirname", SQL_TAG];

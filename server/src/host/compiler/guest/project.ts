@@ -1,7 +1,7 @@
 // Drives core's session a file at a time and an action at a time, where core's `main` does all in one go.
 import { targetKey } from "../target-index";
 import type { Definition, Evaluation, Fault, Frame, Guest, Nested, Registered, Setup, Started } from "./api";
-import { VIRTUAL_ROOT } from "./api";
+import { KNOWN_CALLER, VIRTUAL_ROOT } from "./api";
 import { chainedTable } from "./chained-table";
 import { configOf, DEFINERS, isInline, type CoreAction, type Definer, type Session } from "./core";
 import { turnOf, typeOf } from "./describe";
@@ -214,11 +214,21 @@ export class GuestProject implements Guest {
       const define = this.session[name]?.bind(this.session);
       if (!define) continue;
       this.session[name] = (...parameters) => {
-        const action = this.pinnedCore.define(parameters, (usable) => define(...usable), name);
-        if (action) this.noteCall(action);
-        return action;
+        globals[KNOWN_CALLER] = name === "sqlxAction" ? this.definingSqlxFile() : undefined;
+        try {
+          const action = this.pinnedCore.define(parameters, (usable) => define(...usable), name);
+          if (action) this.noteCall(action);
+          return action;
+        } finally {
+          globals[KNOWN_CALLER] = undefined;
+        }
       };
     }
+  }
+
+  private definingSqlxFile(): string | undefined {
+    const path = this.running?.definition?.path;
+    return path?.endsWith(".sqlx") && !this.modules.isLoadingOtherThan(path) ? path : undefined;
   }
 
   private noteCall(action: CoreAction): void {
