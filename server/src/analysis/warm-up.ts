@@ -9,7 +9,7 @@ import { sqlxOf } from "../sqlx/blocks";
 /** A longer file would keep the real work waiting. */
 const MOST_CHARACTERS = 20_000;
 /** More would gain less than it takes from the compiler. */
-const MOST_FILES = 700;
+const MOST_FILES = 400;
 const LAST_QUOTED_WORD = /["'](\w+)["'][^"']*$/;
 
 /** Yields after each file. */
