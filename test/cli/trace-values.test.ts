@@ -49,6 +49,21 @@ test("--match finds columns and JSON keys, and CSV keeps a name from being a for
   ]);
 });
 
+test("a link says where its operations stop, and still reaches its source", async () => {
+  const chain = (length) => {
+    const steps = Array.from({ length }, (_, at) => `c${at + 1} AS (SELECT n + ${at} AS n FROM c${at})`);
+    return view(`WITH c0 AS (SELECT n FROM {source}), ${steps.join(", ")} SELECT n FROM c${length}`);
+  };
+  const cwd = writeProject({ "source.sqlx": declaration(), "short.sqlx": chain(198), "long.sqlx": chain(199) });
+  const { links } = JSON.parse((await runCli(["trace", "source.n", "--format", "json"], { cwd })).stdout).details
+    .downstream;
+  expect(links.map(({ to, operations, operationsCut }) => [to.table, operations.length, operationsCut])).toEqual([
+    ["demo.shop.long", 1, true],
+    ["demo.shop.short", 200, undefined],
+  ]);
+  expect((await runCli(["trace", "long.n"], { cwd })).stdout).toContain("and any that are over 200 steps back");
+});
+
 test.each([[[]], [["--match", "("]], [["a", ".", "--policy-tags"]]])("refuses %j", async (args) => {
   expect((await runCli(["trace", ...args], { cwd: root })).code).toBe(2);
 });

@@ -128,6 +128,15 @@ describe("swallowed-backslash", () => {
     expect(plain.textOf("includes/lib.js")).toContain("'\\\\\\\\s'");
   });
 
+  test("finds the pattern of each action, and of each column, that one script writes", () =>
+    check(RULE, {
+      "definitions/many.js": [
+        "const unused = `r'\\w'`;",
+        "publish('a').query(`SELECT REGEXP_EXTRACT('1', r'[|\\d|]') AS x, REGEXP_EXTRACT('1', r'[|\\s|]+') AS y`);",
+        "publish('b').query(`SELECT REGEXP_EXTRACT('1', r'^[|\\w|]\\d') AS x`);",
+      ].join("\n"),
+    }));
+
   test("looks into a placeholder of SQLX, but not at its SQL", () =>
     check(RULE, {
       "a.sqlx": table("SELECT r'\\d' AS a ${when(true, `, REGEXP_CONTAINS('a', r'[|\\w|]') AS b`)}"),

@@ -48,6 +48,8 @@ export interface LinkReport extends Partial<Pick<Source, "type" | "subtype" | "k
   readonly action: string;
   readonly origin: Job["origin"];
   readonly operations: readonly { readonly expression: string; readonly file?: string; readonly line?: number }[];
+  /** Those that are too far back from the output are left out. */
+  readonly operationsCut?: true;
 }
 
 export function traceReport(snapshot: Snapshot, target: Node, request: TraceRequest): TraceReport {
@@ -137,7 +139,8 @@ function directionReport(snapshot: Snapshot, { possible, namedBy, unseen, links,
 }
 
 function linkReport(snapshot: Snapshot, { from, to, job, edge }: Link): LinkReport {
-  const inSql = (edge ? expressionsOfEdge(snapshot, edge) : []).map(({ sql, at }) => ({
+  const { expressions = [], isCut } = edge ? expressionsOfEdge(snapshot, edge) : {};
+  const inSql = expressions.map(({ sql, at }) => ({
     expression: sql,
     file: at.file,
     line: snapshot.files.lineOf(at),
@@ -155,5 +158,6 @@ function linkReport(snapshot: Snapshot, { from, to, job, edge }: Link): LinkRepo
     subtype: edge?.from.subtype,
     keys: edge?.from.keys,
     operations,
+    ...(isCut && { operationsCut: true }),
   };
 }

@@ -3,6 +3,7 @@ import { joinPath } from "../graph/column-path";
 import type { Node } from "../graph/links";
 import { nodeKey } from "../graph/links";
 import { DIRECTIONS } from "../protocol/view";
+import { MAX_STEPS_BACK } from "../semantics/edge-expressions";
 import type { Direction } from "../semantics/flow";
 import { groupBy } from "../text/maps";
 import { counted } from "../text/plural";
@@ -74,7 +75,7 @@ function stateOf({ arrives, policyTags }: HopReport): string {
 }
 
 function linkLines(
-  { from, to, action, origin, subtype, operations }: LinkReport,
+  { from, to, action, origin, subtype, operations, operationsCut }: LinkReport,
   direction: Direction,
   nameOf: Namer,
 ): string[] {
@@ -82,11 +83,11 @@ function linkLines(
   const other =
     direction === "downstream" ? `from ${nameOf(from)}` : `into ${to.column ? "" : "the rows of "}${nameOf(to)}`;
   const by = action === to.table && origin === "dataform" ? "" : `, by ${nameOf({ table: action })}`;
-  // A long script gives a link thousands of operations, so only those that show are worded.
   const shown = operations
     .slice(0, MAX_OPERATIONS)
     .map(({ expression, file, line }) => oneLine(expression) + (file ? `   ${file}:${line}` : ""));
   const more = operations.length > shown.length ? [`and ${operations.length - shown.length} more`] : [];
+  if (operationsCut) more.push(`and any that are over ${MAX_STEPS_BACK} steps back`);
   return [
     `     ${other} (${subtype.toLowerCase().replace("_", " ")}${by})`,
     ...[...shown, ...more].map((line) => `       ${line}`),

@@ -68,10 +68,14 @@ export function locateInScript(map: ScriptMap, span: Span): ScriptLocation | und
 
 /** Where a cursor in a literal stands in the SQL: once for each time that the literal was used. */
 export function offsetsInSql(map: ScriptMap, file: string, offset: number): number[] {
-  if (!map.files.includes(file)) return [];
-  return treeOf(map)
-    .texts.filter((node) => node.file === file && touches(node.span, offset))
+  return textsFrom(map, file)
+    .filter(({ span }) => touches(span, offset))
     .map(({ compiled, span }) => compiled.start + offset - span.start);
+}
+
+/** The text of a file's literals that is in the SQL, in the order of the SQL. */
+export function textsFrom(map: ScriptMap, file: string): { readonly span: Span; readonly compiled: Span }[] {
+  return map.files.includes(file) ? treeOf(map).texts.filter((node) => node.file === file) : [];
 }
 
 /** The part of the node's own code at one end of a span. The operands of `a + b + c` are nested, so it may lie deep. */

@@ -2,12 +2,13 @@
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import { Snapshot } from "../analysis/snapshot";
 import type { CompiledSql } from "../project/action";
-import { locateInScript, offsetsInSql } from "../project/script-map";
+import { locateInScript, offsetsInSql, textsFrom } from "../project/script-map";
 import { sqlMapOf } from "../project/sql-map";
 import type { SqlPosition, SqlSpan } from "../resolve/resolution";
 import { sqlxOf } from "../sqlx/blocks";
 import { addTo } from "../text/maps";
 import { memoize, memoizeWithin } from "../text/memoize";
+import { lastIndexAtOrBefore } from "../text/order";
 import type { MappedSpan, SourceMap } from "../text/source-map";
 import { encloses, START_OF_FILE, type Location } from "../text/span";
 
@@ -68,6 +69,26 @@ export function* actionsUsingLiteral(snapshot: Snapshot, file: string, offset: n
       !!scriptMap && offsetsInSql(scriptMap, file, offset).length > 0;
     if (action.compiled.sql.some(uses)) yield action;
   }
+}
+
+export interface LiteralUse extends SqlPosition {
+  readonly action: AnalyzedAction;
+}
+
+/** For each of these sorted places in a file's literals, the first SQL that has its text. One pass finds them all. */
+export function firstUsesOf(snapshot: Snapshot, file: string, offsets: readonly number[]): Map<number, LiteralUse> {
+  const uses = new Map<number, LiteralUse>();
+  for (const action of actionsUsingScript(snapshot, file)) {
+    action.compiled.sql.forEach(({ scriptMap }, piece) => {
+      for (const { span, compiled } of scriptMap ? textsFrom(scriptMap, file) : []) {
+        const after = (offset: number): number => lastIndexAtOrBefore(offsets, offset, Number) + 1;
+        for (const offset of offsets.slice(after(span.start - 1), after(span.end)))
+          if (!uses.has(offset)) uses.set(offset, { action, piece, offset: compiled.start + offset - span.start });
+      }
+    });
+    if (uses.size === offsets.length) break;
+  }
+  return uses;
 }
 
 export function sqlTextAt(action: AnalyzedAction, { piece, start, end }: SqlSpan): string {

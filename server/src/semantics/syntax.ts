@@ -3,9 +3,10 @@ import type { AnalyzedAction } from "../analysis/analyzed-action";
 import type { SqlSpan } from "../resolve/resolution";
 import { parsePieces } from "../sql/parse";
 import type { Node, Statement } from "../sql/tree";
-import { visit } from "../sql/visit";
+import { childrenOf } from "../sql/visit";
 import { groupBy } from "../text/maps";
 import { memoize } from "../text/memoize";
+import { lastIndexAtOrBefore } from "../text/order";
 import { encloses } from "../text/span";
 
 /** For each piece, its statements. */
@@ -18,9 +19,21 @@ export const statementsIn = memoize(({ compiled: { sql } }: AnalyzedAction): (re
   return statements;
 });
 
+/** Kept, since a wide query may be asked about each of its items. */
+const sortedChildrenOf = memoize(childrenOf);
+
 /** The nodes that hold some SQL, from its statement inwards. */
 export function nodesAround(action: AnalyzedAction, at: SqlSpan): Node[] {
   const nodes: Node[] = [];
-  visit(statementsIn(action)[at.piece], (node) => encloses(node, at) && nodes.push(node) > 0);
+  const enter = (parent: object): void => {
+    const children = sortedChildrenOf(parent);
+    const last = lastIndexAtOrBefore(children, at.start, ({ start }) => start);
+    // An empty span may lie between two.
+    for (const child of children.slice(Math.max(last - 1, 0), last + 1).filter((each) => encloses(each, at))) {
+      nodes.push(child);
+      enter(child);
+    }
+  };
+  enter(statementsIn(action)[at.piece] ?? []);
   return nodes;
 }

@@ -1,7 +1,7 @@
 // The one graph search. Columns, tables and the page's cards differ only in what their links are.
 
 export interface Search<Node, Link> {
-  readonly keyOf: (node: Node) => string;
+  readonly keyOf: (node: Node) => unknown;
   readonly linksOf: (node: Node) => readonly Link[];
   readonly endOf: (link: Link) => Node;
   readonly maxDepth?: number;

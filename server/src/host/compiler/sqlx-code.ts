@@ -1,6 +1,8 @@
 // Turns SQLX into JavaScript. Core does the translating, but of an outline with markers in place of the file's code and
 // SQL: its lexer takes one character at a time, and its output does not tell where anything came from.
 import { sqlxOf, type SqlxBlock, type SqlxPart, type SqlxStatement } from "../../sqlx/blocks";
+import { memoize } from "../../text/memoize";
+import { lastIndexAtOrBefore } from "../../text/order";
 import type { Span } from "../../text/span";
 import { SQL_TAG } from "./guest/api";
 
@@ -59,20 +61,22 @@ export function withoutUnusedBindings(code: string, text: string): string {
   return code.replace(CONTEXT_BINDING, (binding, name: string) => (text.includes(name) ? binding : ""));
 }
 
-/** The offset in the file of an offset in the JavaScript, or else the end of the last text of the file before it. */
-export function sourceOffset(chunks: readonly Chunk[], offset: number): { offset: number; exact: boolean } | undefined {
-  let before: number | undefined;
+/** Where each stands in the JavaScript. Kept, since a script is asked once for each action that it defines. */
+const copiesIn = memoize((chunks: readonly Chunk[]) => {
+  const copies: (Span & { readonly source: number })[] = [];
   let start = 0;
   for (const { text, source } of chunks) {
-    const holds = offset < start + text.length;
-    if (source !== undefined) {
-      if (holds) return { offset: source + offset - start, exact: true };
-      before = source + text.length;
-    }
-    if (holds) break;
+    if (source !== undefined) copies.push({ start, end: start + text.length, source });
     start += text.length;
   }
-  return before === undefined ? undefined : { offset: before, exact: false };
+  return copies;
+});
+
+/** The offset in the file of an offset in the JavaScript, or else the end of the last text of the file before it. */
+export function sourceOffset(chunks: readonly Chunk[], offset: number): { offset: number; exact: boolean } | undefined {
+  const copies = copiesIn(chunks);
+  const copy = copies[lastIndexAtOrBefore(copies, offset, ({ start }) => start)];
+  return copy && { offset: copy.source + Math.min(offset, copy.end) - copy.start, exact: offset < copy.end };
 }
 
 function template(text: string, { parts }: SqlxStatement, tag: string): Chunk[] {

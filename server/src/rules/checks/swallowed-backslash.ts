@@ -1,7 +1,6 @@
-import type { Snapshot } from "../../analysis/snapshot";
 import type { SourceFile } from "../../project/files";
 import { insert } from "../../project/object-edits";
-import { actionsUsingLiteral, sqlPositionsAt, sqlTextAt } from "../../semantics/locate";
+import { firstUsesOf, sqlTextAt, type LiteralUse } from "../../semantics/locate";
 import { nodesAround } from "../../semantics/syntax";
 import { treesOf } from "../../sqlx/javascript/code";
 import { stringSitesOf } from "../../sqlx/javascript/string-sites";
@@ -45,7 +44,13 @@ export const swallowedBackslash: Rule<Fix> = {
       .all()
       .filter((file) => escapesIn(file).length > 0)
       .flatMap((file) => {
-        const patterns = escapesIn(file).flatMap((escape) => patternAt(snapshot, file, escape) ?? []);
+        const ends = new Set(escapesIn(file).flatMap(({ start, end }) => [start, end]));
+        const uses = firstUsesOf(
+          snapshot,
+          file.path,
+          [...ends].sort((a, b) => a - b),
+        );
+        const patterns = escapesIn(file).flatMap((escape) => patternAt(uses, file, escape) ?? []);
         return [...groupBy(patterns, ({ key }) => key).values()].flatMap((lost) => findingOf(file, lost));
       }),
 
@@ -66,13 +71,12 @@ const escapesIn = memoize((file: SourceFile): Span[] =>
   ),
 );
 
-function patternAt(snapshot: Snapshot, file: SourceFile, escape: Span): Pattern | undefined {
+function patternAt(uses: ReadonlyMap<number, LiteralUse>, file: SourceFile, escape: Span): Pattern | undefined {
   for (const offset of [escape.start, escape.end]) {
-    const [action] = actionsUsingLiteral(snapshot, file.path, offset);
-    const [position] = action ? sqlPositionsAt(action, offset, file.path) : [];
-    if (!action || !position) continue;
-    const { piece } = position;
-    const start = position.offset - Number(offset === escape.end);
+    const use = uses.get(offset);
+    if (!use) continue;
+    const { action, piece } = use;
+    const start = use.offset - Number(offset === escape.end);
     const around = nodesAround(action, { piece, start, end: start + 1 });
     const string = around.at(-1);
     const found = { key: `${action.id} ${piece} ${string?.start}`, action: action.id, escape };
