@@ -54,8 +54,10 @@ function startProcess({ root, heapMegabytes, confined }: ProcessSettings): Child
   const child = fork(entry, [resolve(root)], {
     execArgv: [
       `--max-old-space-size=${heapMegabytes}`,
-      // A larger young generation costs memory, and gains no time.
-      "--max-semi-space-size=4",
+      // Growing to these sizes costs a dozen collections. Larger ones cost memory, and gain no time.
+      "--min-semi-space-size=8",
+      "--max-semi-space-size=8",
+      "--initial-old-space-size=64",
       "--disallow-code-generation-from-strings",
       ...permissions,
     ],
