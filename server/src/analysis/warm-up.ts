@@ -9,14 +9,14 @@ import { sqlxOf } from "../sqlx/blocks";
 /** A longer file would keep the real work waiting. */
 const MOST_CHARACTERS = 20_000;
 /** More would gain less than it takes from the compiler. */
-const MOST_FILES = 400;
-const LAST_QUOTED_WORD = /["'](\w+)["'][^"']*$/;
+const MOST_FILES = 500;
+const NAME_IN_REF = /^\$\{\s*ref\(.*["'](\w+)["']/;
 
 /** Yields after each file. */
 export function* warmUp(files: ProjectFiles): Generator<void> {
   const schemas = new Map<string, TableSchema>();
   const catalog: Catalog = {
-    table: (path) => ({ id: path.join("."), schema: schemas.get(path.join(".")) ?? UNKNOWN_SCHEMA }),
+    table: (path) => ({ id: path.join("."), schema: schemas.get(path.at(-1) ?? "") ?? UNKNOWN_SCHEMA }),
     routine: () => undefined,
   };
   for (const file of files.all().slice(0, MOST_FILES)) {
@@ -28,12 +28,14 @@ export function* warmUp(files: ProjectFiles): Generator<void> {
   }
 }
 
-/** Each `${...}` becomes a name, which for a `ref()` is that of its table. */
+/** A `ref()` becomes the path of a table, and any other `${...}` a value. */
 function roughSqlOf(file: SourceFile): string {
   const parts = sqlxOf(file).statements.at(-1)?.parts ?? [];
   const texts = parts.map(({ kind, start, end }) => {
     const text = file.text.slice(start, end);
-    return kind === "code" ? (LAST_QUOTED_WORD.exec(text)?.[1] ?? "code") : text;
+    if (kind !== "code") return text;
+    const name = NAME_IN_REF.exec(text)?.[1];
+    return name === undefined ? "NULL" : `\`project.dataset.${name}\``;
   });
   return texts.join("");
 }

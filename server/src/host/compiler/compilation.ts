@@ -39,7 +39,7 @@ export class Compilation {
     private readonly extension?: Extension,
   ) {
     const sources = (this.sources = sandbox.sources);
-    if (setup.sourceMaps) sandbox.instrumenter = new Instrumenter();
+    if (setup.sourceMaps) sandbox.code.instrumenter = new Instrumenter();
     this.started = sandbox.call("start", setup);
     this.problems = new Problems(sources, sandbox, setup.pinned);
     this.loader = new Loader(sources, sandbox, this.problems, this.started.defaults);
@@ -221,7 +221,7 @@ export class Compilation {
         : action.sql.map((sql, piece) =>
             sql.text === sqlFile
               ? { ...sql, origin: { query: "sql_file" } }
-              : { ...sql, scriptMap: this.sandbox.instrumenter?.mapOf(stringOrigins?.[piece] ?? []) },
+              : { ...sql, scriptMap: this.sandbox.code.instrumenter?.mapOf(stringOrigins?.[piece] ?? []) },
           ),
       statedTables: stated,
       failure: (action.parent === undefined ? source.failure : undefined) ?? action.failure,

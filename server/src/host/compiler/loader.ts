@@ -48,7 +48,12 @@ export class Loader {
     const isShortSqlx = (path: string): boolean =>
       path.endsWith(".sqlx") && (this.sources.texts.get(path)?.length ?? Infinity) <= AHEAD_CHARACTERS;
     const paths = units.map(({ path }) => path).filter(isShortSqlx);
-    return { unit: first.path, part: "ahead", run: () => this.sandbox.compileAhead(paths), stopped: () => undefined };
+    return {
+      unit: first.path,
+      part: "ahead",
+      run: () => this.sandbox.code.compileAhead(paths),
+      stopped: () => undefined,
+    };
   }
 
   private tasksOf(unit: Unit): Task[] {

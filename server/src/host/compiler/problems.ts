@@ -52,7 +52,7 @@ export class Problems {
   callAt({ path, offset }: Frame): Span | undefined {
     if (offset === undefined || !/\.(c?js|sqlx)$/.test(path)) return undefined;
     const text = this.sources.read(path);
-    const found = sourceOffset(this.sandbox.chunksOf(path), offset);
+    const found = sourceOffset(this.sandbox.code.chunksOf(path), offset);
     if (!found?.exact) return undefined;
     if (this.calls.get(path)?.text !== text) this.calls.set(path, { text, byOffset: callsByOffset(path, text) });
     return this.calls.get(path)?.byOffset.get(found.offset) ?? wordAt(text, found.offset);
@@ -65,7 +65,7 @@ export class Problems {
     if (DATA_FILE.test(file)) return dataPlace(file, text, message);
     let chunks: readonly Chunk[];
     try {
-      chunks = this.sandbox.chunksOf(file);
+      chunks = this.sandbox.code.chunksOf(file);
     } catch (error) {
       return error instanceof SourceError ? { file, span: error.span } : undefined;
     }
