@@ -35,6 +35,6 @@ test("a very long expression is cut short", async () => {
     "raw.sqlx": declaration(),
     "q.sqlx": view(`SELECT k${" + 1".repeat(600)} AS n FROM {raw}`),
   });
-  const [{ sql }] = expressionsOfEdge(snapshot, snapshot.graph.edgesInto("demo.shop.q", "n")[0]);
+  const [{ sql }] = expressionsOfEdge(snapshot, snapshot.graph.edgesInto("demo.shop.q", "n")[0]).expressions;
   expect([sql.length, sql.at(-1)]).toEqual([2000, "…"]);
 });
