@@ -1,7 +1,7 @@
 // Preloaded into one run of the command, and by that into its compiler. Each process then saves the functions of its
 // bundles that it has compiled, where server/src/host/bundles.ts looks for them.
 const childProcess = require("node:child_process");
-const { writeFileSync } = require("node:fs");
+const { mkdirSync, writeFileSync } = require("node:fs");
 const { dirname, join } = require("node:path");
 const vm = require("node:vm");
 
@@ -15,9 +15,11 @@ vm.Script = class extends vm.Script {
 };
 
 function save() {
+  const folder = join(dirname(process.argv[1]), "code-cache");
+  mkdirSync(folder, { recursive: true });
   for (const [name, script] of bundles) {
-    const file = `${name}.${process.versions.v8}-${process.arch}.cache`;
-    writeFileSync(join(dirname(process.argv[1]), file), script.createCachedData());
+    const file = `${process.versions.v8}-${process.platform}-${process.arch}-${name}.bin`;
+    writeFileSync(join(folder, file), script.createCachedData());
   }
 }
 

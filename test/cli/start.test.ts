@@ -33,3 +33,9 @@ test.skipIf(process.platform === "win32")("a compiler for the wrong project load
   expect(stdout).toContain("demo.shop.b");
   expect(processes.filter((scripts) => scripts.includes("dataform-core"))).toEqual([COMPILER]);
 });
+
+test.skipIf(process.platform === "win32")("a working folder that is gone does not stop the start", async () => {
+  const file = join(writeProject({ "a.sqlx": view("SELECT 1 AS n") }), "definitions/a.sqlx");
+  const shell = 'mkdir gone && cd gone && rmdir ../gone && "$@"';
+  expect(await runCli(["lint", file], { cwd: writeProject({}), shell })).toMatchObject({ code: 0, stderr: "" });
+});

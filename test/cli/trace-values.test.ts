@@ -49,19 +49,23 @@ test("--match finds columns and JSON keys, and CSV keeps a name from being a for
   ]);
 });
 
-test("a link says where its operations stop, and still reaches its source", async () => {
+test("a link lists its 200 nearest operations, and no other link's", async () => {
   const chain = (length) => {
     const steps = Array.from({ length }, (_, at) => `c${at + 1} AS (SELECT n + ${at} AS n FROM c${at})`);
-    return view(`WITH c0 AS (SELECT n FROM {source}), ${steps.join(", ")} SELECT n FROM c${length}`);
+    const last = `SELECT n FROM c${length} UNION ALL SELECT m * 7 FROM {source}`;
+    return view(`WITH c0 AS (SELECT n FROM {source} WHERE f > 0), ${steps.join(", ")} ${last}`);
   };
-  const cwd = writeProject({ "source.sqlx": declaration(), "short.sqlx": chain(198), "long.sqlx": chain(199) });
-  const { links } = JSON.parse((await runCli(["trace", "source.n", "--format", "json"], { cwd })).stdout).details
-    .downstream;
-  expect(links.map(({ to, operations, operationsCut }) => [to.table, operations.length, operationsCut])).toEqual([
-    ["demo.shop.long", 1, true],
-    ["demo.shop.short", 200, undefined],
-  ]);
-  expect((await runCli(["trace", "long.n"], { cwd })).stdout).toContain("and any that are over 200 steps back");
+  const cwd = writeProject({ "source.sqlx": declaration(), "short.sqlx": chain(198), "long.sqlx": chain(250) });
+  const linksInto = async (target) => {
+    const { stdout } = await runCli(["trace", target, "--upstream", "--format", "json"], { cwd });
+    return JSON.parse(stdout).details.upstream.links.map(({ from, operations, operationsCut }) =>
+      [from.column, operations.length, operations.at(-1).expression, operationsCut ?? []].flat().join(" | "),
+    );
+  };
+  const others = ["f | 1 | WHERE f > 0", "m | 1 | m * 7"];
+  expect((await linksInto("short.n")).sort()).toEqual([...others, "n | 200 | n"]);
+  expect((await linksInto("long.n")).sort()).toEqual([...others, "n | 200 | n + 51 AS n | true"]);
+  expect((await runCli(["trace", "long.n"], { cwd })).stdout).toContain("and over 196 more");
 });
 
 test.each([[[]], [["--match", "("]], [["a", ".", "--policy-tags"]]])("refuses %j", async (args) => {

@@ -5,12 +5,15 @@ import { startProcessAhead } from "../host/compiler/spawn";
 import { projectAtOrAbove, realPathOf } from "../host/discover";
 import { isFolder } from "../host/walk-files";
 
-const COMPILING_COMMANDS = ["graph", "lint", "show", "trace", "diff", "document", "emit"];
+/** These may open no project, or open it much later. */
+const OTHER_COMMANDS = /^(lsp|mcp|help|-.*|)$/;
 
 const [command = "", ...rest] = process.argv.slice(2);
-if (COMPILING_COMMANDS.includes(command)) {
+try {
   // A guess, since the arguments are not read yet. A wrong one costs only time.
-  const root = projectAtOrAbove(resolve(rest.find(isFolder) ?? "."));
+  const root = OTHER_COMMANDS.test(command) ? undefined : projectAtOrAbove(resolve(rest.find(isFolder) ?? "."));
   if (root !== undefined) startProcessAhead(realPathOf(root));
+} catch {
+  // The working folder may be gone. If that matters, the command says so.
 }
 runBundle("cli-bundle.js");

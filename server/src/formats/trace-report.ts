@@ -48,7 +48,7 @@ export interface LinkReport extends Partial<Pick<Source, "type" | "subtype" | "k
   readonly action: string;
   readonly origin: Job["origin"];
   readonly operations: readonly { readonly expression: string; readonly file?: string; readonly line?: number }[];
-  /** Those that are too far back from the output are left out. */
+  /** There are others, further from the output. */
   readonly operationsCut?: true;
 }
 

@@ -3,7 +3,6 @@ import { joinPath } from "../graph/column-path";
 import type { Node } from "../graph/links";
 import { nodeKey } from "../graph/links";
 import { DIRECTIONS } from "../protocol/view";
-import { MAX_STEPS_BACK } from "../semantics/edge-expressions";
 import type { Direction } from "../semantics/flow";
 import { groupBy } from "../text/maps";
 import { counted } from "../text/plural";
@@ -86,8 +85,10 @@ function linkLines(
   const shown = operations
     .slice(0, MAX_OPERATIONS)
     .map(({ expression, file, line }) => oneLine(expression) + (file ? `   ${file}:${line}` : ""));
-  const more = operations.length > shown.length ? [`and ${operations.length - shown.length} more`] : [];
-  if (operationsCut) more.push(`and any that are over ${MAX_STEPS_BACK} steps back`);
+  const more =
+    operations.length > shown.length
+      ? [`and ${operationsCut ? "over " : ""}${operations.length - shown.length} more`]
+      : [];
   return [
     `     ${other} (${subtype.toLowerCase().replace("_", " ")}${by})`,
     ...[...shown, ...more].map((line) => `       ${line}`),

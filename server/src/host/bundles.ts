@@ -1,5 +1,5 @@
 // The bundles in dist/ as scripts. Compiling them takes much of a short run, so the build saves what V8 made of them.
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { Script } from "node:vm";
 import { assetPath } from "./assets";
 
@@ -7,15 +7,18 @@ export function bundleText(name: string): string {
   return readFileSync(assetPath(name), "utf8");
 }
 
-/** Any other V8 than the one that ran the build has no cache, and compiles the text. */
-function codeCachePath(name: string): string {
-  return assetPath(`${name}.${process.versions.v8}-${process.arch}.cache`);
+/** Any other Node than the one that ran the build has none, and compiles the text. */
+function codeCacheOf(name: string): Buffer | undefined {
+  try {
+    return readFileSync(assetPath(`code-cache/${process.versions.v8}-${process.platform}-${process.arch}-${name}.bin`));
+  } catch {
+    return undefined;
+  }
 }
 
 /** The cache is of `code` as the build saw it, so that must be the same in every run. */
 export function bundleScript(name: string, code = bundleText(name)): Script {
-  const cache = codeCachePath(name);
-  return moduleScript(code, name, existsSync(cache) ? readFileSync(cache) : undefined);
+  return moduleScript(code, name, codeCacheOf(name));
 }
 
 /** As `require` would, which takes no cache. */

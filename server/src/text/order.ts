@@ -1,6 +1,6 @@
 /** Orders by code unit, so that output is the same bytes in every locale. */
 export function compareText(a: string, b: string): number {
-  return a === b ? 0 : a < b ? -1 : 1;
+  return a < b ? -1 : a > b ? 1 : 0;
 }
 
 export function sortedUnique(texts: Iterable<string>): string[] {

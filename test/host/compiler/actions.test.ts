@@ -20,6 +20,11 @@ describe.each(CORES)("on core %s", (major, settings) => {
     expect(actionNamed(project, "a").sql[0].text.trim()).toBe("select 'a'");
   });
 
+  it("refuses a file that core takes for a package's only where Dataform does", async () => {
+    const { problems } = await compile({ ...settings, "node_modules_used.sqlx": table("select 1") });
+    expect(problems.map(({ message }) => /valid caller/.test(message))).toEqual(major === "2" ? [true] : []);
+  });
+
   it("tells how each name was used, and keeps the SQL whole where one fails", async () => {
     const project = await compile({
       ...settings,

@@ -14,7 +14,7 @@ export function guestScript(): Script {
 
 export function bundledCoreScript(major: 2 | 3, code?: string): Script {
   const name = coreBundle(major);
-  return getOrCreate(scripts, name, () => bundleScript(name, patched(code ?? bundleText(name))));
+  return getOrCreate(scripts, name, () => bundleScript(name, patched(code ?? bundleText(name), major)));
 }
 
 /** A copy of the bundled core can use its code cache. */
@@ -22,7 +22,7 @@ export function installedCoreScript(version: string, read: () => string): Script
   return getOrCreate(scripts, version, () => {
     const code = read();
     const isBundled = code === bundleText(coreBundle(3));
-    return isBundled ? bundledCoreScript(3, code) : moduleScript(patched(code), "dataform-core.js");
+    return isBundled ? bundledCoreScript(3, code) : moduleScript(patched(code, parseInt(version)), "dataform-core.js");
   });
 }
 
@@ -31,7 +31,9 @@ function coreBundle(major: 2 | 3): string {
 }
 
 /** Both change how core finds the file that defines an action. A core that is written otherwise stays as it is. */
-function patched(core: string): string {
+function patched(core: string, major: number): string {
+  // Only the CLI of its own time runs core 2, and that has no fallback.
+  if (major < 3) return core;
   return (
     core
       // Dataform's CLI makes an older core fall back on this global too, where it finds no caller on the stack.

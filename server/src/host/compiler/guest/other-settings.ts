@@ -2,7 +2,10 @@
 import type { SettingValue } from "../../../project/action";
 import type { Proto } from "./core";
 
-/** Names, code, prose, and what `ActionConfig` has fields for. Whatever a newer core adds is kept. */
+/**
+ * Names, code, prose, and what `ActionConfig` has fields for. Whatever a newer core adds is kept.
+ * The keys of `bigquery` and `actionDescriptor` count as the action's own.
+ */
 const LEFT_OUT = new Set(
   `name type enumType materialized fileName target canonicalTarget targets canonicalTargets parentAction dependencies
   dependencyTargets query queries incrementalQuery where preOps postOps incrementalPreOps incrementalPostOps jitCode
