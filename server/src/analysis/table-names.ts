@@ -80,9 +80,6 @@ export class TableNames {
    * only to its own project, since its saved schema may be out of date.
    */
   positionOfDefiner(table: string, reader?: LinkedOrigin): number | undefined {
-    // The usual case, which needs no lists.
-    const own = this.positions.get(table);
-    if (own !== undefined && this.at(own).type !== "declaration" && definesTable(this.at(own))) return own;
     const positions = this.positionsOf(table).filter((position) => definesTable(this.at(position)));
     return (
       positions.find((position) => this.at(position).type !== "declaration") ??

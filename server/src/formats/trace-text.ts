@@ -6,7 +6,7 @@ import { DIRECTIONS } from "../protocol/view";
 import type { Direction } from "../semantics/flow";
 import { groupBy } from "../text/maps";
 import { counted } from "../text/plural";
-import { clipped } from "../text/wording";
+import { capped, clipped } from "../text/wording";
 import { section, shortNames, terminalText } from "./terminal";
 import type { DirectionReport, HopReport, LinkReport, TraceReport } from "./trace-report";
 
@@ -82,16 +82,13 @@ function linkLines(
   const other =
     direction === "downstream" ? `from ${nameOf(from)}` : `into ${to.column ? "" : "the rows of "}${nameOf(to)}`;
   const by = action === to.table && origin === "dataform" ? "" : `, by ${nameOf({ table: action })}`;
-  const shown = operations
-    .slice(0, MAX_OPERATIONS)
-    .map(({ expression, file, line }) => oneLine(expression) + (file ? `   ${file}:${line}` : ""));
-  const more =
-    operations.length > shown.length
-      ? [`and ${operationsCut ? "over " : ""}${operations.length - shown.length} more`]
-      : [];
+  const shown = operations.map(
+    ({ expression, file, line }) => oneLine(expression) + (file ? `   ${file}:${line}` : ""),
+  );
+  const more = (count: number): string => `and ${operationsCut ? "over " : ""}${count} more`;
   return [
     `     ${other} (${subtype.toLowerCase().replace("_", " ")}${by})`,
-    ...[...shown, ...more].map((line) => `       ${line}`),
+    ...capped(shown, MAX_OPERATIONS, more).map((line) => `       ${line}`),
   ];
 }
 

@@ -8,7 +8,7 @@ import type { SqlPosition, SqlSpan } from "../resolve/resolution";
 import { sqlxOf } from "../sqlx/blocks";
 import { addTo } from "../text/maps";
 import { memoize, memoizeWithin } from "../text/memoize";
-import { lastIndexAtOrBefore } from "../text/order";
+import { itemsBetween } from "../text/order";
 import type { MappedSpan, SourceMap } from "../text/source-map";
 import { encloses, START_OF_FILE, type Location } from "../text/span";
 
@@ -81,8 +81,7 @@ export function firstUsesOf(snapshot: Snapshot, file: string, offsets: readonly 
   for (const action of actionsUsingScript(snapshot, file)) {
     action.compiled.sql.forEach(({ scriptMap }, piece) => {
       for (const { span, compiled } of scriptMap ? textsFrom(scriptMap, file) : []) {
-        const after = (offset: number): number => lastIndexAtOrBefore(offsets, offset, Number) + 1;
-        for (const offset of offsets.slice(after(span.start - 1), after(span.end)))
+        for (const offset of itemsBetween(offsets, span.start, span.end, Number))
           if (!uses.has(offset)) uses.set(offset, { action, piece, offset: compiled.start + offset - span.start });
       }
     });

@@ -25,3 +25,8 @@ export function lastIndexAtOrBefore<T>(items: readonly T[], key: number, keyOf: 
   }
   return low - 1;
 }
+
+/** Of a list sorted by `keyOf`, the items whose whole-number keys are from `first` to `last`. */
+export function itemsBetween<T>(items: readonly T[], first: number, last: number, keyOf: (item: T) => number): T[] {
+  return items.slice(lastIndexAtOrBefore(items, first - 1, keyOf) + 1, lastIndexAtOrBefore(items, last, keyOf) + 1);
+}

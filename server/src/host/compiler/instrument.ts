@@ -4,7 +4,7 @@ import { codeOf, parseScript, type CodeRegion, type TextFile } from "../../sqlx/
 import { stringSitesOf, type StringPart, type StringSite } from "../../sqlx/javascript/string-sites";
 import { textRunsOf, type TextRun } from "../../sqlx/javascript/text-runs";
 import { getOrCreate } from "../../text/maps";
-import { lastIndexAtOrBefore } from "../../text/order";
+import { itemsBetween } from "../../text/order";
 import type { Span } from "../../text/span";
 import { INSERTION, SQL_TAG, WHOLE_SITE, type StringOrigin } from "./guest/api";
 import type { Chunk } from "./sqlx-code";
@@ -124,8 +124,7 @@ function sitesIn(code: string): ParsedSite[] {
 
 /** Of sorted regions. */
 function within(regions: readonly CodeRegion[], { start, end }: Span): CodeRegion[] {
-  const after = (offset: number): number => lastIndexAtOrBefore(regions, offset, (region) => region.start) + 1;
-  return regions.slice(after(start - 1), after(end)).filter((region) => region.end <= end);
+  return itemsBetween(regions, start, end, (region) => region.start).filter((region) => region.end <= end);
 }
 
 /** The methods are those of `StringRecorder`. */

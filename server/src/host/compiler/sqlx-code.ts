@@ -101,7 +101,6 @@ function escaped(text: string, part: SqlxPart): Chunk[] {
 
 /** Dataform takes `config{` for SQL, and compiles the file to an operation that cannot run. */
 function checkOpeners(text: string, blocks: readonly SqlxBlock[], statements: readonly SqlxStatement[]): void {
-  if (text.search(MISSPACED_OPENER) < 0) return;
   for (const { 0: opener, 1: keyword, index } of text.matchAll(MISSPACED_OPENER)) {
     const holds = ({ kind, start, end }: SqlxPart): boolean => kind === "text" && start <= index && index < end;
     if (blocks.some(({ kind }) => kind === keyword) || !statements.some(({ parts }) => parts.some(holds))) continue;

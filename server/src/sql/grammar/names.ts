@@ -92,14 +92,12 @@ export function fieldName(cursor: Cursor): Identifier {
 /** Leaves `.*` and `.(` to the caller. */
 export function columnPath(cursor: Cursor): Path {
   const first = identifier(cursor);
-  let parts = [first];
+  const parts = [first];
   let { end } = first;
   while (cursor.at(".") && cursor.peek(1).key !== "*" && cursor.peek(1).key !== "(") {
     cursor.advance();
     const part = fieldName(cursor);
-    // Few paths have a third part, and `push` would make room for seventeen.
-    if (parts.length === 1) parts = [first, part];
-    else parts.push(part);
+    parts.push(part);
     end = part.end;
   }
   return { kind: "path", start: first.start, end, parts };
