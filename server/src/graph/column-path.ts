@@ -1,5 +1,6 @@
 // Dotted column paths. BigQuery ignores letter case in them.
 import { memoize } from "../text/memoize";
+import { compareText } from "../text/order";
 import type { Column, ColumnRef } from "./model";
 
 export function topLevelName(path: string): string {
@@ -21,6 +22,11 @@ export function pathBelow(ancestor: string, path: string): string | undefined {
   if (ancestor === "") return path;
   if (path.length > ancestor.length && path[ancestor.length] !== ".") return undefined;
   return sameName(path.slice(0, ancestor.length), ancestor) ? path.slice(ancestor.length + 1) : undefined;
+}
+
+/** By table and then by path, as they are spelt. */
+export function compareColumns(a: ColumnRef, b: ColumnRef): number {
+  return a.table === b.table ? compareText(a.column, b.column) : compareText(a.table, b.table);
 }
 
 /** Whether one is the other or a field of it. */

@@ -3,15 +3,37 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
+/** Up to this length, moving each item to its place is quicker than the kilobyte of state that `sort` sets up. */
+const SHORT_LIST = 8;
+
+/** Stable and in place, as `sort` is. */
+export function sortList<T>(items: T[], compare: (a: T, b: T) => number): T[] {
+  if (items.length > SHORT_LIST) return items.sort(compare);
+  for (let next = 1; next < items.length; next++) {
+    const item = items[next] as T;
+    let at = next;
+    for (; at > 0 && compare(items[at - 1] as T, item) > 0; at--) items[at] = items[at - 1] as T;
+    items[at] = item;
+  }
+  return items;
+}
+
+/** Sorts the items in place, and gives the first of each run of equal ones. */
+export function sortedDistinct<T>(items: T[], compare: (a: T, b: T) => number): T[] {
+  if (items.length < 2) return items;
+  return sortList(items, compare).filter((item, at) => at === 0 || compare(items[at - 1] as T, item) !== 0);
+}
+
 export function sortedUnique(texts: Iterable<string>): string[] {
-  return [...new Set(texts)].sort();
+  return sortList([...new Set(texts)], compareText);
 }
 
 /** One item for each key, in the order of the keys. */
 export function sortedUniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[] {
-  const byKey = new Map<string, T>();
-  for (const item of items) byKey.set(keyOf(item), item);
-  return [...byKey].sort(([a], [b]) => compareText(a, b)).map(([, item]) => item);
+  const all = [...items];
+  if (all.length < 2) return all;
+  const byKey = new Map(all.map((item) => [keyOf(item), item]));
+  return [...byKey.keys()].sort().map((key) => byKey.get(key) as T);
 }
 
 /** Binary search in a list sorted by `keyOf`. Gives -1 when every key is greater. */

@@ -1,6 +1,7 @@
 // Turns a finished pass into a resolution, which holds no tree and no value.
+import { compareColumns } from "../../graph/column-path";
 import type { ColumnRef } from "../../graph/model";
-import { compareText, sortedUniqueBy } from "../../text/order";
+import { compareText, sortedDistinct, sortedUniqueBy } from "../../text/order";
 import { UNKNOWN_SCHEMA, type TableSchema } from "../catalog";
 import type { Pass } from "../pass";
 import type { Resolution, SqlGap, SqlSpan, WrittenTable } from "../resolution";
@@ -73,16 +74,9 @@ export function compareSpans(a: SqlSpan, b: SqlSpan): number {
 
 /** A routine's body is resolved at every call, so one finding may have been made several times. */
 function inTextOrder<T extends { readonly at: SqlSpan }>(findings: T[], keyOf: (finding: T) => string): T[] {
-  const compare = (a: T, b: T): number => compareSpans(a.at, b.at) || compareText(keyOf(a), keyOf(b));
-  return distinct(findings, compare);
+  return sortedDistinct(findings, (a, b) => compareSpans(a.at, b.at) || compareText(keyOf(a), keyOf(b)));
 }
 
 export function distinctColumns(columns: Iterable<ColumnRef>): ColumnRef[] {
-  const compare = (a: ColumnRef, b: ColumnRef): number =>
-    compareText(a.table, b.table) || compareText(a.column, b.column);
-  return distinct([...columns], compare).map(({ table, column }) => ({ table, column }));
-}
-
-function distinct<T>(items: T[], compare: (a: T, b: T) => number): T[] {
-  return items.sort(compare).filter((item, at) => at === 0 || compare(items[at - 1] as T, item) !== 0);
+  return sortedDistinct([...columns], compareColumns).map(({ table, column }) => ({ table, column }));
 }

@@ -92,15 +92,17 @@ export function fieldName(cursor: Cursor): Identifier {
 /** Leaves `.*` and `.(` to the caller. */
 export function columnPath(cursor: Cursor): Path {
   const first = identifier(cursor);
-  const parts = [first];
-  let { end } = first;
-  while (cursor.at(".") && cursor.peek(1).key !== "*" && cursor.peek(1).key !== "(") {
-    cursor.advance();
-    const part = fieldName(cursor);
-    parts.push(part);
-    end = part.end;
-  }
-  return { kind: "path", start: first.start, end, parts };
+  // Few paths are longer, and a list that grows takes five times the room.
+  let last = nextPart(cursor);
+  const parts = last ? [first, last] : [first];
+  for (let part = last && nextPart(cursor); part; part = nextPart(cursor)) parts.push((last = part));
+  return { kind: "path", start: first.start, end: (last ?? first).end, parts };
+}
+
+function nextPart(cursor: Cursor): Identifier | undefined {
+  if (!cursor.at(".") || cursor.peek(1).key === "*" || cursor.peek(1).key === "(") return undefined;
+  cursor.advance();
+  return fieldName(cursor);
 }
 
 export function atTablePath(cursor: Cursor, token = cursor.token): boolean {

@@ -122,14 +122,18 @@ function atShiftRight(cursor: Cursor): boolean {
 }
 
 function binary(cursor: Cursor, first: Expression, precedence: Precedence): Binary {
-  const operands = [first];
-  const operators: BinaryOperator[] = [];
-  do {
-    const { key } = cursor.advance();
-    operators.push(key === ">" && cursor.eat(">") ? ">>" : (key as BinaryOperator));
+  const operators = [binaryOperator(cursor)];
+  const operands = [first, expressionAbove(cursor, precedence)];
+  while (infixPrecedence(cursor) === precedence) {
+    operators.push(binaryOperator(cursor));
     operands.push(expressionAbove(cursor, precedence));
-  } while (infixPrecedence(cursor) === precedence);
+  }
   return { kind: "binary", start: first.start, end: cursor.end, operands, operators };
+}
+
+function binaryOperator(cursor: Cursor): BinaryOperator {
+  const { key } = cursor.advance();
+  return key === ">" && cursor.eat(">") ? ">>" : (key as BinaryOperator);
 }
 
 function comparison(cursor: Cursor, operand: Expression): Expression {
