@@ -221,7 +221,7 @@ export class Compilation {
         : action.sql.map((sql, piece) =>
             sql.text === sqlFile
               ? { ...sql, origin: { query: "sql_file" } }
-              : { ...sql, scriptMap: this.sandbox.code.instrumenter?.mapOf(stringOrigins?.[piece] ?? []) },
+              : { ...sql, scriptMap: this.sandbox.code.instrumenter?.sites.mapOf(stringOrigins?.[piece] ?? []) },
           ),
       statedTables: stated,
       failure: (action.parent === undefined ? source.failure : undefined) ?? action.failure,

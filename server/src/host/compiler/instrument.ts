@@ -1,29 +1,17 @@
-// Makes a script tell the guest of each string that it makes, and turns what the guest then finds into a source map.
-import { NODE_KINDS, type ScriptMap } from "../../project/script-map";
+// Makes a script tell the guest of each string that it makes.
 import { codeOf, parseScript, type CodeRegion, type TextFile } from "../../sqlx/javascript/code";
-import { stringSitesOf, type StringPart, type StringSite } from "../../sqlx/javascript/string-sites";
-import { textRunsOf, type TextRun } from "../../sqlx/javascript/text-runs";
+import { stringSitesOf, type StringSite } from "../../sqlx/javascript/string-sites";
+import { textRunsOf } from "../../sqlx/javascript/text-runs";
 import { getOrCreate } from "../../text/maps";
 import { itemsBetween } from "../../text/order";
 import type { Span } from "../../text/span";
-import { INSERTION, SQL_TAG, WHOLE_SITE, type StringOrigin } from "./guest/api";
+import { INSERTION, SQL_TAG } from "./guest/api";
+import { SiteTable, type SiteText } from "./site-table";
 import type { Chunk } from "./sqlx-code";
-
-/** What an id stands for. Its offsets are those of the code that was parsed, which may recur in many files. */
-interface SiteText extends Span {
-  readonly parts: readonly (StringPart & { readonly runs: readonly TextRun[] })[];
-}
 
 interface ParsedSite {
   readonly site: StringSite;
   readonly texts: readonly SiteText[];
-}
-
-interface PlacedSite {
-  readonly written: SiteText;
-  readonly path: string;
-  /** From its offsets to those of the file. */
-  readonly shift: number;
 }
 
 /** At one offset, what ends goes before an operator, and that before what begins, the outermost first. */
@@ -34,79 +22,97 @@ interface Insertion extends Span {
 
 interface Instrumented {
   readonly text: string;
-  readonly chunks: readonly Chunk[];
+  /** Absent where the file runs the code of its skeleton. */
+  readonly chunks: readonly Chunk[] | undefined;
   readonly ids: Span;
 }
+
+/** Gives the code for the id of a site's first text. */
+type Numbering = (texts: readonly SiteText[], shift: number) => string;
 
 const PLAIN_REF = /^\s*(ref|self|resolve)\([^()]*\)\s*$/;
 /** Short code, such as a call of an include, tends to recur in many files. */
 const MOST_REPEATED_CHARACTERS = 200;
 
 export class Instrumenter {
-  private readonly sites = new Map<number, PlacedSite>();
-  private nextId = 0;
+  readonly sites = new SiteTable();
   private readonly latest = new Map<string, Instrumented>();
   private readonly sitesByCode = new Map<string, readonly ParsedSite[]>();
 
   /** The same chunks for the same text. The sites of a file's earlier version are forgotten. */
   instrument(file: TextFile, plainChunks: () => readonly Chunk[]): readonly Chunk[] {
     const known = this.latest.get(file.path);
-    if (known?.text === file.text) return known.chunks;
-    for (let id = known?.ids.start ?? 0; id < (known?.ids.end ?? 0); id++) this.sites.delete(id);
-    // Most SQLX files have only refs, and need not be parsed.
-    const regions = codeOf(file).filter(
-      ({ kind, start, end }) => kind !== "config" && !PLAIN_REF.test(file.text.slice(start, end)),
-    );
-    const start = this.nextId;
-    const chunks: Chunk[] = [];
-    for (const chunk of plainChunks()) {
-      const { source, text } = chunk;
-      const inChunk = source === undefined ? [] : within(regions, { start: source, end: source + text.length });
-      const insertions: Insertion[] = [];
-      for (const region of inChunk) this.addInsertions(insertions, file, region);
-      if (source === undefined || insertions.length === 0) chunks.push(chunk);
-      else addWithInsertions(chunks, text, source, insertions);
-    }
-    if (this.nextId > start) this.latest.set(file.path, { text: file.text, chunks, ids: { start, end: this.nextId } });
-    else this.latest.delete(file.path);
+    if (known?.text === file.text && known.chunks) return known.chunks;
+    const start = this.sites.nextId;
+    const idOf: Numbering = (texts, shift) => String(this.sites.add(texts, file.path, shift));
+    const chunks = this.withInsertions(file, plainChunks(), idOf);
+    this.replace(file, start, chunks);
     return chunks;
   }
 
-  mapOf(origins: readonly StringOrigin[]): ScriptMap | undefined {
-    const files = new Map<string, number>();
-    const nodes: number[] = [];
-    for (const [id, index, offset, start, end] of origins) {
-      const placed = this.sites.get(id);
-      if (!placed) continue;
-      const { written, path, shift } = placed;
-      const add = (kind: (typeof NODE_KINDS)[number], from: number, to: number, source: Span): void => {
-        const file = getOrCreate(files, path, () => files.size);
-        if (from < to) nodes.push(NODE_KINDS.indexOf(kind), from, to, file, source.start + shift, source.end + shift);
-      };
-      const part = index === WHOLE_SITE ? undefined : written.parts[index];
-      if (part?.kind !== "text") add(part?.kind ?? "expression", start, end, part ?? written);
-      let at = offset;
-      for (const { span, length, isVerbatim } of part?.runs ?? []) {
-        const [from, to] = [Math.max(at, start), Math.min(at + length, end)];
-        if (isVerbatim) add("text", from, to, { start: span.start + from - at, end: span.start + to - at });
-        else add("value", from, to, span);
-        at += length;
-      }
-    }
-    return nodes.length > 0 ? { files: [...files.keys()], nodes } : undefined;
+  /** For a skeleton. Each file that runs it counts the sites from its own first one. */
+  instrumentShared(skeleton: TextFile, plainChunks: readonly Chunk[]): readonly Chunk[] {
+    let count = 0;
+    const idOf: Numbering = ({ length }) => `${SQL_TAG}.firstSite+${(count += length) - length}`;
+    return this.withInsertions(skeleton, plainChunks, idOf);
   }
 
-  /** By their offsets in the file. Code that does not parse stays as it is. */
-  private addInsertions(insertions: Insertion[], { path, text }: TextFile, region: CodeRegion): void {
+  /** For a file that runs the code of its skeleton, which has the same sites in the same order. */
+  firstSiteOf(file: TextFile): number {
+    const known = this.latest.get(file.path);
+    if (known?.text === file.text) return known.ids.start;
+    const start = this.sites.nextId;
+    for (const region of regionsOf(file)) {
+      const { sites, shift } = this.parsed(file, region);
+      for (const { texts } of sites) this.sites.add(texts, file.path, shift);
+    }
+    this.replace(file, start, undefined);
+    return start;
+  }
+
+  /** The file's sites are now those that were added from `start` on. */
+  private replace({ path, text }: TextFile, start: number, chunks: Instrumented["chunks"]): void {
+    const earlier = this.latest.get(path);
+    if (earlier) this.sites.delete(earlier.ids);
+    const end = this.sites.nextId;
+    if (end > start) this.latest.set(path, { text, chunks, ids: { start, end } });
+    else this.latest.delete(path);
+  }
+
+  private withInsertions(file: TextFile, plainChunks: readonly Chunk[], idOf: Numbering): readonly Chunk[] {
+    const regions = regionsOf(file);
+    if (regions.length === 0) return plainChunks;
+    const chunks: Chunk[] = [];
+    for (const chunk of plainChunks) {
+      const { source, text } = chunk;
+      const inChunk = source === undefined ? [] : within(regions, { start: source, end: source + text.length });
+      const insertions: Insertion[] = [];
+      for (const region of inChunk) {
+        const { sites, shift } = this.parsed(file, region);
+        for (const { site, texts } of sites)
+          for (const { start, end, text, order } of insertionsFor(site, idOf(texts, shift)))
+            insertions.push({ start: start + shift, end: end + shift, text, order });
+      }
+      if (source === undefined || insertions.length === 0) chunks.push(chunk);
+      else addWithInsertions(chunks, text, source, insertions);
+    }
+    return chunks;
+  }
+
+  /** `shift` leads from their offsets to those of the file. Code that does not parse has none. */
+  private parsed({ text }: TextFile, region: CodeRegion): { sites: readonly ParsedSite[]; shift: number } {
     const own = text.slice(region.start, region.end);
     const [code, shift] = region.kind === "expression" ? [`[${own}\n]`, region.start - 1] : [own, region.start];
     const isShort = code.length <= MOST_REPEATED_CHARACTERS;
-    for (const { site, texts } of isShort ? getOrCreate(this.sitesByCode, code, () => sitesIn(code)) : sitesIn(code)) {
-      for (const { start, end, text, order } of insertionsFor(site, this.nextId))
-        insertions.push({ start: start + shift, end: end + shift, text, order });
-      for (const written of texts) this.sites.set(this.nextId++, { written, path, shift });
-    }
+    return { sites: isShort ? getOrCreate(this.sitesByCode, code, () => sitesIn(code)) : sitesIn(code), shift };
   }
+}
+
+/** Most SQLX files have only refs, and need not be parsed. */
+function regionsOf(file: TextFile): CodeRegion[] {
+  return codeOf(file).filter(
+    ({ kind, start, end }) => kind !== "config" && !PLAIN_REF.test(file.text.slice(start, end)),
+  );
 }
 
 function sitesIn(code: string): ParsedSite[] {
@@ -128,7 +134,7 @@ function within(regions: readonly CodeRegion[], { start, end }: Span): CodeRegio
 }
 
 /** The methods are those of `StringRecorder`. */
-function insertionsFor(site: StringSite, id: number): Insertion[] {
+function insertionsFor(site: StringSite, id: string): Insertion[] {
   const call = (method: string, more?: string): string => `${SQL_TAG}.strings.${method}(${id}${more ? `,${more}` : ""}`;
   const before = ({ start, end }: Span, text: string): Insertion => ({ start, end: start, text, order: 1 + 1 / end });
   const after = ({ end }: Span): Insertion => ({ start: end, end, text: ")", order: 0 });

@@ -92,6 +92,7 @@ export class Loader {
       source?.unit.members.push({ ...registered, source });
     }
     this.pending.length = 0;
+    this.sandbox.code.forgetSkeletons();
   }
 
   private task(

@@ -3,17 +3,24 @@ import { setFlagsFromString } from "node:v8";
 import { compileFunction, type Context } from "node:vm";
 import type { TextFile } from "../../sqlx/javascript/code";
 import { getOrCreate } from "../../text/maps";
-import { MODULE_PARAMETERS, VIRTUAL_ROOT, type Guest, type ModuleFunction } from "./guest/api";
+import { MODULE_PARAMETERS, SHARED_CODE, VIRTUAL_ROOT } from "./guest/api";
+import type { Constants, Frame, Guest, ModuleFunction } from "./guest/api";
 import type { Instrumenter } from "./instrument";
+import { PLAIN_NAME, skeletonOf } from "./skeleton";
 import { isInPackage, type Sources } from "./sources";
-import { sqlxToChunks, withoutUnusedBindings, type Chunk } from "./sqlx-code";
+import { sourceOffset, sqlxToChunks, textOf, withoutUnusedBindings, type Chunk } from "./sqlx-code";
 
 /** Dataform runs each file in strict mode and inside a block, where it may declare a `module` of its own. */
 const PROLOGUE: Chunk = { text: '"use strict";{' };
 const EPILOGUE: Chunk = { text: "\n}" };
 const TRANSLATED_BY_CORE = /\.(sql|ya?ml|ipynb|md)$/;
-const PLAIN_NAME = /\/([\w -]+)\.sqlx$/;
 const NAME_MARKER = "\x01";
+
+export interface Module {
+  readonly run: ModuleFunction;
+  /** Present where other files have the same function. */
+  readonly constants?: Constants;
+}
 
 export class ModuleCode {
   /** SQLX text to load in place of a file, while its stand-in is being defined. */
@@ -22,7 +29,9 @@ export class ModuleCode {
   instrumenter: Instrumenter | undefined;
   private readonly outlines = new Map<string, string>();
   /** Each with the text that it was compiled from. */
-  private readonly ahead = new Map<string, { readonly text: string; readonly run: ModuleFunction }>();
+  private readonly ahead = new Map<string, { readonly text: string; readonly module: Module }>();
+  /** By text. A skeleton is compiled when a second file has it. */
+  private readonly skeletons = new Map<string, ModuleFunction | undefined>();
 
   constructor(
     private readonly sources: Sources,
@@ -31,10 +40,11 @@ export class ModuleCode {
   ) {}
 
   /** Throws for a file that cannot be read or parsed. */
-  functionOf(path: string): ModuleFunction {
+  moduleOf(path: string): Module {
     const ahead = this.ahead.get(path);
     this.ahead.delete(path);
-    return ahead?.text === this.textOf(path) ? ahead.run : this.compile(this.codeOf(path), path);
+    const file = this.fileAt(path);
+    return ahead?.text === file.text ? ahead.module : { run: this.compile(this.ownChunks(file), path) };
   }
 
   /**
@@ -43,34 +53,69 @@ export class ModuleCode {
    */
   compileAhead(paths: readonly string[]): void {
     this.ahead.clear();
-    const codes = paths.map((path) => unlessThrown(() => this.codeOf(path)));
+    const unshared: (readonly [TextFile, readonly Chunk[] | undefined])[] = [];
+    for (const file of paths.map((path) => this.fileAt(path))) {
+      const module = unlessThrown(() => this.sharedModule(file));
+      if (module) this.ahead.set(file.path, { text: file.text, module });
+      else unshared.push([file, unlessThrown(() => this.ownChunks(file))]);
+    }
     setFlagsFromString("--no-lazy");
-    paths.forEach((path, at) => {
-      const code = codes[at];
-      const run = code && unlessThrown(() => this.compile(code, path));
-      if (run) this.ahead.set(path, { text: this.textOf(path), run });
-    });
+    for (const [{ path, text }, chunks] of unshared) {
+      const run = chunks && unlessThrown(() => this.compile(chunks, path));
+      if (run) this.ahead.set(path, { text, module: { run } });
+    }
     setFlagsFromString("--lazy");
   }
 
-  /** The JavaScript that a file runs as. */
+  /** Every edit of a config would add one. */
+  forgetSkeletons(): void {
+    this.skeletons.clear();
+  }
+
+  /** The JavaScript that a file runs as, unless it shares some. */
   chunksOf(path: string): readonly Chunk[] {
-    const file = { path, text: this.textOf(path) };
-    const plainChunks = (): Chunk[] => this.plainChunksOf(file);
-    return this.instrumenter && !isInPackage(path) ? this.instrumenter.instrument(file, plainChunks) : plainChunks();
+    return this.ownChunks(this.fileAt(path));
   }
 
-  private textOf(path: string): string {
-    return this.standIn?.path === path ? this.standIn.text : this.sources.read(path);
+  /** None where the frame is in code that the file does not spell out. */
+  offsetInFile({ path, offset, shared }: Frame): number | undefined {
+    if (offset === undefined) return undefined;
+    if (!shared) return exactOffset(this.chunksOf(path), offset);
+    const { chunks = [] } = skeletonOf(this.fileAt(path)) ?? {};
+    const inSkeleton = exactOffset(this.sharedChunks(textOf(chunks)), offset);
+    return inSkeleton === undefined ? undefined : exactOffset(chunks, inSkeleton);
   }
 
-  private codeOf(path: string): string {
-    return this.chunksOf(path).reduce((joined, { text }) => joined + text, "");
+  private fileAt(path: string): TextFile {
+    return { path, text: this.standIn?.path === path ? this.standIn.text : this.sources.read(path) };
   }
 
-  private compile(code: string, path: string): ModuleFunction {
+  private sharedModule(file: TextFile): Module | undefined {
+    const skeleton = skeletonOf(file);
+    if (!skeleton) return undefined;
+    const { chunks, fileName, sql, names } = skeleton;
+    const text = textOf(chunks);
+    const run = this.skeletons.has(text)
+      ? (this.skeletons.get(text) ?? this.compile(this.sharedChunks(text), SHARED_CODE))
+      : undefined;
+    this.skeletons.set(text, run);
+    return run && { run, constants: { fileName, sql, names, firstSite: this.instrumenter?.firstSiteOf(file) } };
+  }
+
+  private sharedChunks(skeleton: string): readonly Chunk[] {
+    const file = { path: SHARED_CODE, text: skeleton };
+    const chunks = this.plainChunksOf(file);
+    return this.instrumenter?.instrumentShared(file, chunks) ?? chunks;
+  }
+
+  private ownChunks(file: TextFile): readonly Chunk[] {
+    const plain = (): Chunk[] => this.plainChunksOf(file);
+    return this.instrumenter && !isInPackage(file.path) ? this.instrumenter.instrument(file, plain) : plain();
+  }
+
+  private compile(chunks: readonly Chunk[], path: string): ModuleFunction {
     const options = { filename: `${VIRTUAL_ROOT}/${path}`, parsingContext: this.context };
-    return compileFunction(code, MODULE_PARAMETERS, options) as ModuleFunction;
+    return compileFunction(textOf(chunks), MODULE_PARAMETERS, options) as ModuleFunction;
   }
 
   private plainChunksOf(file: TextFile): Chunk[] {
@@ -93,6 +138,11 @@ export class ModuleCode {
     const code = getOrCreate(this.outlines, outline, () => this.translate(outline, `${NAME_MARKER}.sqlx`));
     return code.replace(NAME_MARKER, name);
   }
+}
+
+function exactOffset(chunks: readonly Chunk[], offset: number): number | undefined {
+  const found = sourceOffset(chunks, offset);
+  return found?.exact ? found.offset : undefined;
 }
 
 function unlessThrown<T>(attempt: () => T): T | undefined {

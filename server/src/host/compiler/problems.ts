@@ -11,7 +11,7 @@ import type { Fault, Frame, Setup } from "./guest/api";
 import { keyPlace, lackingComma, namePlace, sqlxPlace, throwPlace, wordAt, yamlKeyPlace } from "./places";
 import type { Sandbox } from "./sandbox";
 import { isInPackage, type Sources } from "./sources";
-import { SourceError, sourceOffset, type Chunk } from "./sqlx-code";
+import { SourceError, sourceOffset, textOf, type Chunk } from "./sqlx-code";
 
 const ABSENT_GLOBAL = /^(process|Buffer|fetch|setTimeout|setInterval) is not defined$/;
 const DATA_FILE = /\.(json|ipynb|ya?ml)$/;
@@ -49,31 +49,30 @@ export class Problems {
   }
 
   /** The call that a frame stands at. None where Dataform wrote the call, as for the action of a SQLX file. */
-  callAt({ path, offset }: Frame): Span | undefined {
-    if (offset === undefined || !/\.(c?js|sqlx)$/.test(path)) return undefined;
+  callAt(frame: Frame): Span | undefined {
+    const { path } = frame;
+    const offset = /\.(c?js|sqlx)$/.test(path) ? this.sandbox.code.offsetInFile(frame) : undefined;
+    if (offset === undefined) return undefined;
     const text = this.sources.read(path);
-    const found = sourceOffset(this.sandbox.code.chunksOf(path), offset);
-    if (!found?.exact) return undefined;
     if (this.calls.get(path)?.text !== text) this.calls.set(path, { text, byOffset: callsByOffset(path, text) });
-    return this.calls.get(path)?.byOffset.get(found.offset) ?? wordAt(text, found.offset);
+    return this.calls.get(path)?.byOffset.get(offset) ?? wordAt(text, offset);
   }
 
   private framePlace(frame: Frame, message: string): Place | undefined {
-    const { path: file, offset } = frame;
+    const file = frame.path;
     const text = this.sources.texts.get(file);
     if (text === undefined) return { file, span: START_OF_FILE };
     if (DATA_FILE.test(file)) return dataPlace(file, text, message);
-    let chunks: readonly Chunk[];
+    let offset: number | undefined;
     try {
-      chunks = this.sandbox.code.chunksOf(file);
+      if (frame.unparsed) return syntaxPlace(file, text, this.sandbox.code.chunksOf(file));
+      offset = this.sandbox.code.offsetInFile(frame);
     } catch (error) {
       return error instanceof SourceError ? { file, span: error.span } : undefined;
     }
-    if (frame.unparsed) return syntaxPlace(file, text, chunks);
-    const found = offset === undefined ? undefined : sourceOffset(chunks, offset);
-    if (!found?.exact) return undefined;
+    if (offset === undefined) return undefined;
     const call = file.endsWith(".js") ? this.callAt(frame) : undefined;
-    return { file, span: (call && keyPlace(text, call, message)) ?? namePlace(file, text, found.offset, message) };
+    return { file, span: (call && keyPlace(text, call, message)) ?? namePlace(file, text, offset, message) };
   }
 
   private ownerPlace(owner: { file: string; span?: Span }, frame: Frame | undefined, message: string): Place {
@@ -98,7 +97,7 @@ function syntaxPlace(file: string, text: string, chunks: readonly Chunk[]): Plac
   if (unclosed) {
     return { file, span: { start: unclosed.start, end: unclosed.start + 2 }, message: "This ${ is never closed." };
   }
-  const code = chunks.map((chunk) => chunk.text).join("");
+  const code = textOf(chunks);
   const parsed = parseScript(code);
   if (typeof parsed !== "number") return undefined;
   const found = sourceOffset(chunks, parsed);

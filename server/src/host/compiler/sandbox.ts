@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { constants, createContext, type Context } from "node:vm";
 import type { CoreChoice } from "./core-choice";
-import type { Bridge, Fault, Guest, GuestCall, GuestEntry, ModuleFunction } from "./guest/api";
+import type { Bridge, Constants, Fault, Guest, GuestCall, GuestEntry, ModuleFunction } from "./guest/api";
 import { VIRTUAL_ROOT } from "./guest/api";
 import { ModuleCode } from "./module-code";
 import { guestScript } from "./scripts";
@@ -12,6 +12,7 @@ export class Sandbox {
   readonly code: ModuleCode;
   private readonly guest: GuestCall;
   private defining: string | undefined;
+  private constants: Constants | undefined;
 
   constructor(
     readonly sources: Sources,
@@ -58,6 +59,7 @@ export class Sandbox {
     return {
       resolve: (specifier, from) => JSON.stringify(this.resolve(specifier, from)),
       compile: (path) => this.compile(path),
+      constants: () => JSON.stringify(this.constants ?? null),
       path(name, parameters) {
         const values = JSON.parse(parameters) as string[];
         // These two would otherwise tell the working folder of the process.
@@ -75,7 +77,9 @@ export class Sandbox {
 
   private compile(path: string): ModuleFunction | string {
     try {
-      return this.code.functionOf(path);
+      const { run, constants } = this.code.moduleOf(path);
+      this.constants = constants;
+      return run;
     } catch (error) {
       const fault: Fault = { message: (error as Error).message, frames: [{ path, unparsed: true }] };
       return JSON.stringify(fault);

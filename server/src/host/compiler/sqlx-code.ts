@@ -61,6 +61,10 @@ export function withoutUnusedBindings(code: string, text: string): string {
   return code.replace(CONTEXT_BINDING, (binding, name: string) => (text.includes(name) ? binding : ""));
 }
 
+export function textOf(chunks: readonly Chunk[]): string {
+  return chunks.reduce((joined, { text }) => joined + text, "");
+}
+
 /** Where each stands in the JavaScript. Kept, since a script is asked once for each action that it defines. */
 const copiesIn = memoize((chunks: readonly Chunk[]) => {
   const copies: (Span & { readonly source: number })[] = [];
@@ -120,6 +124,6 @@ function checkEscapes(comment: string, start: number): void {
   }
 }
 
-function copy(text: string, { start, end }: Span): Chunk {
+export function copy(text: string, { start, end }: Span): Chunk {
   return { text: text.slice(start, end), source: start };
 }

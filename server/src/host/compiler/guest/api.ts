@@ -12,6 +12,19 @@ export const KNOWN_CALLER = "__sqlx_caller";
 export const SQL_TAG = "__sqlx";
 export const MODULE_PARAMETERS = ["exports", "require", "module", "__filename", "__dirname", SQL_TAG];
 
+/** Code that many SQLX files run goes by this name. Core looks on the stack for a file in this folder. */
+export const SHARED_CODE = "definitions/*.sqlx";
+
+/** What one file gives to code that it shares with others. That finds them on its `SQL_TAG`. */
+export interface Constants {
+  readonly fileName: string;
+  /** The text round its placeholders. */
+  readonly sql: readonly string[];
+  /** The arguments of its refs. */
+  readonly names: readonly string[];
+  readonly firstSite: number | undefined;
+}
+
 /** A function of the guest's own realm, which takes `MODULE_PARAMETERS`. */
 export type ModuleFunction = (...parameters: unknown[]) => void;
 
@@ -21,6 +34,8 @@ export type Json<T> = string & { readonly of?: T };
 export interface Bridge {
   resolve(specifier: string, from: string): Json<string | Fault>;
   compile(path: string): ModuleFunction | Json<Fault>;
+  /** For the function that `compile` gave last. Null unless other files share that. */
+  constants(): Json<Constants | null>;
   /** Calls a function of `node:path`, the one built-in module that Dataform offers. */
   path(name: string, parameters: Json<unknown[]>): Json<unknown>;
 }
@@ -134,6 +149,8 @@ export interface Frame {
   readonly offset?: number;
   /** For the call that defines an action: the innermost one, if that is in another file. */
   readonly inner?: Frame;
+  /** The offset is one in the code that the file shares with others. */
+  readonly shared?: true;
   /** The file never ran, because of a fault in its text. */
   readonly unparsed?: true;
 }

@@ -1,10 +1,13 @@
 // Turns whatever project code throws into a message and a place.
-import { VIRTUAL_ROOT, type Fault, type Frame } from "./api";
+import { SHARED_CODE, VIRTUAL_ROOT, type Fault, type Frame } from "./api";
 
 const ROOT_PREFIX = `${VIRTUAL_ROOT}/`;
 const framesByError = new WeakMap<object, Frame[]>();
 /** Errors from deep in core, whose messages mean little on their own. */
 const slipsOfCore = new WeakSet<object>();
+
+/** The stack cannot tell which of the files that share some code is running it. */
+export const sharedCode = { runsFor: "" };
 
 /** Made only for its frames, so its stack is not worth writing out. */
 class Probe extends Error {}
@@ -30,8 +33,9 @@ function recordFrames(error: Error, sites: NodeJS.CallSite[]): string {
   const frames: Frame[] = [];
   for (const site of sites) {
     const name = site.getFileName();
-    if (name?.startsWith(ROOT_PREFIX))
-      frames.push({ path: name.slice(ROOT_PREFIX.length), offset: site.getPosition() });
+    if (!name?.startsWith(ROOT_PREFIX)) continue;
+    const [path, offset] = [name.slice(ROOT_PREFIX.length), site.getPosition()];
+    frames.push(path === SHARED_CODE ? { path: sharedCode.runsFor, offset, shared: true } : { path, offset });
   }
   framesByError.set(error, frames);
   const thrower = sites.find((site) => site.getFileName())?.getFileName();

@@ -1,8 +1,8 @@
 // `require` for project code.
-import { VIRTUAL_ROOT, type Bridge, type Fault, type ModuleFunction } from "./api";
+import { VIRTUAL_ROOT, type Bridge, type Constants, type Fault, type ModuleFunction } from "./api";
 import type { Core } from "./core";
-import { currentFrames, FaultError, faultOf } from "./faults";
-import { sqlTag } from "./renderings";
+import { currentFrames, FaultError, faultOf, sharedCode } from "./faults";
+import { sharedTag, sqlTag } from "./renderings";
 
 const CORE_PATH = "node_modules/@dataform/core/bundle.js";
 const PATH_FUNCTIONS = "basename dirname extname format isAbsolute join normalize parse relative resolve".split(" ");
@@ -79,22 +79,27 @@ export class Modules {
     const module: Module = { exports: {} };
     this.cache.set(path, module);
     this.loading.push(path);
+    const { runsFor } = sharedCode;
     try {
       const run = this.#ask((host) => host.compile(path));
       if (typeof run === "string") {
         const fault = JSON.parse(run) as Fault;
         throw new FaultError({ ...fault, frames: [...fault.frames, ...currentFrames()] });
       }
+      const constants = JSON.parse(this.#ask((host) => host.constants())) as Constants | null;
+      const tag = constants ? sharedTag(path, constants) : sqlTag;
+      if (constants) sharedCode.runsFor = path;
       const file = `${VIRTUAL_ROOT}/${path}`;
       const require = (specifier: unknown): unknown => this.require(String(specifier), path);
       const load = (): void =>
-        run.call(module.exports, module.exports, require, module, file, file.slice(0, file.lastIndexOf("/")), sqlTag);
+        run.call(module.exports, module.exports, require, module, file, file.slice(0, file.lastIndexOf("/")), tag);
       // A SQLX file is loaded again after each edit, and its earlier strings must not linger.
       if (sqlTag.strings && !path.endsWith(".sqlx")) sqlTag.strings.whileLoading(path, load);
       else load();
     } catch (thrown) {
       module.failure = thrown instanceof FaultError ? thrown : new FaultError(faultOf(thrown, path));
     }
+    sharedCode.runsFor = runsFor;
     this.loading.pop();
     return module;
   }

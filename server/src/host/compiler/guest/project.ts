@@ -214,7 +214,7 @@ export class GuestProject implements Guest {
       const define = this.session[name]?.bind(this.session);
       if (!define) continue;
       this.session[name] = (...parameters) => {
-        globals[KNOWN_CALLER] = name === "sqlxAction" ? this.definingSqlxFile() : undefined;
+        globals[KNOWN_CALLER] = name === "sqlxAction" ? this.definingSqlxFile() : this.callerInSharedCode();
         try {
           const action = this.pinnedCore.define(parameters, (usable) => define(...usable), name);
           if (action) this.noteCall(action);
@@ -231,13 +231,19 @@ export class GuestProject implements Guest {
     return path?.endsWith(".sqlx") && !this.modules.isLoadingOtherThan(path) ? path : undefined;
   }
 
+  private callerInSharedCode(): string | undefined {
+    const definition = this.running?.definition;
+    const frame = definition && isScript(definition) ? undefined : currentFrames().find(isInDefinitions);
+    return frame?.shared && frame.path;
+  }
+
   private noteCall(action: CoreAction): void {
     const definition = this.running?.definition;
     if (this.running && this.modules.isLoadingOtherThan(definition?.path)) this.running.isOfRequiredFile = true;
     if (!this.running || (definition && !isScript(definition))) return;
     const frames = currentFrames().filter(({ path }) => !path.startsWith("node_modules/"));
     const [inner] = frames;
-    const outer = frames.find(({ path }) => path.startsWith("definitions/")) ?? (definition?.extension && inner);
+    const outer = frames.find(isInDefinitions) ?? (definition?.extension && inner);
     const frame = outer && outer !== inner ? { ...outer, inner } : outer;
     this.calls.set(action, frame).set(action.proto.target?.name, frame);
     this.lastDefinedAt = Date.now();
@@ -285,6 +291,10 @@ export class GuestProject implements Guest {
 /** It may define any number of actions, each at a call. */
 function isScript({ path, extension }: Definition): boolean {
   return path.endsWith(".js") || extension !== undefined;
+}
+
+function isInDefinitions({ path }: Frame): boolean {
+  return path.startsWith("definitions/");
 }
 
 function kindOf({ type, action: { proto } }: Entry): Registered["kind"] {

@@ -1,6 +1,7 @@
 // Notes how the SQL templates of a SQLX file were filled in, which is what maps compiled SQL back to the file.
 import type { SqlxRendering } from "../../../project/action";
-import type { StringOrigin } from "./api";
+import type { Constants, StringOrigin } from "./api";
+import { sharedCode } from "./faults";
 import type { StringRecorder } from "./strings";
 
 export interface Rendered extends SqlxRendering {
@@ -9,7 +10,7 @@ export interface Rendered extends SqlxRendering {
   readonly origins: readonly StringOrigin[];
 }
 
-type Tag = (strings: TemplateStringsArray, ...values: unknown[]) => string;
+type Tag = (strings: readonly string[], ...values: unknown[]) => string;
 
 const rendered: Rendered[] = [];
 
@@ -33,6 +34,16 @@ export const sqlTag = Object.assign(
   },
   { strings: undefined as StringRecorder | undefined },
 );
+
+/** The same for code that is shared, whose template lacks the file's SQL. */
+export function sharedTag(path: string, { fileName, sql, names, firstSite }: Constants): object {
+  const tagOf = (block: SqlxRendering["block"], statement: number): Tag => {
+    sharedCode.runsFor = path;
+    const tag = sqlTag(block, statement);
+    return (_, ...values) => tag(sql, ...values);
+  };
+  return Object.assign(tagOf, { strings: sqlTag.strings, fileName, names, firstSite });
+}
 
 /** Those since the last call. */
 export function takeRenderings(): Rendered[] {
