@@ -47,7 +47,7 @@ const results = await Promise.all([
   }),
   build({
     ...node,
-    entryPoints: { "cli-bundle": "server/src/cli/main.ts" },
+    entryPoints: { "cli-bundle": "server/src/cli/main.ts", "cli-quick-bundle": "server/src/cli/quick-main.ts" },
     plugins: [separateSeldomUsed],
     supported: { "dynamic-import": false },
   }),
@@ -63,7 +63,7 @@ const results = await Promise.all([
 ]);
 // undici would warn every user of a proxy that its EnvHttpProxyAgent is experimental.
 results.push(await build({ ...node, entryPoints: separateBundles, pure: ["process.emitWarning"] }));
-for (const name of ["cli-bundle", "compiler-bundle", "compiler-guest"])
+for (const name of ["cli-bundle", "cli-quick-bundle", "compiler-bundle", "compiler-guest"])
   await avoidClonedSpreads(join(dist, `${name}.js`));
 for (const [major, path] of Object.entries(CORES)) {
   await copyFile(join(root, path), join(dist, `dataform-core-${major}.js`));
@@ -72,6 +72,8 @@ for (const [major, path] of Object.entries(CORES)) {
 const bundled = [...results.flatMap(({ metafile }) => Object.keys(metafile.inputs)), ...Object.values(CORES)];
 await writeFile(join(dist, "THIRD-PARTY-LICENSES.txt"), thirdPartyLicences(root, bundled));
 
-// The example has findings, so the exit code says nothing. Without the caches the command only starts later.
+// One command of each bundle. The example has findings, so the exit code says nothing.
+// Without the caches the command only starts later.
 const saveCaches = join(root, "scripts/save-code-caches.cjs");
-spawnSync(process.execPath, ["--require", saveCaches, join(dist, "cli.js"), "lint", join(root, "examples")]);
+for (const command of ["document", "lint"])
+  spawnSync(process.execPath, ["--require", saveCaches, join(dist, "cli.js"), command, join(root, "examples")]);

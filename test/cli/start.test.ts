@@ -16,16 +16,17 @@ async function scriptsOf(args, cwd) {
   return { stdout, processes: names.map((name) => readFileSync(join(logs, name), "utf8").trim()).sort() };
 }
 
-const COMMAND = "cli-bundle.js cached";
+const COMMAND = "cli-quick-bundle.js cached";
 const COMPILER = "compiler-bundle.js cached compiler-guest.js cached dataform-core-3.js cached";
 
 test.skipIf(process.platform === "win32")("one compiler runs, and every bundle comes from its cache", async () => {
   const root = writeProject({ "a.sqlx": view("SELECT 1 AS n") });
   expect((await scriptsOf(["lint"], root)).processes).toEqual([COMMAND, COMPILER]);
   expect((await scriptsOf(["graph", "--format", "json", root])).processes).toEqual([COMMAND, COMPILER]);
+  expect((await scriptsOf(["document", root])).processes).toEqual(["cli-bundle.js cached", COMPILER]);
 });
 
-test.skipIf(process.platform === "win32")("a compiler for the wrong project loads no core", async () => {
+test.skipIf(process.platform === "win32")("a compiler for the wrong project runs no core", async () => {
   const wrong = writeProject({ "a.sqlx": view("SELECT 1 AS n") });
   const meant = writeProject({ "b.sqlx": view("SELECT 1 AS n") });
   // A file is no folder, so the guess is the working one.

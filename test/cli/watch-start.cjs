@@ -1,4 +1,4 @@
-// Preloaded into the command and its compilers. Each logs the bundles that it loads, in the folder WATCH_LOGS.
+// Preloaded into the command and its compilers. Each logs the bundles that it runs, in the folder WATCH_LOGS.
 const childProcess = require("node:child_process");
 const { appendFileSync } = require("node:fs");
 const { join } = require("node:path");
@@ -10,7 +10,12 @@ vm.Script = class extends vm.Script {
   constructor(code, options) {
     super(code, options);
     const state = this.cachedDataRejected === false ? "cached" : "compiled";
-    if (options?.filename) appendFileSync(join(WATCH_LOGS, `${process.pid}.log`), `${options.filename} ${state} `);
+    if (!options?.filename) return;
+    for (const method of ["runInContext", "runInThisContext"])
+      this[method] = (...parameters) => {
+        appendFileSync(join(WATCH_LOGS, `${process.pid}.log`), `${options.filename} ${state} `);
+        return super[method](...parameters);
+      };
   }
 };
 

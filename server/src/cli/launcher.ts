@@ -7,6 +7,8 @@ import { isFolder } from "../host/walk-files";
 
 /** These may open no project, or open it much later. */
 const OTHER_COMMANDS = /^(lsp|mcp|help|-.*|)$/;
+/** Those of quick-main.ts. */
+const QUICK_COMMANDS = ["graph", "lint", "show", "trace"];
 
 const [command = "", ...rest] = process.argv.slice(2);
 try {
@@ -16,4 +18,4 @@ try {
 } catch {
   // The working folder may be gone. If that matters, the command says so.
 }
-runBundle("cli-bundle.js");
+runBundle(QUICK_COMMANDS.includes(command) ? "cli-quick-bundle.js" : "cli-bundle.js");
