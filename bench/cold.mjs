@@ -6,6 +6,7 @@ import { resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { median, milliseconds, repeat, report, residentMegabytes } from "./measure.mjs";
 
+const ROUNDS = 5;
 const PEER_LIMIT = "10m";
 
 const seconds = (time) => `${(time / 1000).toFixed(2)} s`;
@@ -32,21 +33,26 @@ async function peakMegabytes(args) {
   return peak;
 }
 
+/** In each round the three run in turn, so that a change in the machine's load falls on all of them. */
 export async function benchCold(root, { withPeer }) {
   const commands = { "graph --format json": ["graph", root, "--format", "json"], lint: ["lint", root] };
-  const times = [];
-  for (const [label, args] of Object.entries(commands)) {
-    const command = [resolve("dist/cli.js"), ...args];
-    times.push(median(await repeat(5, () => milliseconds(() => run(command)))));
-    const peak = Math.round(await peakMegabytes(command));
-    report(`${label}, cold (median of 5), and its processes' peak memory`, `${seconds(times.at(-1))}, ${peak} MB`);
-  }
-  if (!withPeer) return;
+  const ours = Object.values(commands).map((args) => [resolve("dist/cli.js"), ...args]);
+  const peer = [resolve("node_modules/@dataform/cli/bundle.js"), "compile", root, "--json", "--timeout", PEER_LIMIT];
+  let hasFailed = false;
+  const rounds = await repeat(ROUNDS, async () => {
+    const times = await repeat(ours.length, (at) => milliseconds(() => run(ours[at])));
+    if (!withPeer || hasFailed) return { times };
+    return { times, theirs: await milliseconds(() => run(peer)).catch(() => void (hasFailed = true)) };
+  });
 
-  const compile = [resolve("node_modules/@dataform/cli/bundle.js"), "compile", root, "--json", "--timeout", PEER_LIMIT];
-  const figure = await milliseconds(() => run(compile)).then(
-    (theirs) => `${seconds(theirs)}, ${times.map((ours) => (theirs / ours).toFixed(1)).join(" and ")} times as long`,
-    () => `failed, or did not finish in ${PEER_LIMIT}`,
-  );
-  report("dataform compile --json", figure);
+  const medians = ours.map((_, at) => median(rounds.map(({ times }) => times[at])));
+  for (const [at, label] of Object.keys(commands).entries()) {
+    const figure = `${seconds(medians[at])}, ${Math.round(await peakMegabytes(ours[at]))} MB`;
+    report(`${label}, cold (median of ${ROUNDS}), and its processes' peak memory`, figure);
+  }
+  if (hasFailed) return report("dataform compile --json", `failed, or did not finish in ${PEER_LIMIT}`);
+  if (!withPeer) return;
+  const theirs = median(rounds.map((round) => round.theirs));
+  const ratios = medians.map((time) => (theirs / time).toFixed(1)).join(" and ");
+  report(`dataform compile --json (median of ${ROUNDS})`, `${seconds(theirs)}, ${ratios} times as long`);
 }
