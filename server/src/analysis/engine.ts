@@ -84,11 +84,12 @@ export class Engine {
       this.compiler?.compile(files, optionsFor(files, this.flags), { ...call, ...more });
     // A pass over some of the actions would drop the earlier results of the others.
     if (this.cache.size > 0) return compile();
-    const headStart = new HeadStart(warmUp(files));
+    const headStart = new HeadStart();
+    const onSent = (): void => headStart.meanwhile(warmUp(files));
     const onProgress = (soFar: () => CompiledProject): void =>
       headStart.offer((pacer) => AnalysisPass.run(files, this.joiner.join(files, soFar(), []), this.cache, pacer));
     try {
-      return await compile({ onProgress });
+      return await compile({ onSent, onProgress });
     } finally {
       await headStart.stop();
     }

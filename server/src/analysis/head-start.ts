@@ -7,10 +7,10 @@ export class HeadStart {
   private newest: ((pacer: Pacer) => Promise<unknown>) | undefined;
   private running: Promise<void> | undefined;
 
-  /** Takes the steps of `meanwhile` until the first pass is offered. */
-  constructor(meanwhile: Iterator<unknown>) {
+  /** Takes these steps until a pass is offered. */
+  meanwhile(steps: Iterator<unknown>): void {
     this.offer(async (pacer) => {
-      while (!this.newest && !meanwhile.next().done) if (pacer.due) await pacer.pause();
+      while (!this.newest && !steps.next().done) if (pacer.due) await pacer.pause();
     });
   }
 

@@ -37,12 +37,9 @@ function outputOf(table: string, { columns, stars, influences, candidates }: Wri
 }
 
 function gapsOf(action: CompiledAction, resolution: Resolution): Gap[] {
-  const failedRefs = action.refs
-    .filter(({ matches }) => matches.length !== 1)
-    .map(({ written }) => refGap(targetId(written)));
-  const failedNames = new Set(
-    action.refs.flatMap(({ matches, written }) => (matches.length === 1 ? [] : written.name)),
-  );
+  const failed = action.refs.filter(({ matches }) => matches.length !== 1);
+  const failedRefs = failed.map(({ written }) => refGap(targetId(written)));
+  const failedNames = new Set(failed.map(({ written }) => written.name));
   const withoutOutput = [...resolution.reads, ...resolution.writes]
     .filter(({ table }) => isUnresolved(table))
     .map(({ table }) => table.slice(UNRESOLVED_DATASET.length + 1))

@@ -64,7 +64,8 @@ export class TableNames {
 
   /** Of this project's action and then the linked ones. All but one of them are declarations. */
   positionsOf(id: string): readonly number[] {
-    const [own, linked = []] = [this.positions.get(id), this.linkedPositions.get(id)];
+    const own = this.positions.get(id);
+    const linked = this.linkedPositions.get(id) ?? [];
     return own === undefined ? linked : [own, ...linked];
   }
 
@@ -80,11 +81,13 @@ export class TableNames {
    * only to its own project, since its saved schema may be out of date.
    */
   positionOfDefiner(table: string, reader?: LinkedOrigin): number | undefined {
-    const positions = this.positionsOf(table).filter((position) => definesTable(this.at(position)));
-    return (
-      positions.find((position) => this.at(position).type !== "declaration") ??
-      positions.find((position) => this.at(position).linked === reader)
-    );
+    let declarer: number | undefined;
+    for (const position of this.positionsOf(table)) {
+      const action = this.at(position);
+      if (action.type !== "declaration" && definesTable(action)) return position;
+      if (action.type === "declaration" && action.linked === reader) declarer ??= position;
+    }
+    return declarer;
   }
 
   private at(position: number): CompiledAction {

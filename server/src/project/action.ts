@@ -130,7 +130,8 @@ export interface ActionRef {
 }
 
 export function targetId({ database, schema, name }: Target): string {
-  return [database, schema, name].filter(Boolean).join(".");
+  const dataset = database && schema ? `${database}.${schema}` : database || schema;
+  return dataset && name ? `${dataset}.${name}` : dataset || name;
 }
 
 /** Whether a `ref()` with these parts finds the target. */

@@ -26,6 +26,8 @@ export interface CompileCall {
   readonly signal?: AbortSignal;
   /** Called as more actions are ready, with a way to get all of them so far. */
   readonly onProgress?: (soFar: () => CompiledProject) => void;
+  /** Called once the compiler has all the files. Until then, work in this process would hold them up. */
+  readonly onSent?: () => void;
 }
 
 /** Dataform's own compile flags, and one of ours. */

@@ -145,9 +145,11 @@ function checkAction(action: AnalyzedAction, rules: readonly ActiveRule[], snaps
   };
   const applicable = action.compiled.linked ? rules.filter(({ rule }) => rule.crossesProjects) : rules;
   const diagnostics: Diagnostic[] = [];
-  for (const active of applicable)
-    for (const finding of active.rule.checkAction?.(action, ask) ?? [])
-      diagnostics.push(diagnosticOf({ ...finding, action: action.id }, active));
+  for (const active of applicable) {
+    const findings = active.rule.checkAction?.(action, ask);
+    if (!findings?.length) continue;
+    for (const finding of findings) diagnostics.push(diagnosticOf({ ...finding, action: action.id }, active));
+  }
   const aspects = [...new Set(asked.map(({ question }) => aspectOf(question)))];
   return { action, diagnostics, asked, aspects: aspects.every((each) => each !== undefined) ? aspects : undefined };
 }

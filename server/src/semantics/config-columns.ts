@@ -48,7 +48,7 @@ export function configuredColumns({ config }: CompiledAction): { key: ColumnKey;
   const pathsIn = (sql: string): string[][] => columnsInExpression(sql).map((parts) => parts.map(({ name }) => name));
   return [
     ...config.columns.map(({ path }) => ({ key: "columns" as const, path: path.join(".").split(".") })),
-    ...SQL_KEYS.flatMap((key) =>
+    ...SQL_KEYS.filter((key) => config[key]).flatMap((key) =>
       [config[key] ?? []]
         .flat()
         .flatMap(pathsIn)

@@ -1,5 +1,6 @@
 // Divides a SQLX file as Dataform's lexer does, quirks included, and keeps the positions that it drops.
 import { getOrCreate } from "../text/maps";
+import { sortList } from "../text/order";
 import type { Span } from "../text/span";
 import { DATAFORM_RULES, JAVASCRIPT_RULES, scriptEnd } from "./script-end";
 
@@ -61,14 +62,12 @@ export function scanSqlx(text: string): SqlxFile {
   const scanner = new Scanner(text);
   const { statements } = scanner.sql(TOP_LEVEL_TOKEN);
   const { blocks } = scanner;
-  const placeholders = [...statements, ...blocks.flatMap((block) => block.statements)]
-    .flatMap((statement) => statement.placeholders)
-    .sort((a, b) => a.start - b.start);
-  return { blocks, placeholders, statements };
+  return { blocks, placeholders: sortList(scanner.placeholders, (a, b) => a.start - b.start), statements };
 }
 
 class Scanner {
   readonly blocks: SqlxBlock[] = [];
+  readonly placeholders: Span[] = [];
   private offset = 0;
   /** Where the text starts that is in no part yet. */
   private pending: number;
@@ -150,6 +149,7 @@ class Scanner {
         placeholders.push({ start, end });
       }
     }
+    for (const placeholder of placeholders) this.placeholders.push(placeholder);
     return { parts, placeholders };
   }
 

@@ -19,6 +19,7 @@ export const NULL_LITERAL: Literal = { kind: "null" };
 export const NUMBER_LITERAL: Literal = { kind: "number" };
 
 const DAY = /^\s*(\d{1,5})-(\d\d?)-(\d\d?)(?!\d)(.*)$/s;
+const DAYS_IN_MONTH = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 const CLOCK = /^(\d\d?):(\d\d?):(\d\d?)(?:\.\d*)?(?![\d:])(.*)$/s;
 const ZONE = /^\s*([+-]\d|[a-z])/i;
 const DECIMAL = /^\s*[+-]?\s*(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i;
@@ -45,9 +46,12 @@ export function betterLiteral(text: string, type: Type): string | undefined {
 /** The text that follows a real day. */
 function afterDay(text: string): string | undefined {
   const [, year, month, day, rest] = DAY.exec(text) ?? [];
-  const date = new Date(0);
-  date.setUTCFullYear(Number(year), Number(month) - 1, Number(day));
-  return date.getUTCMonth() === Number(month) - 1 && date.getUTCDate() === Number(day) ? rest : undefined;
+  return Number(day) >= 1 && Number(day) <= daysIn(Number(year), Number(month)) ? rest : undefined;
+}
+
+function daysIn(year: number, month: number): number {
+  const isLeapYear = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
+  return month === 2 && isLeapYear ? 29 : (DAYS_IN_MONTH[month - 1] ?? 0);
 }
 
 function afterClock(text: string): string | undefined {

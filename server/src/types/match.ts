@@ -46,24 +46,29 @@ interface Candidate {
 const ANY_ARRAY = arrayOf(UNKNOWN);
 
 /** Most calls have a few arguments of scalar types, and a project repeats the same few such calls. */
-const PLAIN_MATCHES = new Map<readonly Signature[], Map<string, Match>>();
+const PLAIN_MATCHES = new Map<readonly Signature[], Map<number, Match>>();
 const MOST_PLAIN_ARGUMENTS = 3;
+/** Each scalar type, and the two unknown ones, get a number when they are first met. There are fewer than 64. */
+const TYPE_NUMBERS = new Map<Type | boolean, number>();
+const LITERAL_NUMBERS = { null: 1, number: 2, string: undefined, array: undefined, struct: undefined };
 
 export function matchCall(signatures: readonly Signature[], args: readonly Argument[]): Match {
   const key = plainKey(args);
   if (key === undefined) return findMatch(signatures, args);
-  const matches = getOrCreate(PLAIN_MATCHES, signatures, () => new Map<string, Match>());
+  const matches = getOrCreate(PLAIN_MATCHES, signatures, () => new Map<number, Match>());
   return getOrCreate(matches, key, () => findMatch(signatures, args));
 }
 
 /** All that the match depends on, unless that includes a text or a compound type. */
-function plainKey(args: readonly Argument[]): string | undefined {
+function plainKey(args: readonly Argument[]): number | undefined {
   if (args.length > MOST_PLAIN_ARGUMENTS) return undefined;
-  let key = "";
+  let key = 1;
   for (const { type, literal, name, keyword, lambda } of args) {
-    if (lambda || name !== undefined || keyword !== undefined || literal?.kind === "string") return undefined;
-    if (type.kind !== "scalar" && type.kind !== "unknown") return undefined;
-    key += `${type.kind === "scalar" ? type.name : type.flat} ${literal?.kind ?? ""},`;
+    if (lambda || name !== undefined || keyword !== undefined) return undefined;
+    const literalNumber = literal ? LITERAL_NUMBERS[literal.kind] : 0;
+    if (literalNumber === undefined || (type.kind !== "scalar" && type.kind !== "unknown")) return undefined;
+    const typeNumber = getOrCreate(TYPE_NUMBERS, type.kind === "scalar" ? type : type.flat, () => TYPE_NUMBERS.size);
+    key = (key * 64 + typeNumber) * 4 + literalNumber;
   }
   return key;
 }

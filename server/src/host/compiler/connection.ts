@@ -1,5 +1,6 @@
 // One compiler process, from its start to its end.
 import type { ChildProcess } from "node:child_process";
+import type { CompileCall } from "../../project/compiler";
 import { parseJsonOrUndefined } from "../../text/json";
 import { INTERRUPT, PREPARE, SLOW_FILE_FACTOR } from "./messages";
 import type { CompilerLimits, Reply, Request, Step, Summary, UnitChanges } from "./messages";
@@ -60,7 +61,7 @@ export class Connection {
     return this.crash !== undefined;
   }
 
-  async ask(request: Request, signal?: AbortSignal): Promise<Outcome> {
+  async ask(request: Request, { signal, onSent }: CompileCall = {}): Promise<Outcome> {
     if (this.crash) return this.crash;
     // Ticks are counted, rather than time, so that a pause of this process is not taken for silence of that one.
     this.patience = (3 * request.limits.stepMilliseconds) / TICK_MILLISECONDS;
@@ -74,7 +75,7 @@ export class Connection {
     signal?.addEventListener("abort", interrupt);
     const outcome = await new Promise<Outcome>((settle) => {
       this.settle = settle;
-      this.child.send(request);
+      this.child.send(request, () => onSent?.());
     });
     clearInterval(watchdog);
     signal?.removeEventListener("abort", interrupt);

@@ -53,7 +53,7 @@ class CompilerProcess implements Compiler {
       signal?.throwIfAborted();
       if (this.connection.ended) this.restart();
       this.onUnits = (started) => onProgress?.(() => ({ ...this.linker.link(files), ...started, partial: true }));
-      const outcome = await this.ask(files, { options, full, blockedSteps, traced: crash !== undefined }, signal);
+      const outcome = await this.ask(files, { options, full, blockedSteps, traced: crash !== undefined }, call);
       if (outcome === "interrupted") throw signal?.reason;
       if (!("cause" in outcome)) {
         const project = this.accept(outcome, files);
@@ -105,13 +105,13 @@ class CompilerProcess implements Compiler {
   private async ask(
     files: ProjectFiles,
     request: Omit<Request, "texts" | "unreadable" | "limits">,
-    signal?: AbortSignal,
+    call?: CompileCall,
   ): Promise<Outcome> {
     const texts = differences(this.known, files);
     this.known = files;
     const outcome = await this.connection.ask(
       { ...request, texts, unreadable: files.unreadable, limits: this.limits },
-      signal,
+      call,
     );
     this.onUnits = undefined;
     return outcome;

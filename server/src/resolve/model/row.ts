@@ -49,6 +49,7 @@ export interface Relation {
 }
 
 export const NO_SYMBOLS: readonly ColumnSymbol[] = [];
+export const NO_STARS: readonly OpenStar[] = [];
 const NO_COLUMNS: readonly Column[] = [];
 const NO_NAMES: ReadonlyMap<string, string> = new Map();
 /** Up to this width, searching is quicker than indexing. */
@@ -57,16 +58,14 @@ const NARROW = 32;
 export class Row {
   readonly columns: readonly Column[];
   readonly stars: readonly OpenStar[];
+  readonly open: boolean;
   private structType: Type | undefined;
   private index: Map<string, Column[]> | undefined;
 
   constructor(readonly entries: readonly Entry[]) {
-    this.stars = entries.filter((entry) => entry.kind === "star");
+    this.open = entries.some(isStar);
+    this.stars = this.open ? entries.filter(isStar) : NO_STARS;
     this.columns = this.open ? entries.filter((entry) => entry.kind === "column") : (entries as readonly Column[]);
-  }
-
-  get open(): boolean {
-    return this.stars.length > 0;
   }
 
   /** The type of a struct with these fields. */
@@ -175,6 +174,10 @@ export function unknownRelation(reason: string, candidates: readonly Value[] = [
 
 function excepting(star: OpenStar, names: readonly string[]): OpenStar {
   return { ...star, except: new Map([...star.except, ...names.map((name) => [keyOf(name), name] as const)]) };
+}
+
+function isStar(entry: Entry): entry is OpenStar {
+  return entry.kind === "star";
 }
 
 function isUnplaced(entry: Entry): boolean {

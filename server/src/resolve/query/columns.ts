@@ -54,8 +54,9 @@ export function memberColumn(
 ): Column {
   const rows = [row];
   context.suggestAt(identifier, () => ({ kind, rows }));
-  const message = (): string => `${owner ?? "The struct"} has no ${kind} named ${identifier.name}.`;
-  const found = findColumn(context, rows, identifier, true) ?? missingColumn(context, rows, identifier, message());
+  const found =
+    findColumn(context, rows, identifier, true) ??
+    missingColumn(context, rows, identifier, `${owner ?? "The struct"} has no ${kind} named ${identifier.name}.`);
   context.mention(identifier, found);
   return found;
 }

@@ -117,7 +117,7 @@ export function resolveAliased(scope: Scope, item: Omit<Tree.Aliased, "kind">): 
 }
 
 export function lastName(node: Tree.Expression): Tree.Identifier | undefined {
-  return node.kind === "path" ? node.parts.at(-1) : node.kind === "field" ? node.field : undefined;
+  return node.kind === "path" ? node.parts[node.parts.length - 1] : node.kind === "field" ? node.field : undefined;
 }
 
 export function resolveLambda(scope: Scope, node: Tree.Lambda, args: readonly Value[]): Value {

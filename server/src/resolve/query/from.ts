@@ -157,7 +157,7 @@ function addOffset(scope: Scope, item: Tree.WithOffset): void {
   const whole = scope.context.define(alias?.name ?? "offset", computed([], INT64), { item, alias });
   const row = new Row([whole]);
   scope.rows.push(row);
-  scope.addRange({ whole, row, isValueTable: true, weak: false });
+  scope.addRange({ kind: "range", whole, row, isValueTable: true, weak: false });
 }
 
 /** Puts each shared column first, once, and gives the values that are compared. */

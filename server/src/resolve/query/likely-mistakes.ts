@@ -19,10 +19,11 @@ function replacing(context: Context, at: Span, text: string, title: string): Rew
 
 /** `source` and then `medium` on a line of its own is `source AS medium`. */
 export function checkMissingComma(scope: Scope, { expression, alias, start }: Tree.ExpressionItem): void {
+  if (!alias) return;
   const { context } = scope;
   const { text } = context.state.source;
-  const between = alias ? text.slice(expression.end, alias.start) : "";
-  if (!alias || !between.includes("\n") || between.replace(BLANK_OR_COMMENT, "") !== "") return;
+  const between = text.slice(expression.end, alias.start);
+  if (!between.includes("\n") || between.replace(BLANK_OR_COMMENT, "") !== "") return;
   const key = keyOf(alias.name);
   const ownName = expression.kind === "path" ? keyOf(expression.parts.at(-1)?.name ?? "") : undefined;
   const columnOf = (offset: number): number => offset - text.lastIndexOf("\n", offset - 1);
@@ -108,7 +109,7 @@ export function checkNullComparison(context: Context, whole: Tree.Comparison): v
 
 /** A condition that NULL fails drops the rows that the join found no match for. */
 export function checkLeftJoins(context: Context, { from, where }: Tree.Select): void {
-  if (!from || !where) return;
+  if (!where || !from?.joins.some(({ type }) => type === "LEFT")) return;
   const optional = from.joins.flatMap(({ type, item: { alias, source }, on, using }) => {
     const name = alias ?? (source.kind === "path" ? source.parts.at(-1) : undefined);
     return type === "LEFT" && name && (on ?? using) ? keyOf(name.name) : [];

@@ -2,7 +2,7 @@
 import type { Identifier, Path } from "../../sql/tree";
 import { functionNamed } from "../../types/functions";
 import { DATE, fieldsIn, isFlat, STRING, TIMESTAMP, UNKNOWN } from "../../types/type";
-import { column, keyOf, type Column, type OpenStar, type Row } from "../model/row";
+import { column, keyOf, NO_STARS, type Column, type OpenStar, type Row } from "../model/row";
 import { computed, unknown, withShape, type Stored } from "../model/value";
 import type { NameMeaning } from "../validity/meanings";
 import {
@@ -25,22 +25,21 @@ const PSEUDO_COLUMNS = new Map([
   ["_file_name", STRING],
 ]);
 
-const NO_STARS: readonly OpenStar[] = [];
-
 export function resolvePath(scope: Scope, { parts }: Path, flattens = false): Column {
   const { context } = scope;
-  const [first, second] = parts;
+  const first = parts[0];
+  const second = parts[1];
   if (!first) return column("", unknown("The name is not finished."));
   context.suggestAt(first, () => ({ kind: "expression", scope }));
   const head = lookUp(scope, first, second);
-  let current = "whole" in head ? head.whole : head;
-  if (current.symbols.length > 0 || !("whole" in head)) context.mention(first, current);
+  let current = head.kind === "range" ? head.whole : head;
+  if (current.symbols.length > 0 || head.kind !== "range") context.mention(first, current);
 
   // Of `a.b.c`, only the deepest column of a table counts as used.
   let deepest = current;
   for (let at = 1, part = second; part; part = parts[++at]) {
     current =
-      at === 1 && "whole" in head
+      at === 1 && head.kind === "range"
         ? rangeMember(scope, head, part, flattens)
         : fieldOf(context, current.value, part, current.name, flattens);
     if (current.symbols[0]?.kind === "table") deepest = current;
@@ -74,14 +73,24 @@ function rangeMember(scope: Scope, range: RangeVariable, identifier: Identifier,
 function lookUp(scope: Scope, identifier: Identifier, next: Identifier | undefined): Column | RangeVariable {
   const { context } = scope;
   const key = keyOf(identifier.name);
+  const near = knownAt(scope, identifier, key, next);
+  if (!near) return lookFurther(scope, identifier, key, next);
+  scope.named?.add((near.kind === "range" && next ? next : identifier).name);
+  context.meanings?.addName(identifier, meaningOf(near, key, scope));
+  return near;
+}
+
+/** For a name that its own scope is not known to have. */
+function lookFurther(scope: Scope, identifier: Identifier, key: string, next?: Identifier): Column | RangeVariable {
+  const { context } = scope;
   let innermost: readonly OpenStar[] | undefined;
   let passedOver = NO_STARS;
   let found: Column | RangeVariable | undefined;
   let owner: Scope | undefined;
   for (let level: Scope | undefined = scope; level && !found; level = level.parent) {
-    found = knownAt(level, identifier, key, next);
+    if (level !== scope) found = knownAt(level, identifier, key, next);
     const stars = found ? NO_STARS : starsFor(level.rows, key);
-    if (found || stars.length > 0) level.named?.add((found && "whole" in found && next ? next : identifier).name);
+    if (found || stars.length > 0) level.named?.add((found?.kind === "range" && next ? next : identifier).name);
     if (found || stars.length > 0) owner = innermost ? undefined : level;
     if (stars.length === 0) continue;
     const proved = provedStars(context, stars, key);
@@ -91,7 +100,7 @@ function lookUp(scope: Scope, identifier: Identifier, next: Identifier | undefin
     innermost ??= stars;
   }
   // An open table nearer by may have a column of this name after all, and of any type.
-  if (found && passedOver.length > 0 && !("whole" in found) && isFlat(found.value.type))
+  if (found?.kind === "column" && passedOver.length > 0 && isFlat(found.value.type))
     found = { ...found, value: withShape(found.value, { type: UNKNOWN }) };
   const outside = found ? undefined : (context.state.session.variables.get(key) ?? functionWithoutBrackets(key));
   found ??= outside;
@@ -112,7 +121,7 @@ function lookUp(scope: Scope, identifier: Identifier, next: Identifier | undefin
 
 /** `owner` is absent where more than one scope may have the name. */
 function meaningOf(found: Column | RangeVariable, key: string, owner: Scope | undefined): NameMeaning {
-  if ("whole" in found)
+  if (found.kind === "range")
     return { kind: owner ? "range" : "other", owner, type: found.isValueTable ? found.whole.value.type : UNKNOWN };
   const { type } = found.value;
   if (!owner || owner.locals?.has(key)) return { kind: "other", owner: undefined, type };

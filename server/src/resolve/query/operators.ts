@@ -59,6 +59,7 @@ function runType(context: Context, { operators }: Tree.Binary, operands: readonl
   const [first = ""] = operators;
   if (first === "AND" || first === "OR")
     return operands.filter((operand) => !expectType(context, first, operand, BOOL)).length > 0 ? UNKNOWN : BOOL;
+  if (operators.length === 1) return checkOperator(context, first, operands);
   const { problems } = context.pass;
   const reported = problems.length;
   const result = operands.reduce((left, right, at) => {

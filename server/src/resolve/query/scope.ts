@@ -6,6 +6,7 @@ import { struct, type Stored, type Value } from "../model/value";
 import type { SqlSpan } from "../resolution";
 
 export interface RangeVariable {
+  readonly kind: "range";
   /** The whole row, or the element of a value table, under the variable's name. */
   readonly whole: Column;
   readonly row: Row;
@@ -78,5 +79,6 @@ export class Scope {
 }
 
 export function rangeVariable(name: string, { row, element }: Relation, table?: Stored, weak = false): RangeVariable {
-  return { whole: column(name, element ?? struct(row)), row, isValueTable: element !== undefined, weak, table };
+  const whole = column(name, element ?? struct(row));
+  return { kind: "range", whole, row, isValueTable: element !== undefined, weak, table };
 }

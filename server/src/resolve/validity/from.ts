@@ -85,8 +85,11 @@ function checkLabels(context: Context, { groups }: Tree.Unpivot): void {
 }
 
 function aliasesIn(context: Context, node: Tree.From | Tree.FromItem): Alias[] {
-  if (node.kind === "from")
-    return [node.first, ...node.joins.map(({ item }) => item)].flatMap((item) => aliasesIn(context, item));
+  if (node.kind === "from") {
+    const aliases = aliasesIn(context, node.first);
+    for (const { item } of node.joins) aliases.push(...aliasesIn(context, item));
+    return aliases;
+  }
   const { source, alias, offset, operators } = node;
   const last = operators.findLast((operator) => operator.kind !== "tablesample");
   if (last) return last.alias ? [last.alias] : [];

@@ -27,14 +27,14 @@ export class Meanings {
 
   private readonly names = new Map<Tree.Identifier, NameMeaning>();
   /** Few queries are asked about their names, so those are indexed late. */
-  private readonly newNames: (readonly [Tree.Identifier, NameMeaning])[] = [];
+  private readonly newNames: { readonly name: Tree.Identifier; readonly meaning: NameMeaning }[] = [];
 
   addName(name: Tree.Identifier, meaning: NameMeaning): void {
-    this.newNames.push([name, meaning]);
+    this.newNames.push({ name, meaning });
   }
 
   ofPath(node: Tree.Expression): NameMeaning | undefined {
-    for (const [name, meaning] of this.newNames.splice(0)) this.names.set(name, meaning);
+    for (const { name, meaning } of this.newNames.splice(0)) this.names.set(name, meaning);
     const first = node.kind === "path" ? node.parts[0] : undefined;
     return first && this.names.get(first);
   }

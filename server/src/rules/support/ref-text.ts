@@ -92,8 +92,9 @@ export const unitTestAdvice = about(unitTests, (snapshot: Snapshot, id: string):
 });
 
 /** A table that another action's routine reads is named there, and no ref here could stand for it. */
-export function ownReads(action: AnalyzedAction): TableRead[] {
+export function ownReads(action: AnalyzedAction): readonly TableRead[] {
   const { reads, calls, routines } = action.resolution;
+  if (calls.length === 0) return reads;
   const borrowed = calls.filter((id) => !routines.some((routine) => routine.id === id));
   const isCall = ({ at }: TableRead): boolean => borrowed.some((id) => spells(sqlTextAt(action, at), id));
   return reads.filter((read) => !read.indirect || !isCall(read));

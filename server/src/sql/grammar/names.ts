@@ -161,10 +161,10 @@ export function splitAtDots(cursor: Cursor, path: Path): Path {
       parts.push(part);
       continue;
     }
-    let start = part.start + 1;
-    for (const name of part.name.split(".")) {
-      parts.push({ kind: "identifier", name, start, end: start + name.length });
-      start += name.length + 1;
+    const dotted = `${part.name}.`;
+    for (let from = 0, to = dotted.indexOf("."); to >= 0; from = to + 1, to = dotted.indexOf(".", from)) {
+      const name = dotted.slice(from, to);
+      parts.push({ kind: "identifier", name, start: part.start + 1 + from, end: part.start + 1 + to });
     }
   }
   return { kind: "path", start: path.start, end: path.end, parts };

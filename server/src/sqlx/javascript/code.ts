@@ -1,6 +1,7 @@
 // The JavaScript of a file: where it is, its tokens, and its tree where it parses.
 import { parse, type Program } from "acorn";
 import { memoize } from "../../text/memoize";
+import { sortList } from "../../text/order";
 import { touches, type Span } from "../../text/span";
 import { sqlxOf } from "../blocks";
 import { scriptTokens, type ScriptToken } from "./tokens";
@@ -19,15 +20,13 @@ export function codeOf(file: TextFile): CodeRegion[] {
   if (/\.c?js$/.test(file.path)) return [{ kind: "script", start: 0, end: file.text.length }];
   if (!file.path.endsWith(".sqlx")) return [];
   const { blocks, placeholders } = sqlxOf(file);
-  const regions = [
-    ...blocks.flatMap(({ kind, body }): CodeRegion[] =>
-      kind === "js" || kind === "config" ? [{ ...body, kind: kind === "js" ? "script" : kind }] : [],
-    ),
-    ...placeholders.map(({ start, end }): CodeRegion => {
-      return { kind: "expression", start: start + 2, end: end - Number(file.text[end - 1] === "}") };
-    }),
-  ];
-  return regions.sort((a, b) => a.start - b.start);
+  const regions = placeholders.map(({ start, end }): CodeRegion => {
+    return { kind: "expression", start: start + 2, end: end - Number(file.text[end - 1] === "}") };
+  });
+  for (const { kind, body } of blocks)
+    if (kind === "js" || kind === "config")
+      regions.push({ kind: kind === "js" ? "script" : kind, start: body.start, end: body.end });
+  return sortList(regions, (a, b) => a.start - b.start);
 }
 
 export const tokensOf = memoize((file: TextFile): readonly ScriptToken[] =>

@@ -176,7 +176,7 @@ export class GuestProject implements Guest {
       handle,
       definition: definition.id,
       name: entry.refTarget.name,
-      signature: [targetKey(entry.refTarget), entry.type, action.proto.hasOutput].join(),
+      signature: `${targetKey(entry.refTarget)},${entry.type},${action.proto.hasOutput}`,
       kind: kindOf(entry),
       ...origin,
     };
