@@ -59,6 +59,8 @@ function startProcess({ root, heapMegabytes, confined }: ProcessSettings): Child
       "--max-semi-space-size=8",
       "--initial-old-space-size=64",
       "--disallow-code-generation-from-strings",
+      // Nobody would read the one about permissions, and writing it takes time.
+      "--no-warnings",
       ...permissions,
     ],
     env: {

@@ -35,7 +35,7 @@ export class Steps {
     private readonly slowFiles: Set<string>,
   ) {
     this.banned = new Map(request.blockedSteps.map((blocked) => [keyOf(blocked), blocked.message]));
-    this.deadline = performance.now() + request.limits.totalMilliseconds;
+    this.deadline = now() + request.limits.totalMilliseconds;
   }
 
   /** `after` is called outside the time limit, which can stop code anywhere. */
@@ -46,9 +46,9 @@ export class Steps {
       const allowance = this.allowanceFor(first);
       const usage = process.cpuUsage();
       const finished = within(allowance + SLICE_MILLISECONDS, () => {
-        const end = performance.now() + SLICE_MILLISECONDS;
+        const end = now() + SLICE_MILLISECONDS;
         for (let task = tasks[next]; task && this.allowanceFor(task) === allowance; task = tasks[++next]) {
-          if (task !== first && performance.now() > end) return;
+          if (task !== first && now() > end) return;
           this.start(task);
         }
       });
@@ -85,7 +85,7 @@ export class Steps {
   private start(task: Task): void {
     const blocked = this.banned.size > 0 ? this.banned.get(keyOf(task)) : undefined;
     if (blocked !== undefined) return task.stopped(blocked);
-    if (performance.now() > this.deadline) {
+    if (now() > this.deadline) {
       const limit = seconds(this.request.limits.totalMilliseconds);
       return task.stopped(`The compile passed its time limit of ${limit} before it got here.`);
     }
@@ -123,6 +123,11 @@ function within(timeout: number, slice: () => void): boolean {
   } finally {
     timed.context.slice = undefined;
   }
+}
+
+/** In milliseconds. `performance` would load nine modules of Node's first. */
+function now(): number {
+  return process.uptime() * 1000;
 }
 
 function keyOf({ unit, part }: Step): string {
