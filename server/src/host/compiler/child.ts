@@ -29,7 +29,7 @@ function prepare(): void {
   const service = new CompileService(root, send);
 
   // Each full compile runs core in a new context, where optimising costs more than it gains for all but the hottest code.
-  setFlagsFromString("--no-turbo-inlining --interrupt-budget=250000");
+  setFlagsFromString("--no-turbo-inlining --interrupt-budget=700000");
   // The contexts of earlier compiles should be collected soon.
   setFlagsFromString("--no-compilation-cache --retain-maps-for-n-gc=0");
   // The parent is at work too, and a collection would wait for helper threads that have no core.
