@@ -63,9 +63,10 @@ describe.each(CORES)("with core %s", (_, settings) => {
   });
 
   it("runs one function for files that differ in their SQL and their refs", async () => {
-    const file = (name) => table(`SELECT '\${new Error().stack}' AS ${name} FROM \${ref("${name}")}`);
+    // Only shared code is told its file's name.
+    const file = (name) => table(`SELECT '\${__sqlx.fileName}' AS ${name} FROM \${ref("${name}")}`);
     const project = await compile({ ...settings, "a.sqlx": file("b"), "b.sqlx": file("c"), "c.sqlx": file("a") });
-    expect(actionNamed(project, "c").sql[0].text).toMatch(/definitions\/\*\.sqlx[^]*AS a FROM `demo.shop.a`$/);
+    expect(actionNamed(project, "c").sql[0].text).toContain("SELECT 'c' AS a FROM `demo.shop.a`");
   });
 });
 
@@ -74,6 +75,32 @@ it("shows a fault in the file of the table, also when its test meets it", async 
   const test = 'config { type: "test", dataset: "b" }\nSELECT 1';
   const files = { "a.sqlx": broken("a"), "b.sqlx": broken("longer"), "c.sqlx": broken("c"), "t.sqlx": test };
   await expectProblems(files, "absent", "absent", "absent");
+});
+
+const three = (text) => Object.fromEntries(["a", "b", "c"].map((name) => [`${name}.sqlx`, text]));
+const sqlOf = ({ actions }) => actions.map(({ sql }) => sql[0].text.trim());
+
+it.each([
+  ["its text", "new Error().stack"],
+  ["its text, unseen", 'new Error()["sta" + "ck"]'],
+  [
+    "its frames",
+    "(Error.prepareStackTrace = (_, sites) => sites.map((site) => site.getFileName()), new Error().stack)",
+  ],
+])("shows an include its caller on the stack, by %s", async (_, stack) => {
+  const helpers = `exports.caller = () => /([^/]+)\\.sqlx/.exec(${stack})[1];`;
+  const project = await compile({ "includes/helpers.js": helpers, ...three(table("SELECT ${helpers.caller()}")) });
+  expect(sqlOf(project)).toEqual(["SELECT a", "SELECT b", "SELECT c"]);
+});
+
+it("gives a file that a script requires its own code", async () => {
+  const files = three('config { type: "data" + "Preparation" }\nFROM raw.orders');
+  const project = await compile({
+    ...files,
+    "definitions/0.js": 'require("./c.sqlx"); publish("after").query("SELECT 1");',
+  });
+  expect(project.problems).toEqual([]);
+  expect(project.actions.map(({ target }) => target.name)).toEqual(["a", "after", "b", "c"]);
 });
 
 it("keeps the maps of such files right through edits", async () => {

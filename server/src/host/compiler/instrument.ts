@@ -53,7 +53,11 @@ export class Instrumenter {
   /** For a skeleton. Each file that runs it counts the sites from its own first one. */
   instrumentShared(skeleton: TextFile, plainChunks: readonly Chunk[]): readonly Chunk[] {
     let count = 0;
-    const idOf: Numbering = ({ length }) => `${SQL_TAG}.firstSite+${(count += length) - length}`;
+    const idOf: Numbering = (texts) => {
+      const id = `${SQL_TAG}.firstSite+${count}`;
+      count += texts.length;
+      return id;
+    };
     return this.withInsertions(skeleton, plainChunks, idOf);
   }
 

@@ -6,7 +6,7 @@ import { getOrCreate } from "../../text/maps";
 import { MODULE_PARAMETERS, SHARED_CODE, VIRTUAL_ROOT } from "./guest/api";
 import type { Constants, Frame, Guest, ModuleFunction } from "./guest/api";
 import type { Instrumenter } from "./instrument";
-import { PLAIN_NAME, skeletonOf } from "./skeleton";
+import { PLAIN_NAME, READS_STACK, skeletonOf } from "./skeleton";
 import { isInPackage, type Sources } from "./sources";
 import { sourceOffset, sqlxToChunks, textOf, withoutUnusedBindings, type Chunk } from "./sqlx-code";
 
@@ -22,6 +22,14 @@ export interface Module {
   readonly constants?: Constants;
 }
 
+/** For one round of definitions. Skeletons go by their text. */
+interface Sharing {
+  readonly isSafe: boolean;
+  readonly seen: Set<string>;
+  /** Undefined for one that does not parse. */
+  readonly compiled: Map<string, ModuleFunction | undefined>;
+}
+
 export class ModuleCode {
   /** SQLX text to load in place of a file, while its stand-in is being defined. */
   standIn: { path: string; text: string } | undefined;
@@ -30,8 +38,7 @@ export class ModuleCode {
   private readonly outlines = new Map<string, string>();
   /** Each with the text that it was compiled from. */
   private readonly ahead = new Map<string, { readonly text: string; readonly module: Module }>();
-  /** By text. A skeleton is compiled when a second file has it. */
-  private readonly skeletons = new Map<string, ModuleFunction | undefined>();
+  private sharing: Sharing | undefined;
 
   constructor(
     private readonly sources: Sources,
@@ -40,11 +47,12 @@ export class ModuleCode {
   ) {}
 
   /** Throws for a file that cannot be read or parsed. */
-  moduleOf(path: string): Module {
+  moduleOf(path: string, mayShare: boolean): Module {
     const ahead = this.ahead.get(path);
     this.ahead.delete(path);
     const file = this.fileAt(path);
-    return ahead?.text === file.text ? ahead.module : { run: this.compile(this.ownChunks(file), path) };
+    const fits = ahead?.text === file.text && (mayShare || !ahead.module.constants);
+    return fits ? ahead.module : { run: this.compile(this.ownChunks(file), path) };
   }
 
   /**
@@ -55,7 +63,7 @@ export class ModuleCode {
     this.ahead.clear();
     const unshared: (readonly [TextFile, readonly Chunk[] | undefined])[] = [];
     for (const file of paths.map((path) => this.fileAt(path))) {
-      const module = unlessThrown(() => this.sharedModule(file));
+      const module = this.sharedModule(file);
       if (module) this.ahead.set(file.path, { text: file.text, module });
       else unshared.push([file, unlessThrown(() => this.ownChunks(file))]);
     }
@@ -69,7 +77,7 @@ export class ModuleCode {
 
   /** Every edit of a config would add one. */
   forgetSkeletons(): void {
-    this.skeletons.clear();
+    this.sharing = undefined;
   }
 
   /** The JavaScript that a file runs as, unless it shares some. */
@@ -91,14 +99,17 @@ export class ModuleCode {
   }
 
   private sharedModule(file: TextFile): Module | undefined {
-    const skeleton = skeletonOf(file);
+    const { isSafe, seen, compiled } = (this.sharing ??= newSharing(this.sources));
+    const skeleton = isSafe && skeletonOf(file);
     if (!skeleton) return undefined;
     const { chunks, fileName, sql, names } = skeleton;
     const text = textOf(chunks);
-    const run = this.skeletons.has(text)
-      ? (this.skeletons.get(text) ?? this.compile(this.sharedChunks(text), SHARED_CODE))
-      : undefined;
-    this.skeletons.set(text, run);
+    const isFirst = !seen.has(text);
+    seen.add(text);
+    if (isFirst) return undefined;
+    const run = getOrCreate(compiled, text, () =>
+      unlessThrown(() => this.compile(this.sharedChunks(text), SHARED_CODE)),
+    );
     return run && { run, constants: { fileName, sql, names, firstSite: this.instrumenter?.firstSiteOf(file) } };
   }
 
@@ -138,6 +149,11 @@ export class ModuleCode {
     const code = getOrCreate(this.outlines, outline, () => this.translate(outline, `${NAME_MARKER}.sqlx`));
     return code.replace(NAME_MARKER, name);
   }
+}
+
+function newSharing({ texts }: Sources): Sharing {
+  const isSafe = ![...texts].some(([path, text]) => /\.c?js$/.test(path) && READS_STACK.test(text));
+  return { isSafe, seen: new Set(), compiled: new Map() };
 }
 
 function exactOffset(chunks: readonly Chunk[], offset: number): number | undefined {

@@ -77,7 +77,8 @@ export class Sandbox {
 
   private compile(path: string): ModuleFunction | string {
     try {
-      const { run, constants } = this.code.moduleOf(path);
+      // In a file that another requires, neither core nor the guest could tell whose shared code is running.
+      const { run, constants } = this.code.moduleOf(path, path === this.defining);
       this.constants = constants;
       return run;
     } catch (error) {

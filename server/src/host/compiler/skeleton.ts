@@ -11,7 +11,9 @@ export interface Skeleton extends Omit<Constants, "firstSite"> {
 
 /** Core takes such a name as it is. */
 export const PLAIN_NAME = /\/([\w -]+)\.sqlx$/;
-/** A function could be called while another file runs, and its frames would then be taken for that file's. */
+/** With these, code could tell from the stack that it does not run in its own file. */
+export const READS_STACK = /\.stack\b|StackTrace/;
+/** It could be called while another file runs, and its frames be taken for that file's. A comment may hide its brace. */
 const FUNCTION = /=>|\)\s*[{/]/;
 /** JavaScript and Dataform agree on where it ends, whatever stands round it. */
 const SIMPLE_CODE = /^\$\{[^{}`/\\]*\}$/;
@@ -31,7 +33,8 @@ export function skeletonOf(file: { readonly path: string; readonly text: string 
   if (fileName === undefined || !statement || blocks.length > 1 || statements.length > 1) return undefined;
   if ((block && !(block.kind === "config" && block.closed)) || text.search(MISSPACED_OPENER) >= 0) return undefined;
   const config = block ? copy(text, block.body) : { text: "" };
-  if (FUNCTION.test(config.text)) return undefined;
+  // Core has a data preparation require its own file, which it finds on the stack.
+  if (!canBeShared(config.text) || config.text.includes("dataPreparation")) return undefined;
 
   const chunks = [CONFIG_START, config, CONFIG_END];
   const sql = [""];
@@ -50,9 +53,13 @@ export function skeletonOf(file: { readonly path: string; readonly text: string 
   return { chunks, fileName, names, sql: sql.map((each) => each.replace(/\r\n?/g, "\n")) };
 }
 
+function canBeShared(code: string): boolean {
+  return !FUNCTION.test(code) && !READS_STACK.test(code);
+}
+
 /** JavaScript reads the escapes in a comment, and leaves other SQL as it is. */
 function isSimple(kind: SqlxPart["kind"], text: string): boolean {
-  if (kind === "code") return SIMPLE_CODE.test(text) && !FUNCTION.test(text);
+  if (kind === "code") return SIMPLE_CODE.test(text) && canBeShared(text);
   return kind === "text" || !text.includes("\\");
 }
 

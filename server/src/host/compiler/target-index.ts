@@ -1,20 +1,19 @@
 import type { Target } from "../../project/action";
-import { addTo } from "../../text/maps";
+import { getOrCreate } from "../../text/maps";
 
 /** Finds values as `ref()` finds actions: by name, and by whichever of schema and database it is given. */
 export class TargetIndex<T> {
-  private readonly byKey = new Map<string, T[]>();
+  private readonly byKey = new Map<string, Set<T>>();
 
   add(target: Target, value: T): void {
-    for (const key of keysOf(target)) addTo(this.byKey, key, value);
+    for (const key of keysOf(target)) getOrCreate(this.byKey, key, () => new Set<T>()).add(value);
   }
 
   delete(target: Target, value: T): void {
     for (const key of keysOf(target)) {
-      const values = this.byKey.get(key) ?? [];
-      const at = values.lastIndexOf(value);
-      if (at >= 0) values.splice(at, 1);
-      if (values.length === 0) this.byKey.delete(key);
+      const values = this.byKey.get(key);
+      values?.delete(value);
+      if (values?.size === 0) this.byKey.delete(key);
     }
   }
 
@@ -28,6 +27,5 @@ export function targetKey({ database = "", schema = "", name }: Target): string 
 }
 
 function keysOf({ database, schema, name }: Target): string[] {
-  const forms = schema ? [{ name }, { schema, name }] : [{ name }];
-  return (database ? [...forms, ...forms.map((form) => ({ database, ...form }))] : forms).map(targetKey);
+  return [{ name }, { schema, name }, { database, name }, { database, schema, name }].map(targetKey);
 }

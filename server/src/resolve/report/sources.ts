@@ -181,8 +181,9 @@ function addSources(list: Source[], { table, column }: Stored, paths: number, re
     list.push(keyed(clear ? source : { ...source, masking: true }, (1 << INDIRECT) - 1, read));
   }
   for (let manner = INDIRECT; manner < CANDIDATE; manner++) {
-    const subtype = paths & (1 << manner) && PATH_KINDS[manner];
-    if (subtype) list.push(keyed({ table, column, type: "INDIRECT", subtype }, 1 << manner, read));
+    const subtype = PATH_KINDS[manner];
+    if (subtype && paths & (1 << manner))
+      list.push(keyed({ table, column, type: "INDIRECT", subtype }, 1 << manner, read));
   }
 }
 

@@ -93,16 +93,13 @@ export function fieldName(cursor: Cursor): Identifier {
 export function columnPath(cursor: Cursor): Path {
   const first = identifier(cursor);
   // Few paths are longer, and a list that grows takes five times the room.
-  let last = nextPart(cursor);
-  const parts = last ? [first, last] : [first];
-  for (let part = last && nextPart(cursor); part; part = nextPart(cursor)) parts.push((last = part));
-  return { kind: "path", start: first.start, end: (last ?? first).end, parts };
+  const parts = eatPathDot(cursor) ? [first, fieldName(cursor)] : [first];
+  while (eatPathDot(cursor)) parts.push(fieldName(cursor));
+  return { kind: "path", start: first.start, end: (parts[parts.length - 1] ?? first).end, parts };
 }
 
-function nextPart(cursor: Cursor): Identifier | undefined {
-  if (!cursor.at(".") || cursor.peek(1).key === "*" || cursor.peek(1).key === "(") return undefined;
-  cursor.advance();
-  return fieldName(cursor);
+function eatPathDot(cursor: Cursor): boolean {
+  return cursor.at(".") && cursor.peek(1).key !== "*" && cursor.peek(1).key !== "(" && cursor.eat(".");
 }
 
 export function atTablePath(cursor: Cursor, token = cursor.token): boolean {

@@ -41,7 +41,9 @@ function recordFrames(error: Error, sites: NodeJS.CallSite[]): string {
   const thrower = sites.find((site) => site.getFileName())?.getFileName();
   if (error instanceof TypeError && thrower?.startsWith("dataform-core")) slipsOfCore.add(error);
   if (error instanceof Probe) return "";
-  return [`${error.name}: ${error.message}`, ...(sites as unknown as string[])].join("\n    at ");
+  const stack = [`${error.name}: ${error.message}`, ...(sites as unknown as string[])].join("\n    at ");
+  // A package may look there for the file that called it.
+  return stack.replaceAll(SHARED_CODE, () => sharedCode.runsFor);
 }
 
 /** The frames of project code that lead to this call. */

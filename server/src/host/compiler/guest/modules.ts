@@ -1,7 +1,7 @@
 // `require` for project code.
 import { VIRTUAL_ROOT, type Bridge, type Constants, type Fault, type ModuleFunction } from "./api";
 import type { Core } from "./core";
-import { currentFrames, FaultError, faultOf, sharedCode } from "./faults";
+import { currentFrames, FaultError, faultOf } from "./faults";
 import { sharedTag, sqlTag } from "./renderings";
 
 const CORE_PATH = "node_modules/@dataform/core/bundle.js";
@@ -79,7 +79,6 @@ export class Modules {
     const module: Module = { exports: {} };
     this.cache.set(path, module);
     this.loading.push(path);
-    const { runsFor } = sharedCode;
     try {
       const run = this.#ask((host) => host.compile(path));
       if (typeof run === "string") {
@@ -88,7 +87,6 @@ export class Modules {
       }
       const constants = JSON.parse(this.#ask((host) => host.constants())) as Constants | null;
       const tag = constants ? sharedTag(path, constants) : sqlTag;
-      if (constants) sharedCode.runsFor = path;
       const file = `${VIRTUAL_ROOT}/${path}`;
       const require = (specifier: unknown): unknown => this.require(String(specifier), path);
       const load = (): void =>
@@ -99,7 +97,6 @@ export class Modules {
     } catch (thrown) {
       module.failure = thrown instanceof FaultError ? thrown : new FaultError(faultOf(thrown, path));
     }
-    sharedCode.runsFor = runsFor;
     this.loading.pop();
     return module;
   }

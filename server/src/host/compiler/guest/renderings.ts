@@ -35,8 +35,9 @@ export const sqlTag = Object.assign(
   { strings: undefined as StringRecorder | undefined },
 );
 
-/** The same for code that is shared, whose template lacks the file's SQL. */
+/** The same for shared code that is about to run for this file. Its template lacks the SQL. */
 export function sharedTag(path: string, { fileName, sql, names, firstSite }: Constants): object {
+  sharedCode.runsFor = path;
   const tagOf = (block: SqlxRendering["block"], statement: number): Tag => {
     sharedCode.runsFor = path;
     const tag = sqlTag(block, statement);
