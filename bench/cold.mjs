@@ -8,6 +8,8 @@ import { median, milliseconds, repeat, report, residentMegabytes } from "./measu
 
 const ROUNDS = 5;
 const PEER_LIMIT = "10m";
+/** In milliseconds. A peer that takes longer runs only once. */
+const REPEATED_UP_TO = 60_000;
 
 const seconds = (time) => `${(time / 1000).toFixed(2)} s`;
 
@@ -38,21 +40,22 @@ export async function benchCold(root, { withPeer }) {
   const commands = { "graph --format json": ["graph", root, "--format", "json"], lint: ["lint", root] };
   const ours = Object.values(commands).map((args) => [resolve("dist/cli.js"), ...args]);
   const peer = [resolve("node_modules/@dataform/cli/bundle.js"), "compile", root, "--json", "--timeout", PEER_LIMIT];
+  const theirs = [];
   let hasFailed = false;
   const rounds = await repeat(ROUNDS, async () => {
     const times = await repeat(ours.length, (at) => milliseconds(() => run(ours[at])));
-    if (!withPeer || hasFailed) return { times };
-    return { times, theirs: await milliseconds(() => run(peer)).catch(() => void (hasFailed = true)) };
+    if (withPeer && !hasFailed && (theirs[0] ?? 0) < REPEATED_UP_TO)
+      theirs.push(await milliseconds(() => run(peer)).catch(() => void (hasFailed = true)));
+    return times;
   });
 
-  const medians = ours.map((_, at) => median(rounds.map(({ times }) => times[at])));
+  const medians = ours.map((_, at) => median(rounds.map((times) => times[at])));
   for (const [at, label] of Object.keys(commands).entries()) {
     const figure = `${seconds(medians[at])}, ${Math.round(await peakMegabytes(ours[at]))} MB`;
     report(`${label}, cold (median of ${ROUNDS}), and its processes' peak memory`, figure);
   }
   if (hasFailed) return report("dataform compile --json", `failed, or did not finish in ${PEER_LIMIT}`);
   if (!withPeer) return;
-  const theirs = median(rounds.map((round) => round.theirs));
-  const ratios = medians.map((time) => (theirs / time).toFixed(1)).join(" and ");
-  report(`dataform compile --json (median of ${ROUNDS})`, `${seconds(theirs)}, ${ratios} times as long`);
+  const ratios = medians.map((time) => (median(theirs) / time).toFixed(1)).join(" and ");
+  report(`dataform compile --json (median of ${theirs.length})`, `${seconds(median(theirs))}, ${ratios} times as long`);
 }

@@ -39,7 +39,7 @@ export const ambiguousRef: Rule<Ambiguity> = {
   checkAction: (action, ask) =>
     action.compiled.refs.flatMap((ref) => {
       // One id twice is a duplicate definition, which is a compile error.
-      if (new Set(ref.matches).size < 2 || action.compiled.parent !== undefined) return [];
+      if (ref.matches.every((id) => id === ref.matches[0]) || action.compiled.parent !== undefined) return [];
       const message = `"${targetId(ref.written)}" could be any of ${listed(ref.matches.toSorted())}. Add the dataset or project that you mean.`;
       const related = offered(ref).flatMap((id) => ask(definitionOf, id));
       return placesOfRef(action, ref, ask).map((place) => ({

@@ -35,6 +35,7 @@ export const missingDependency: Rule<Wait> = {
   checkAction(action, ask) {
     const { id, resolution, compiled } = action;
     if (!runsOwnSql(action) || compiled.type === "test") return [];
+    if (!resolution.reads.some(({ table }) => ask(isCreatedByOperation, table))) return [];
     return [...readsByTable(action)].flatMap(([table, [read]]) => {
       const makesIt = resolution.writes.some((write) => write.table === table && write.how === "create");
       const maker = makesIt || !ask(isCreatedByOperation, table) ? undefined : ask(unawaitedMaker, id, table);

@@ -36,8 +36,10 @@ function paddedTarget(action: AnalyzedAction, ask: Ask): Finding[] {
 
 /** A name that comes from a source as it is belongs to that source. */
 function paddedColumns(action: AnalyzedAction): Finding[] {
-  const padded = new Set(action.schema.columns.map(({ name }) => name).filter(isPadded));
-  return (padded.size > 0 ? statementsIn(action) : []).flatMap((statements, piece) =>
+  const { columns } = action.schema;
+  if (!columns.some(({ name }) => isPadded(name))) return [];
+  const padded = new Set(columns.map(({ name }) => name).filter(isPadded));
+  return statementsIn(action).flatMap((statements, piece) =>
     findAll(statements, "item").flatMap(({ alias }) =>
       alias && padded.has(alias.name)
         ? findingAt<never>(action, { ...spanOf(alias), piece }, messageFor(alias.name))
