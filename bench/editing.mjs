@@ -9,6 +9,7 @@ import { milliseconds, repeat, report, reportTimes } from "./measure.mjs";
 const EDITED = pathOf(LAYERS / 2, 0);
 const DOWNSTREAM = pathOf(LAYERS / 2 + 1, 0);
 const REQUESTS = ["hover", "definition", "completion"];
+const FIRST_PAUSE_MS = 50;
 const KEYSTROKE_MS = 150;
 
 const isBroken = (diagnostics) => diagnostics.some(({ severity }) => severity === 1);
@@ -62,7 +63,8 @@ export async function benchEditing(root) {
       () => (isCompiling = false),
     );
     const times = [];
-    for (await delay(pauseMs); isCompiling; await delay(pauseMs))
+    // A small project is compiled in less than one keystroke's pause.
+    for (await delay(FIRST_PAUSE_MS); isCompiling; await delay(pauseMs))
       times.push(await milliseconds(() => work(times.length)));
     reportTimes(label, times);
     report("  that compile and analysis", `${((await compiled) / 1000).toFixed(2)} s`);
