@@ -1,4 +1,4 @@
-// The commands that are run most, in a bundle of their own. Half as large as the whole, it loads sooner.
+// The commands that are run most, in a bundle of their own. It is smaller than the whole, and loads sooner.
 import { addGraphCommand } from "./graph";
 import { addLintCommand } from "./lint";
 import { runProgram } from "./program";

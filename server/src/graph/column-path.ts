@@ -25,7 +25,7 @@ export function pathBelow(ancestor: string, path: string): string | undefined {
 }
 
 /** By table and then by path, as they are spelt. */
-export function compareColumns(a: ColumnRef, b: ColumnRef): number {
+export function compareColumnRefs(a: ColumnRef, b: ColumnRef): number {
   return a.table === b.table ? compareText(a.column, b.column) : compareText(a.table, b.table);
 }
 

@@ -24,7 +24,8 @@ export interface Module {
 
 /** For one round of definitions. Skeletons go by their text. */
 interface Sharing {
-  readonly isSafe: boolean;
+  /** Found when a skeleton first recurs, so that an edit of one file reads no script. */
+  readsStack?: boolean;
   readonly seen: Set<string>;
   /** Undefined for one that does not parse. */
   readonly compiled: Map<string, ModuleFunction | undefined>;
@@ -99,14 +100,15 @@ export class ModuleCode {
   }
 
   private sharedModule(file: TextFile): Module | undefined {
-    const { isSafe, seen, compiled } = (this.sharing ??= newSharing(this.sources));
-    const skeleton = isSafe && skeletonOf(file);
+    const skeleton = skeletonOf(file);
     if (!skeleton) return undefined;
+    const sharing: Sharing = (this.sharing ??= { seen: new Set(), compiled: new Map() });
+    const { seen, compiled } = sharing;
     const { chunks, fileName, sql, names } = skeleton;
     const text = textOf(chunks);
     const isFirst = !seen.has(text);
     seen.add(text);
-    if (isFirst) return undefined;
+    if (isFirst || (sharing.readsStack ??= someScriptReadsStack(this.sources))) return undefined;
     const run = getOrCreate(compiled, text, () =>
       unlessThrown(() => this.compile(this.sharedChunks(text), SHARED_CODE)),
     );
@@ -151,9 +153,8 @@ export class ModuleCode {
   }
 }
 
-function newSharing({ texts }: Sources): Sharing {
-  const isSafe = ![...texts].some(([path, text]) => /\.c?js$/.test(path) && READS_STACK.test(text));
-  return { isSafe, seen: new Set(), compiled: new Map() };
+function someScriptReadsStack({ texts }: Sources): boolean {
+  return [...texts].some(([path, text]) => /\.c?js$/.test(path) && READS_STACK.test(text));
 }
 
 function exactOffset(chunks: readonly Chunk[], offset: number): number | undefined {

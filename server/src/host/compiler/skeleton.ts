@@ -1,6 +1,7 @@
 // Large projects are often made from a few patterns. Files that differ only in their SQL and in the names that they
 // refer to have one skeleton, so its JavaScript is compiled once for all of them.
 import { sqlxOf, type SqlxPart } from "../../sqlx/blocks";
+import type { TextFile } from "../../sqlx/javascript/code";
 import { SQL_TAG, type Constants } from "./guest/api";
 import { copy, MISSPACED_OPENER, type Chunk } from "./sqlx-code";
 
@@ -26,7 +27,7 @@ const CONFIG_END: Chunk = { text: "}" };
 const LINE_BREAK: Chunk = { text: "\n" };
 
 /** Only a file with one statement, and no block but its config, has one. */
-export function skeletonOf(file: { readonly path: string; readonly text: string }): Skeleton | undefined {
+export function skeletonOf(file: TextFile): Skeleton | undefined {
   const { text } = file;
   const { blocks, statements } = sqlxOf(file);
   const [fileName, block, statement] = [PLAIN_NAME.exec(file.path)?.[1], blocks[0], statements[0]];

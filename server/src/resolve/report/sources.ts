@@ -1,5 +1,5 @@
 // Follows a value back to the table columns behind it, and works out how each gets there.
-import { compareColumns } from "../../graph/column-path";
+import { compareColumnRefs } from "../../graph/column-path";
 import type { Source } from "../../graph/model";
 import { getOrCreate } from "../../text/maps";
 import { sortList } from "../../text/order";
@@ -148,7 +148,7 @@ function extend(path: number, via: Computed["via"], masks: boolean): number {
 }
 
 function compareArrivals(a: Visit<Stored>, b: Visit<Stored>): number {
-  return compareColumns(a.value, b.value);
+  return compareColumnRefs(a.value, b.value);
 }
 
 /** The arrivals are sorted. */

@@ -1,5 +1,5 @@
 // Turns a finished pass into a resolution, which holds no tree and no value.
-import { compareColumns } from "../../graph/column-path";
+import { compareColumnRefs } from "../../graph/column-path";
 import type { ColumnRef } from "../../graph/model";
 import { compareText, sortedDistinct, sortedUniqueBy } from "../../text/order";
 import { UNKNOWN_SCHEMA, type TableSchema } from "../catalog";
@@ -78,5 +78,5 @@ function inTextOrder<T extends { readonly at: SqlSpan }>(findings: T[], keyOf: (
 }
 
 export function distinctColumns(columns: Iterable<ColumnRef>): ColumnRef[] {
-  return sortedDistinct([...columns], compareColumns).map(({ table, column }) => ({ table, column }));
+  return sortedDistinct([...columns], compareColumnRefs).map(({ table, column }) => ({ table, column }));
 }
