@@ -8,18 +8,20 @@ import type { Column, OpenStar, Row } from "../model/row";
 import { templateOf, type Value } from "../model/value";
 import type { TableState } from "../pass";
 import type { WrittenTable } from "../resolution";
-import { sourcesOf, type Sources } from "./sources";
+import { SourceFinder, type Sources } from "./sources";
 
 /** Walks the columns of a table and the fields of its built structs, as far as the limits allow. */
 export class TableWalk {
   /** The message of the limit that was passed, if one was. */
   limit: string | undefined;
   private readonly budget = new Budget();
+  private readonly columns = new SourceFinder(this.budget, false);
+  private readonly wholeTables = new SourceFinder(this.budget, true);
   private fieldsLeft = LIMITS.fields;
 
   sources(value: Value, wholeTables = false): Sources {
     try {
-      return sourcesOf(value, this.budget, wholeTables);
+      return (wholeTables ? this.wholeTables : this.columns).sourcesOf(value);
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
       this.limit ??= error.message;
