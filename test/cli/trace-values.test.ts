@@ -49,6 +49,29 @@ test("--match finds columns and JSON keys, and CSV keeps a name from being a for
   ]);
 });
 
+test("a link lists its nearest clauses, and says so where one may be too far back", async () => {
+  const chain = (length, filterAt) => {
+    const step = (at) => `c${at + 1} AS (SELECT f FROM c${at}${filterAt(at) ? ` WHERE f > ${at}` : ""})`;
+    const steps = Array.from({ length }, (_, at) => step(at));
+    return view(`WITH c0 AS (SELECT f FROM {source}), ${steps.join(", ")} SELECT 1 AS n FROM c${length}`);
+  };
+  const cwd = writeProject({
+    "source.sqlx": declaration(),
+    "many.sqlx": chain(300, () => true),
+    "far.sqlx": chain(900, (at) => at === 0),
+    "too_far.sqlx": chain(1100, (at) => at === 0),
+  });
+  const { stdout } = await runCli(["trace", "source.f", "--downstream", "--format", "json"], { cwd });
+  const links = JSON.parse(stdout).details.downstream.links.map(({ to, operations, operationsCut }) =>
+    [to.table, operations[0].expression, operationsCut ?? []].flat().join(" | "),
+  );
+  expect(links.sort()).toEqual([
+    "demo.shop.far | WHERE f > 0",
+    "demo.shop.many | WHERE f > 299 | true",
+    "demo.shop.too_far | c1100 | true",
+  ]);
+});
+
 test("a link lists its 200 nearest operations, and no other link's", async () => {
   const chain = (length) => {
     const steps = Array.from({ length }, (_, at) => `c${at + 1} AS (SELECT n + ${at} AS n FROM c${at})`);

@@ -1,6 +1,6 @@
 // One hop of a trace: the column edges, and what holds where columns are not known or not meant.
 import { getOrCreate } from "../text/maps";
-import { memoize } from "../text/memoize";
+import { memoize, memoizeWithin } from "../text/memoize";
 import { columnKey, columnNamed, findColumn, pathsOverlap, withFields } from "./column-path";
 import { outputsOf } from "./job-index";
 import type { LineageGraph } from "./lineage-graph";
@@ -48,10 +48,9 @@ export function linksOutOf(graph: LineageGraph, { table, column }: Node): readon
 function findLinksOut(graph: LineageGraph, node: Node): Link[] {
   const { table, column } = node;
   if (column === undefined) return tableLinksOutOf(graph, table);
-  const readers = graph.jobs.readersOf(table);
   return [
     ...graph.edgesFrom({ table, column }).map(linkOfEdge),
-    ...readers.flatMap((job) => unseenUses(graph, job, table, column)),
+    ...partlySeenReaders(graph, table).flatMap((job) => unseenUses(graph, job, table, column)),
     ...dependentsThatRead(graph, table).map((job) => doubted(node, { table: job.id }, job, whyUnseen(job))),
   ];
 }
@@ -87,6 +86,13 @@ export function linkOfEdge(edge: ColumnEdge): Link & Omit<ColumnLink, "to"> {
 function doubted(from: Node, to: Node, job: Job, doubt: string): Link {
   return { from, to, job: job.id, doubt };
 }
+
+/** Found once, since a trace may pass through every column. Of a job with columns, the same holds for any of them. */
+const partlySeenReaders = memoizeWithin((graph: LineageGraph, table: string) =>
+  graph.jobs
+    .readersOf(table)
+    .filter((job) => !outputsOf(job).some(hasColumns) || unseenUses(graph, job, table, "").length > 0),
+);
 
 /** What a reader may do with a column besides what its edges show. */
 function unseenUses(graph: LineageGraph, job: Job, table: string, column: string): Link[] {
@@ -134,11 +140,9 @@ const unexplained = memoize((output: Output): { path: string; why: string }[] =>
 ]);
 
 /** Those that depend on a table and may well read it, in code that cannot be analysed. */
-function dependentsThatRead(graph: LineageGraph, table: string): Job[] {
-  return graph.jobs
-    .dependentsOf(table)
-    .filter((job) => (job.opaque || job.gaps.length > 0) && !job.reads.includes(table));
-}
+const dependentsThatRead = memoizeWithin((graph: LineageGraph, table: string): readonly Job[] =>
+  graph.jobs.dependentsOf(table).filter((job) => (job.opaque || job.gaps.length > 0) && !job.reads.includes(table)),
+);
 
 function whyUnseen(job: Job): string {
   return job.gaps[0]?.message ?? "Its code is not analysed.";

@@ -1,13 +1,12 @@
 // The expressions behind an edge of the graph.
 import type { Snapshot } from "../analysis/snapshot";
 import { columnKey } from "../graph/column-path";
-import type { ColumnEdge } from "../graph/model";
+import type { ColumnEdge, Source } from "../graph/model";
 import type { Detail, Step } from "../resolve/detail";
-import { getOrCreate } from "../text/maps";
 import { memoize } from "../text/memoize";
 import { clipped } from "../text/wording";
 import { locate, sqlTextAt, type MappedLocation } from "./locate";
-import { stepPathsFrom } from "./step-paths";
+import { stepPathsFrom, type StepPaths } from "./step-paths";
 
 export interface EdgeExpression {
   /** As compiled, and cut short if it is very long. */
@@ -26,6 +25,9 @@ export interface EdgeExpressions {
 const MAX_SQL_LENGTH = 2000;
 /** Each statement of a long script may have all the earlier ones behind it. */
 const MAX_EXPRESSIONS = 200;
+/** How many queries back a clause is looked for. */
+const MAX_CLAUSE_DEPTH = 1000;
+const TOO_FAR = Symbol();
 
 /** An edge from outside the project has none. */
 export function expressionsOfEdge(snapshot: Snapshot, edge: ColumnEdge): EdgeExpressions {
@@ -34,23 +36,39 @@ export function expressionsOfEdge(snapshot: Snapshot, edge: ColumnEdge): EdgeExp
   const detail = snapshot.detailOf(action);
   const last = lastStepsOf(detail, edge.to);
   const paths = stepPathsFrom(detail, edge.from);
-  // A key may both join and group, and each of its edges shows only its own clause.
-  const clauses = edge.to.column === undefined ? paths.clausesBehind(last, edge.from.subtype) : [];
-  const leading = clauses.length > 0 ? clauses : paths.among(last);
-  // A star or an unknown column reads nothing by name.
-  const steps = leading.length === 0 && edge.to.column !== undefined ? last : paths.stepsBehind(leading);
+  const steps = edge.to.column === undefined ? rowSteps(paths, last, edge.from.subtype) : columnSteps(paths, last);
 
   // The full and the incremental run repeat the same text.
   const expressions = new Map<string, EdgeExpression>();
-  for (const { at, name } of steps) {
+  for (const step of steps) {
+    if (step === TOO_FAR) return { expressions: [...expressions.values()], isCut: true };
+    const { at, name } = step;
     const expression = { sql: clipped(sqlTextAt(action, at), MAX_SQL_LENGTH), name, at: locate(action, at) };
-    getOrCreate(expressions, `${expression.at.span.start}:${expression.sql}`, () => expression);
-    if (expressions.size > MAX_EXPRESSIONS) break;
+    const key = `${expression.at.span.start}:${expression.sql}`;
+    if (expressions.has(key)) continue;
+    if (expressions.size === MAX_EXPRESSIONS) return { expressions: [...expressions.values()], isCut: true };
+    expressions.set(key, expression);
   }
-  return {
-    expressions: [...expressions.values()].slice(0, MAX_EXPRESSIONS),
-    isCut: expressions.size > MAX_EXPRESSIONS,
-  };
+  return { expressions: [...expressions.values()], isCut: false };
+}
+
+function columnSteps(paths: StepPaths, last: readonly Step[]): Iterable<Step> {
+  // A star or an unknown column reads nothing by name.
+  return paths.among(last).length > 0 ? paths.stepsBehind(last) : last;
+}
+
+/** A key may both join and group, and each of its edges shows only the clauses of its own kind, and what they read. */
+function* rowSteps(paths: StepPaths, last: readonly Step[], kind: Source["subtype"]): Iterable<Step | typeof TOO_FAR> {
+  const clauses: Step[] = [];
+  let isCut = false;
+  for (const { node, depth } of paths.rowStepsBehind(last)) {
+    if ((isCut = depth > MAX_CLAUSE_DEPTH)) break;
+    if (node.clause !== kind) continue;
+    clauses.push(node);
+    yield node;
+  }
+  yield* paths.stepsBehind(clauses.length > 0 ? clauses : last);
+  if (isCut) yield TOO_FAR;
 }
 
 const derivationsOf = memoize((detail: Detail) => new Map(detail.columns.map((made) => [columnKey(made), made])));

@@ -1,9 +1,9 @@
 // The steps of an action that one column flows through. One expression can have thousands of sources, and one source
 // thousands of outputs, so each question costs only as much as the paths between the two.
 import { columnKey, pathsOverlap, topLevelKey } from "../graph/column-path";
-import type { ColumnRef, Source } from "../graph/model";
+import type { ColumnRef } from "../graph/model";
 import type { Detail, Step } from "../resolve/detail";
-import { breadthFirst } from "../text/breadth-first";
+import { breadthFirst, type Visit } from "../text/breadth-first";
 import { addTo, getOrCreate } from "../text/maps";
 import { memoize } from "../text/memoize";
 
@@ -40,24 +40,23 @@ export function stepPathsFrom(detail: Detail, source: ColumnRef): StepPaths {
   });
 }
 
-class StepPaths {
+export class StepPaths {
   constructor(private readonly reached: ReadonlySet<Step>) {}
 
   /** Nearest first, starting with those of `last`. Found as they are asked for. */
-  stepsBehind(last: readonly Step[]): Iterable<Step> {
-    return this.search(last, ({ inputs }) => inputs);
+  *stepsBehind(last: readonly Step[]): Iterable<Step> {
+    for (const { node } of this.search(last, ({ inputs }) => inputs)) yield node;
   }
 
-  /** The nearest clauses of a kind. Those of a CTE lie behind the step that names it. */
-  clausesBehind(last: readonly Step[], kind: Source["subtype"]): Step[] {
-    const steps = [...this.search(last, ({ clause, inputs }) => (clause ? [] : inputs))];
-    return steps.filter(({ clause }) => clause === kind);
+  /** The steps that choose rows, nearest first and as far as the clauses. Those of a CTE lie behind the step that names it. */
+  rowStepsBehind(last: readonly Step[]): Iterable<Visit<Step, Step>> {
+    return this.search(last, ({ clause, inputs }) => (clause ? [] : inputs));
   }
 
-  private *search(last: readonly Step[], inputsOf: (step: Step) => readonly Step[]): Generator<Step> {
+  private search(last: readonly Step[], inputsOf: (step: Step) => readonly Step[]): Iterable<Visit<Step, Step>> {
     const itself = (step: Step): Step => step;
     const linksOf = (step: Step): Step[] => this.among(inputsOf(step));
-    for (const { node } of breadthFirst(this.among(last), { keyOf: itself, linksOf, endOf: itself })) yield node;
+    return breadthFirst(this.among(last), { keyOf: itself, linksOf, endOf: itself });
   }
 
   /** Those of the steps that the column reaches, in their order. It goes through the smaller of the two lists. */
