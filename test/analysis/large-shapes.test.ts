@@ -77,6 +77,23 @@ test("a reader sees every column of a long chain of ALTERs", async () => {
   ]);
 });
 
+test("the changes that one script makes to a table are seen in their order", async () => {
+  const changes = [
+    "ADD COLUMN a INT64, ADD COLUMN b INT64",
+    "RENAME COLUMN id TO ID",
+    "DROP COLUMN a",
+    "RENAME COLUMN amount TO a",
+    "ADD COLUMN IF NOT EXISTS B STRING",
+    "ADD COLUMN amount STRING",
+  ];
+  const snapshot = await analyze({
+    ...SOURCE,
+    "migrate.sqlx": sqlx("operations", changes.map((change) => `ALTER TABLE {source} ${change};`).join("\n")),
+    "reader.sqlx": view("SELECT * FROM {source}", 'dependencies: ["migrate"]'),
+  });
+  expect(snapshot.schemaOf("demo.shop.reader").columns.map(({ name }) => name)).toEqual(["ID", "a", "b", "amount"]);
+});
+
 test("hundreds of missing names are all reported, without suggestions", async () => {
   const files = filesOf(MANY, (at) => [`table_${at}.sqlx`, view(`SELECT 1 AS a FROM {tabel_${at}}`)]);
   const { all } = await lint(files);

@@ -43,6 +43,17 @@ describe("past a limit", () => {
     expect(lineageLines(resolution)).toEqual(["fee = loans.fee"]);
   });
 
+  test("adding 10,000 columns one by one is within it, and listing them after each is not", () => {
+    const resolved = (after) => {
+      const statements = times(10_000, (n) => `ALTER TABLE self ADD COLUMN c${n} INT64 ${after}`, ";");
+      return resolveAction(action(`CREATE TABLE self AS SELECT fee FROM loans; ${statements}`, "script"), catalog);
+    };
+    expect(resolved("")).toMatchObject({ gaps: [], schema: { open: false, columns: { length: 10_001 } } });
+    const listing = resolved("; SELECT fee FROM self");
+    expect(gapsOf(listing)).toEqual(["limit"]);
+    expect(listing).toMatchObject({ schema: { open: true }, problems: [] });
+  });
+
   test("a recursive CTE that descends for ever ends", () => {
     const text = "WITH RECURSIVE r AS (SELECT j FROM feed UNION ALL SELECT IF(TRUE, j.a, j.b) FROM r) SELECT j FROM r";
     const { sources } = resolveAction(action(text), catalog).columns[0];

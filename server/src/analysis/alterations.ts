@@ -1,17 +1,18 @@
 // The columns that other actions add to a table, rename or drop. Only an action that waits for them is sure to see that.
-import { sameName } from "../graph/column-path";
+import { Waiting } from "../graph/waiting";
 import type { CompiledAction } from "../project/action";
-import type { TableSchema } from "../resolve/catalog";
+import type { SchemaColumn, TableSchema } from "../resolve/catalog";
+import { keyOf } from "../resolve/model/row";
 import type { ColumnChange } from "../resolve/resolution";
-import { breadthFirstIds } from "../text/breadth-first";
-import { addTo, getOrCreate } from "../text/maps";
+import { addTo, getOrCreate, groupBy } from "../text/maps";
 import { memoize } from "../text/memoize";
 import type { AnalyzedAction } from "./analyzed-action";
 
+/** What one action does to one table. */
 interface Alteration {
   readonly action: string;
   readonly turn: number;
-  readonly change: ColumnChange;
+  readonly changes: readonly ColumnChange[];
   readonly key: string;
 }
 
@@ -20,8 +21,7 @@ const alteredVersionsOf = memoize<TableSchema, Map<string, TableSchema>>(() => n
 
 export class Alterations {
   private readonly byTable = new Map<string, Alteration[]>();
-  private readonly waiting = new Map<string, Set<string>>();
-  private dependents: Map<string, string[]> | undefined;
+  private waiting: Waiting | undefined;
 
   constructor(private readonly actions: readonly CompiledAction[]) {}
 
@@ -30,26 +30,22 @@ export class Alterations {
   }
 
   add(action: AnalyzedAction, turn: number): void {
-    for (const change of changesBy(action))
-      addTo(this.byTable, change.table, { action: action.id, turn, change, key: JSON.stringify(change) });
+    const all = changesBy(action);
+    if (all.length === 0) return;
+    for (const [table, changes] of groupBy(all, ({ table }) => table))
+      addTo(this.byTable, table, { action: action.id, turn, changes, key: JSON.stringify(changes) });
   }
 
   /** The table as it is when the reader runs. A change that the table's own action waits for is made before that. */
   seenBy(reader: string, readersTurn: number, table: string, schema: TableSchema): TableSchema {
+    const alterations = this.byTable.get(table);
+    if (!alterations) return schema;
+    const waiting = (this.waiting ??= new Waiting(this.actions));
     const isSeen = ({ action, turn }: Alteration): boolean =>
-      turn < readersTurn && this.waitsFor(reader, action) && !this.waitsFor(table, action);
-    const after = (before: TableSchema, { key, change }: Alteration): TableSchema =>
-      getOrCreate(alteredVersionsOf(before), key, () => withChange(before, change));
-    return this.byTable.get(table)?.filter(isSeen).reduce(after, schema) ?? schema;
-  }
-
-  private waitsFor(id: string, awaited: string): boolean {
-    const waiting = getOrCreate(this.waiting, awaited, () => {
-      const dependents = (this.dependents ??= dependentsById(this.actions));
-      const visits = breadthFirstIds(dependents.get(awaited) ?? [], (each) => dependents.get(each) ?? []);
-      return new Set([...visits].map(({ node }) => node));
-    });
-    return waiting.has(id);
+      turn < readersTurn && waiting.waitsFor(reader, action) && !waiting.waitsFor(table, action);
+    const after = (before: TableSchema, { key, changes }: Alteration): TableSchema =>
+      getOrCreate(alteredVersionsOf(before), key, () => withChanges(before, changes));
+    return alterations.filter(isSeen).reduce(after, schema);
   }
 }
 
@@ -57,23 +53,30 @@ export function changesBy({ compiled, resolution }: AnalyzedAction): readonly Co
   return compiled.config.disabled ? [] : resolution.columnChanges;
 }
 
-function dependentsById(actions: readonly CompiledAction[]): Map<string, string[]> {
-  const dependents = new Map<string, string[]>();
-  for (const { id, dependencies } of actions) for (const dependency of dependencies) addTo(dependents, dependency, id);
-  return dependents;
-}
-
-function withChange(schema: TableSchema, { added, dropped }: ColumnChange): TableSchema {
-  const placeOf = (name: string): number => schema.columns.findIndex((column) => sameName(column.name, name));
-  const at = dropped === undefined ? -1 : placeOf(dropped);
-  const fresh = added && placeOf(added.name) < 0 ? [added] : [];
-  const columns = at < 0 ? [...schema.columns, ...fresh] : schema.columns.toSpliced(at, 1, ...fresh);
+function withChanges(schema: TableSchema, changes: readonly ColumnChange[]): TableSchema {
+  const slots: (SchemaColumn | undefined)[] = [...schema.columns];
+  const places = new Map(schema.columns.map(({ name }, at) => [keyOf(name), at]));
+  const absent = new Set(schema.absent);
+  for (const { added, dropped } of changes) {
+    const freed = dropped === undefined ? undefined : places.get(keyOf(dropped));
+    if (freed !== undefined) slots[freed] = undefined;
+    if (dropped !== undefined) {
+      places.delete(keyOf(dropped));
+      absent.add(keyOf(dropped));
+    }
+    if (!added || places.has(keyOf(added.name))) continue;
+    absent.delete(keyOf(added.name));
+    // A renamed column keeps its place.
+    const place = freed ?? slots.length;
+    slots[place] = added;
+    places.set(keyOf(added.name), place);
+  }
+  const columns = slots.filter((column) => column !== undefined);
   if (!schema.open) return { columns, open: false };
-  const absent = [...(schema.absent ?? []), ...(dropped === undefined ? [] : [dropped.toLowerCase()])];
   return {
     // Nothing tells where in an open table the change is.
     columns: columns.map((column) => (column.anchor === undefined ? column : { ...column, anchor: undefined })),
     open: true,
-    absent: absent.filter((name) => name !== added?.name.toLowerCase()),
+    absent: [...absent],
   };
 }

@@ -13,9 +13,22 @@ interface Frame {
   open: boolean;
 }
 
-/** For each node on a cycle, the nodes that it reaches and that reach it (Tarjan's algorithm). */
+/** For each node on a cycle, the nodes that it reaches and that reach it. */
 export function findCycles(starts: Iterable<string>, successorsOf: Successors): Map<string, ReadonlySet<string>> {
   const groups = new Map<string, ReadonlySet<string>>();
+  for (const { nodes, isCycle } of components(starts, successorsOf)) {
+    if (!isCycle) continue;
+    const group = new Set(nodes);
+    for (const node of group) groups.set(node, group);
+  }
+  return groups;
+}
+
+/** The groups of nodes that all reach one another, each after those that it reaches (Tarjan's algorithm). */
+export function* components(
+  starts: Iterable<string>,
+  successorsOf: Successors,
+): Generator<{ nodes: string[]; isCycle: boolean }> {
   const visits = new Map<string, Frame>();
   const open: Frame[] = [];
   const path: Frame[] = [];
@@ -24,13 +37,6 @@ export function findCycles(starts: Iterable<string>, successorsOf: Successors): 
     visits.set(node, visit);
     open.push(visit);
     path.push(visit);
-  };
-  const close = (root: Frame): void => {
-    const members = open.splice(open.lastIndexOf(root));
-    for (const member of members) member.open = false;
-    if (members.length === 1 && !root.successors.includes(root.node)) return;
-    const group = new Set(members.map(({ node }) => node));
-    for (const node of group) groups.set(node, group);
   };
 
   for (const start of starts) {
@@ -45,11 +51,14 @@ export function findCycles(starts: Iterable<string>, successorsOf: Successors): 
       }
       path.pop();
       const parent = path.at(-1);
-      if (visit.low === visit.order) close(visit);
-      else if (parent) parent.low = Math.min(parent.low, visit.low);
+      if (parent) parent.low = Math.min(parent.low, visit.low);
+      if (visit.low < visit.order) continue;
+      const members = open.splice(open.lastIndexOf(visit));
+      for (const member of members) member.open = false;
+      const isCycle = members.length > 1 || visit.successors.includes(visit.node);
+      yield { nodes: members.map(({ node }) => node), isCycle };
     }
   }
-  return groups;
 }
 
 /** The nodes on a shortest way from one to another, both included. Empty when there is none. */

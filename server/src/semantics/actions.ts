@@ -2,8 +2,8 @@
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import type { Snapshot } from "../analysis/snapshot";
 import { canBeReferredTo } from "../analysis/table-names";
-import { shortestPath } from "../graph/cycles";
 import type { Job } from "../graph/model";
+import { Waiting } from "../graph/waiting";
 import { definesTable, targetId, targetOfTable, type ActionType } from "../project/action";
 import type { TableRead, TableWrite } from "../resolve/resolution";
 import { entryOf } from "../sqlx/values";
@@ -26,9 +26,12 @@ export function dependenciesOf(snapshot: Snapshot, id: string): readonly string[
   return snapshot.action(id)?.compiled.dependencies ?? [];
 }
 
+const dependencies = aspect(({ compiled }) => compiled.dependencies);
+const waiting = per(dependencies, ({ actions }) => new Waiting(actions.map(({ compiled }) => compiled)));
+
 /** Whether the one is the other, or depends on it at any distance. */
 export function waitsFor(snapshot: Snapshot, id: string, other: string): boolean {
-  return shortestPath(id, other, (node) => dependenciesOf(snapshot, node)).length > 0;
+  return id === other || waiting(snapshot).waitsFor(id, other);
 }
 
 /** The jobs that are actions, of this project or of a linked one. */

@@ -52,14 +52,16 @@ export const NO_SYMBOLS: readonly ColumnSymbol[] = [];
 export const NO_STARS: readonly OpenStar[] = [];
 const NO_COLUMNS: readonly Column[] = [];
 const NO_NAMES: ReadonlyMap<string, string> = new Map();
-/** Up to this width, searching is quicker than indexing. */
+/** Up to this width, and for this many searches of a wider row, searching is quicker than indexing. */
 const NARROW = 32;
+const FEW_SEARCHES = 8;
 
 export class Row {
   readonly columns: readonly Column[];
   readonly stars: readonly OpenStar[];
   readonly open: boolean;
   private structType: Type | undefined;
+  private searches = 0;
   private index: Map<string, Column[]> | undefined;
 
   constructor(readonly entries: readonly Entry[]) {
@@ -85,7 +87,7 @@ export class Row {
   }
 
   find(key: string): readonly Column[] {
-    if (this.columns.length <= NARROW) {
+    if (this.columns.length <= NARROW || this.searches++ < FEW_SEARCHES) {
       let found = NO_COLUMNS;
       for (const column of this.columns)
         if (column.key === key) found = found.length === 0 ? [column] : [...found, column];

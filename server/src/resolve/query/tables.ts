@@ -3,6 +3,7 @@ import type { Path } from "../../sql/tree";
 import { getOrCreate } from "../../text/maps";
 import { UNKNOWN_SCHEMA, type CatalogTable, type TableSchema } from "../catalog";
 import { NO_TABLE, type Context } from "../context";
+import type { Budget } from "../limits";
 import { rowOf, storedTable } from "../model/fields";
 import { joinRows, keyOf, Row, unknownRelation, type Entry, type Relation } from "../model/row";
 import { isEmpty, NOTHING, passThrough, shapeOf, type Stored, type Value } from "../model/value";
@@ -16,6 +17,8 @@ export interface TableRelation extends Relation {
   readonly table?: Stored;
 }
 
+/** Listing a column takes as long as this many steps. */
+const LISTING_WORK = 8;
 const METADATA = /^(INFORMATION_SCHEMA|__TABLES__|__TABLES_SUMMARY__)$/i;
 
 export function readTable(scope: Scope, path: Path): TableRelation {
@@ -73,7 +76,7 @@ export function permanentRelation(context: Context, catalogued: CatalogTable): T
   // The action's own table is never taken from the catalog, whose entry for it is this very result.
   const outside = id === pass.self ? pass.ownSchema : catalogued.schema;
   if (id === pass.self && !state?.defined) pass.lackedOwnSchema = true;
-  const schema = state ? getOrCreate(pass.schemas, state, () => currentSchema(state, outside)) : outside;
+  const schema = state ? getOrCreate(pass.schemas, state, () => currentSchema(state, outside, pass.budget)) : outside;
   let table = pass.stored.get(id);
   if (table?.fields !== schema) pass.stored.set(id, (table = storedTable(id, schema)));
   const row = rowOf(table);
@@ -84,7 +87,9 @@ export function permanentRelation(context: Context, catalogued: CatalogTable): T
   };
 }
 
-function currentSchema(state: TableState, outside: TableSchema): TableSchema {
+function currentSchema(state: TableState, outside: TableSchema, budget: Budget): TableSchema {
+  // Every statement that changes the table has its columns listed anew.
+  budget.spend(state.row.entries.length * LISTING_WORK);
   if (state.defined) return schemaOf(state.row, state.columnsMayDiffer);
   const listed = new Set(outside.columns.map(({ name }) => keyOf(name)));
   const added = schemaOf(state.row, true).columns.filter(({ name }) => !listed.has(keyOf(name)));

@@ -26,10 +26,14 @@ export function runAlter(context: Context, { name, object, actions, columnRefere
     "alter",
     object,
   );
-  const visible = destination.relation().row;
+  // A migration may add thousands of columns one by one, and for that it need not list those that are there.
+  const namesColumns = columnReferences.length > 0 || actions.some(({ kind }) => kind !== "add_column");
+  const visible = namesColumns ? destination.relation().row : new Row([]);
   resolveColumnReferences(context, columnReferences, visible);
   let { row } = destination.state;
   for (const action of actions) {
+    // Copying a row whole takes a fraction of the time of a step.
+    context.pass.budget.spendOnRow(row.entries.length, row.entries.length / 4);
     if (action.kind !== "rename") row = altered(destination.context, row, visible, action);
     else if (destination.temporary) return renameTemporary(context, name, action.to, { ...destination.state, row });
     else return renameTable(context, name, action.to);
@@ -76,7 +80,8 @@ function noteChange({ pass, state }: Context, added: Column | undefined, dropped
 
 /** On a second run the column is there already. Otherwise no open star has it, or ADD COLUMN would fail. */
 function withColumn(row: Row, added: Column): Row {
-  return row.find(added.key).length > 0 ? row : joinRows([row.without([added.name]), new Row([added])]);
+  if (row.find(added.key).length > 0) return row;
+  return new Row([...(row.open ? row.without([added.name]) : row).entries, added]);
 }
 
 /** SET DATA TYPE may have widened a number. */

@@ -1,10 +1,9 @@
 import type { Snapshot } from "../../analysis/snapshot";
 import { insert, setEntries } from "../../project/object-edits";
 import { editableConfigOf } from "../../semantics/action-sites";
-import { dependenciesOf, waitsFor, waitsForOwnAssertions } from "../../semantics/actions";
+import { waitsFor, waitsForOwnAssertions } from "../../semantics/actions";
 import { about, outline } from "../../semantics/aspects";
 import { entryOf } from "../../sqlx/values";
-import { breadthFirstIds } from "../../text/breadth-first";
 import type { Fix } from "../diagnostic";
 import type { Rule } from "../rule";
 import { isCreatedByOperation, writersOfTable } from "../support/operations";
@@ -71,10 +70,9 @@ const unawaitedMaker = about(outline, (snapshot: Snapshot, reader: string, table
   const makers = writers.flatMap(({ id, creates }) =>
     creates && !snapshot.action(id)?.compiled.config.disabled ? id : [],
   );
-  const awaited = new Set([...breadthFirstIds([reader], (id) => dependenciesOf(snapshot, id))].map(({ node }) => node));
   const [maker] = makers;
   // An operation that waits for the reader is meant to run after it.
-  return maker === undefined || makers.some((id) => awaited.has(id)) || waitsFor(snapshot, maker, reader)
+  return maker === undefined || makers.some((id) => waitsFor(snapshot, reader, id)) || waitsFor(snapshot, maker, reader)
     ? undefined
     : maker;
 });
