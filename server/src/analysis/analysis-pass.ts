@@ -115,11 +115,14 @@ export class AnalysisPass {
 
     const stale = new Set([...edited, ...paths.flatMap((path) => this.positionsByFile.get(path) ?? [])]);
     const reshaped = new Uint8Array(pass.actions.length);
+    const isReached = (position: number): boolean => {
+      for (const read of order.needsOf(position).reads)
+        if (reshaped[read] || order.precedes(read, position) !== this.order.precedes(read, position)) return true;
+      return stale.has(position);
+    };
     for (const position of order.positions) {
+      if (!isReached(position)) continue;
       const needs = order.needsOf(position);
-      const seesOtherSchema = (read: number): boolean =>
-        reshaped[read] === 1 || order.precedes(read, position) !== this.order.precedes(read, position);
-      if (!stale.has(position) && !needs.reads.some(seesOtherSchema)) continue;
       const before = this.actions[position] as AnalyzedAction;
       pass.turn = order.turnOf(position);
       const after = (pass.actions[position] = pass.analyze(position, earlierAt(position), cache));

@@ -17,9 +17,10 @@ export function* depthFirst(
 ): Generator<number> {
   const [entered, done] = [new Uint8Array(count), new Uint8Array(count)];
   const notEntered = (position: number): boolean => !entered[position];
+  // A stack of our own, since a chain of actions can be thousands long.
+  const stack: number[] = [];
   for (let start = 0; start < count; start++) {
-    // A stack of our own, since a chain of actions can be thousands long.
-    const stack = [start];
+    stack.push(start);
     for (let position = stack.pop(); position !== undefined; position = stack.pop()) {
       if (done[position]) continue;
       entered[position] = 1;
@@ -33,8 +34,12 @@ export function* depthFirst(
   }
 }
 
+const NONE: readonly number[] = [];
+
 export class Order {
   readonly positions: number[] = [];
+  /** Only a cycle can keep it from doing so. */
+  followsDependencies = true;
   private readonly turns: Int32Array;
 
   constructor(private readonly needs: Needs[]) {
@@ -42,6 +47,7 @@ export class Order {
   }
 
   add(position: number, needs: Needs): void {
+    for (const other of needs.dependencies) if (!this.precedes(other, position)) this.followsDependencies = false;
     this.needs[position] = needs;
     this.turns[position] = this.positions.push(position) - 1;
   }
@@ -60,17 +66,13 @@ export class Order {
     if (changed.size === 0) return this;
     const order = new Order([...this.needs]);
     for (const [position, needs] of changed) order.needs[position] = needs;
-    const firstOf = (position: number, notEntered: (position: number) => boolean): number[] => {
+    const firstOf = (position: number, notEntered: (position: number) => boolean): readonly number[] => {
       const { dependencies, reads } = order.needsOf(position);
-      return (dependencies.some(notEntered) ? dependencies : reads).filter(notEntered);
+      if (dependencies.some(notEntered)) return dependencies.filter(notEntered);
+      return reads.some(notEntered) ? reads.filter(notEntered) : NONE;
     };
     for (const position of depthFirst(this.needs.length, firstOf)) order.add(position, order.needsOf(position));
     return order;
-  }
-
-  /** Only a cycle can keep it from doing so. */
-  get followsDependencies(): boolean {
-    return this.needs.every(({ dependencies }, at) => dependencies.every((other) => this.precedes(other, at)));
   }
 
   precedes(position: number, other: number): boolean {

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { definesTable, type CompiledAction } from "../project/action";
 import type { ProjectFiles } from "../project/files";
+import { differingPositions } from "../text/lists";
 import type { JoinedProject } from "./linked-actions";
 
 /**
@@ -13,15 +14,9 @@ export type Roster = object;
 /** The positions of the actions that compiled otherwise, or nothing if the compiled projects differ in their roster. */
 export function editedPositions(before: JoinedProject, after: JoinedProject): number[] | undefined {
   if (!isDeepStrictEqual(projectRoster(before), projectRoster(after))) return undefined;
-  const edited: number[] = [];
-  for (let position = 0; position < after.allActions.length; position++) {
-    const was = before.allActions[position];
-    const is = after.allActions[position];
-    if (was === is) continue;
-    if (!was || !is || !isDeepStrictEqual(rosterEntry(was), rosterEntry(is))) return undefined;
-    edited.push(position);
-  }
-  return edited;
+  const edited = differingPositions(before.allActions, after.allActions);
+  const entryAt = ({ allActions }: JoinedProject, at: number): unknown => rosterEntry(allActions[at] as CompiledAction);
+  return edited.every((at) => isDeepStrictEqual(entryAt(before, at), entryAt(after, at))) ? edited : undefined;
 }
 
 function projectRoster({

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { TextEdit } from "../text/edit";
 import { applyEdits } from "../text/edit";
 import { LineIndex, type Range } from "../text/line-index";
+import { differingPositions } from "../text/lists";
 import { getOrCreate, groupBy } from "../text/maps";
 import { memoizeWithin } from "../text/memoize";
 import type { Location } from "../text/span";
@@ -159,9 +160,9 @@ export class ProjectFiles {
   /** The paths of the files that were added, deleted or replaced since `earlier`, even by one of the same text. */
   replacedSince(earlier: ProjectFiles): string[] {
     const hasSamePaths = this.index === earlier.index;
-    const replaced = this.list.filter(
-      (file, position) => file !== (hasSamePaths ? earlier.list[position] : earlier.own(file.path)),
-    );
+    const replaced = hasSamePaths
+      ? differingPositions(earlier.list, this.list).map((position) => this.list[position] as SourceFile)
+      : this.list.filter((file) => file !== earlier.own(file.path));
     const deleted = hasSamePaths ? [] : earlier.list.filter(({ path }) => !this.own(path));
     return [...replaced, ...deleted].map(({ path }) => path);
   }

@@ -7,7 +7,7 @@ import type { ProjectConfig } from "../project/config";
 import type { SourceFile } from "../project/files";
 import { aspectOf, type Aspect } from "../semantics/aspects";
 import type { FileProblem } from "../text/errors";
-import { addTo, groupBy } from "../text/maps";
+import { addTo, getOrCreate, groupBy } from "../text/maps";
 import { compareText, sortedUnique } from "../text/order";
 import { settingsInvalid } from "./checks/settings-invalid";
 import { isAtLeast, type Diagnostic, type DiagnosticsByFile, type Fix, type Severity } from "./diagnostic";
@@ -42,7 +42,8 @@ interface CheckedAction {
 /** By position, the results that hold for as long as their action and these versions do. */
 interface Lasting {
   readonly results: (CheckedAction | undefined)[];
-  readonly versions: Map<Aspect, object>;
+  /** `positions` has at least those whose results rest on the aspect. */
+  readonly versions: Map<Aspect, { readonly version: object; readonly positions: Set<number> }>;
 }
 
 interface FileResult {
@@ -85,7 +86,10 @@ export class Linter {
           checked.set(action, (result = checkAction(action, rules, snapshot)));
         lasting[position] = result.aspects && result;
         for (const versionOf of result.aspects ?? [])
-          if (!versions.has(versionOf)) versions.set(versionOf, versionOf(snapshot));
+          getOrCreate(versions, versionOf, () => ({
+            version: versionOf(snapshot),
+            positions: new Set<number>(),
+          })).positions.add(position);
         if (pacer.due) await pacer.pause();
       }
       for (const diagnostic of result.diagnostics) addTo(found, diagnostic.file, diagnostic);
@@ -156,11 +160,14 @@ function checkAction(action: AnalyzedAction, rules: readonly ActiveRule[], snaps
 
 /** A copy, as another run may still be adding to the original. */
 function stillLasting(lasting: Lasting | undefined, snapshot: Snapshot): Lasting {
-  const versions = new Map([...(lasting?.versions ?? [])].filter(([versionOf, was]) => versionOf(snapshot) === was));
+  const versions = new Map(lasting?.versions);
   const results = [...(lasting?.results ?? [])];
-  if (versions.size === lasting?.versions.size) return { results, versions };
-  const holds = (versionOf: Aspect): boolean => versions.has(versionOf);
-  return { results: results.map((result) => (result?.aspects?.every(holds) ? result : undefined)), versions };
+  for (const [versionOf, { version, positions }] of versions) {
+    if (versionOf(snapshot) === version) continue;
+    versions.delete(versionOf);
+    for (const position of positions) results[position] = undefined;
+  }
+  return { results, versions };
 }
 
 function stillHolds({ asked }: CheckedAction, snapshot: Snapshot): boolean {

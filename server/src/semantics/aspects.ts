@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import type { Roster } from "../analysis/roster";
 import type { Snapshot } from "../analysis/snapshot";
+import { differingPositions } from "../text/lists";
 import { getOrCreate } from "../text/maps";
 import { memoize } from "../text/memoize";
 
@@ -18,11 +19,9 @@ type Replacement = readonly [was: AnalyzedAction, is: AnalyzedAction];
 
 /** Found once for all the aspects. */
 const replacements = memoize((before: readonly AnalyzedAction[]) =>
-  memoize((after: readonly AnalyzedAction[]) => {
-    const found: Replacement[] = [];
-    before.forEach((was, at) => was !== after[at] && found.push([was, after[at] as AnalyzedAction]));
-    return found;
-  }),
+  memoize((after: readonly AnalyzedAction[]) =>
+    differingPositions(before, after).map((at) => [before[at], after[at]] as Replacement),
+  ),
 );
 
 /** The parts are compared by value, and only for actions that were analysed again. */

@@ -59,8 +59,7 @@ export class CompileService {
   private accept({ texts, unreadable, options }: Request): void {
     for (const [path, text] of texts) {
       this.slowFiles.delete(path);
-      if (text === undefined) this.sources.texts.delete(path);
-      else this.sources.texts.set(path, text);
+      this.sources.set(path, text);
     }
     this.sources.unreadable = new Map(unreadable);
     if (!isDeepStrictEqual(options, this.options)) this.current = this.next = undefined;
@@ -140,7 +139,7 @@ export class CompileService {
     this.spare = undefined;
     const fits = spare?.core.version === core.version && spare.core.bundled === core.bundled;
     const sandbox = fits ? spare : new Sandbox(new Sources(sources.root), core);
-    sandbox.sources.take(sources, sandbox.sources.changedIn(sources));
+    sandbox.sources.copy(sources);
     return sandbox;
   }
 }

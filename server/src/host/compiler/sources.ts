@@ -10,6 +10,7 @@ import { getOrCreate } from "../../text/maps";
 import { VIRTUAL_ROOT, type Fault } from "./guest/api";
 
 const EXTENSIONS = ["", ".js", ".json", ".cjs", ".sql", ".sqlx", ".yaml", ".yml"];
+const PARTS = ["texts", "unreadable"] as const;
 const PACKAGE_NAME = /^(@[^/]+\/)?[^/]+/;
 const PROJECT_PATH = /^(definitions|includes)\/|^[^/]+\.(json|ya?ml)$/;
 
@@ -18,25 +19,35 @@ export function isInPackage(path: string): boolean {
 }
 
 export class Sources {
-  readonly texts = new Map<string, string>();
+  texts = new Map<string, string>();
   unreadable = new Map<string, string>();
+  /** Since the first copy was made: the only texts in which a copy can differ. */
+  private edited: Set<string> | undefined;
   /** For each path that code has looked for, found or not, the files that did. */
   private readonly requirers = new Map<string, Set<string>>();
 
   constructor(readonly root: string) {}
 
-  /** The paths that have another text in `other`, or another reason for having none. */
+  set(path: string, text: string | undefined): void {
+    if (text === undefined) this.texts.delete(path);
+    else this.texts.set(path, text);
+    this.edited?.add(path);
+  }
+
+  copy(other: Sources): void {
+    this.texts = new Map(other.texts);
+    this.unreadable = new Map(other.unreadable);
+    other.edited ??= new Set();
+  }
+
+  /** The paths that have another text in `other`, or another reason for having none. These are a copy of `other`. */
   changedIn(other: Sources): string[] {
-    const changed = new Set<string>();
-    for (const part of ["texts", "unreadable"] as const) {
-      for (const [path, text] of other[part]) if (this[part].get(path) !== text) changed.add(path);
-      for (const path of this[part].keys()) if (!other[part].has(path)) changed.add(path);
-    }
-    return [...changed];
+    const paths = new Set([...(other.edited ?? []), ...other.unreadable.keys(), ...this.unreadable.keys()]);
+    return [...paths].filter((path) => PARTS.some((part) => this[part].get(path) !== other[part].get(path)));
   }
 
   take(other: Sources, paths: readonly string[]): void {
-    for (const part of ["texts", "unreadable"] as const) {
+    for (const part of PARTS) {
       for (const path of paths) {
         const text = other[part].get(path);
         if (text === undefined) this[part].delete(path);

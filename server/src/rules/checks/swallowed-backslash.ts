@@ -1,5 +1,6 @@
 import type { SourceFile } from "../../project/files";
 import { insert } from "../../project/object-edits";
+import { aspect, per } from "../../semantics/aspects";
 import { firstUsesOf, sqlTextAt, type LiteralUse } from "../../semantics/locate";
 import { nodesAround } from "../../semantics/syntax";
 import { treesOf } from "../../sqlx/javascript/code";
@@ -40,9 +41,8 @@ export const swallowedBackslash: Rule<Fix> = {
   },
 
   checkProject: (snapshot) =>
-    snapshot.files
-      .all()
-      .filter((file) => escapesIn(file).length > 0)
+    pathsWithEscapes(snapshot)
+      .flatMap((path) => snapshot.files.get(path) ?? [])
       .flatMap((file) => {
         const ends = new Set(escapesIn(file).flatMap(({ start, end }) => [start, end]));
         const uses = firstUsesOf(
@@ -56,6 +56,18 @@ export const swallowedBackslash: Rule<Fix> = {
 
   fixes: (fix) => [fix],
 };
+
+const hasEscapes = (file: SourceFile): boolean => escapesIn(file).length > 0;
+
+/** A SQLX file that no action comes from has no SQL to lose a backslash in. */
+const pathsWithEscapes = per(
+  aspect(({ file }) => hasEscapes(file)),
+  ({ files }) =>
+    files
+      .all()
+      .filter(hasEscapes)
+      .map(({ path }) => path),
+);
 
 const escapesIn = memoize((file: SourceFile): Span[] =>
   (SWALLOWED.test(file.text) ? treesOf(file) : []).flatMap(({ region, program }) =>

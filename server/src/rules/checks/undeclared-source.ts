@@ -5,15 +5,15 @@ import type { Target } from "../../project/action";
 import { refMatches, targetOfTable } from "../../project/action";
 import { actionDefining } from "../../semantics/actions";
 import { sqlTextAt } from "../../semantics/locate";
-import { about, outline, perSnapshot } from "../../semantics/aspects";
+import { about, outline, perSnapshot, roster } from "../../semantics/aspects";
 import { reportingOf } from "../../semantics/reporting";
 import { lineEndingOf } from "../../text/edit";
 import { groupBy } from "../../text/maps";
 import type { Fix } from "../diagnostic";
-import type { Rule } from "../rule";
+import type { Ask, Rule } from "../rule";
 import { mayBeLost } from "../support/lost-actions";
 import { fileWithRivalRef } from "../support/make-output";
-import { writersOfTable } from "../support/operations";
+import { operationsWrites, writersOfTable } from "../support/operations";
 import { placeOfSql } from "../support/places";
 import { literalReads, readsByTable, refCall, replaceNames, shortestRef, unitTestAdvice } from "../support/ref-text";
 import { chanceOfNamesake, scriptThatMayDefine } from "../support/variables";
@@ -49,7 +49,7 @@ export const undeclaredSource: Rule<Read> = {
       if (first?.object !== "table" || !isOutside(table)) return [];
       if (ask(mayBeLost, targetOfTable(table).name)) return [];
       const caveat = ask(unitTestAdvice, id);
-      const advice = ask(obstacleTo, table) ?? (caveat && `${REMEDY} ${caveat}`);
+      const advice = obstacleTo(table, ask) ?? (caveat && `${REMEDY} ${caveat}`);
       const message = `${table} has no declaration, so Dataform reports no link from it. ${advice ?? REMEDY}`;
       return [{ ...placeOfSql(action, first.at), message, subject: advice ? undefined : { reader: id, table } }];
     });
@@ -88,7 +88,13 @@ const outsideTargets = perSnapshot(({ graph }) =>
 const lowerCasePaths = perSnapshot(({ files }) => new Set(files.all().map(({ path }) => path.toLowerCase())));
 
 /** What to do instead, where a declaration would be wrong. */
-const obstacleTo = about(outline, (snapshot: Snapshot, table: string): string | undefined => {
+function obstacleTo(table: string, ask: Ask): string | undefined {
+  return (
+    ask(otherMakerOf, table) ?? (ask(hasActionNamed, targetOfTable(table).name) ? ask(rivalRefTo, table) : undefined)
+  );
+}
+
+const otherMakerOf = about(operationsWrites, (snapshot: Snapshot, table: string): string | undefined => {
   const writer = writersOfTable(snapshot, table)[0]?.file;
   if (writer)
     return `${writer} writes it: make it the output of an operation with hasOutput: true, and read it with ref().`;
@@ -98,8 +104,19 @@ const obstacleTo = about(outline, (snapshot: Snapshot, table: string): string | 
     .find(({ id, compiled }) => id === table || refMatches(compiled.refTarget, target));
   if (namesake) return `If it is the table of ${namesake.file.path}, read it with ref().`;
   const script = scriptThatMayDefine(snapshot, target.name);
-  if (script)
-    return `${script} may define it under other variables. Declare it under all of them, and read it with ref().`;
+  return (
+    script && `${script} may define it under other variables. Declare it under all of them, and read it with ref().`
+  );
+});
+
+/** Most names are no action's, and then no edit to a ref can matter. */
+const hasActionNamed = about(
+  roster,
+  (snapshot: Snapshot, name: string) => snapshot.actionsMatching({ name }).length > 0,
+);
+
+const rivalRefTo = about(outline, (snapshot: Snapshot, table: string): string | undefined => {
+  const target = targetOfTable(table);
   const rival = fileWithRivalRef(snapshot, target);
   return rival && `Declare it, once the reference to "${target.name}" in ${rival} says which dataset it means.`;
 });

@@ -44,7 +44,7 @@ export interface TableWriter {
   readonly creates: boolean;
 }
 
-const operationsWrites = aspect(({ compiled, resolution }) =>
+export const operationsWrites = aspect(({ compiled, resolution }) =>
   compiled.type === "operations" ? resolution.writes.map(({ table, how, object }) => [table, how, object]) : undefined,
 );
 
