@@ -97,8 +97,25 @@ const OTHER_FORMS = [
   (sql) => sqlx("operations", `ALTER TABLE shop.b ${sql.includes("*") ? "ADD COLUMN z INT64" : "SET OPTIONS ()"}`),
   (sql) => sqlx("operations", `CREATE FUNCTION shop.f(p INT64, q INT64) AS (${sql.includes("y") ? "p" : "q"})`),
 ];
+/** These add, remove or rename an action, or change what others can see through it. */
+const ROSTER_FORMS = [
+  ...NAMES.map((other) => (sql) => view(sql, `name: "${other}"`)),
+  ...NAMES.map((other) => (sql) => view(sql, `schema: "raw", name: "${other}"`)),
+  () => 'config { type: "declaration", schema: "raw", name: "a" }',
+  () => declaration(),
+  () => view("SELECT ${broken("),
+  () => 'config { type: "view", }}{',
+  () => 'config { type: "test", dataset: "b" }\nSELECT 1 AS x',
+  (sql) => sqlx("assertion", sql),
+  (sql) => view(sql, 'dependencies: ["d"]'),
+  (sql) => view(sql.replace("SELECT", "SELECT z,"), 'dependencies: ["a"]'),
+  () => sqlx("operations", "ALTER TABLE shop.b ADD COLUMN z INT64", 'dependencies: ["b"]'),
+];
 const layout = fc.record({
-  form: fc.oneof({ weight: 2, arbitrary: fc.constant(view) }, fc.constantFrom(...OTHER_FORMS)),
+  form: fc.oneof({ weight: 2, arbitrary: fc.constant(view) }, fc.constantFrom(...OTHER_FORMS), {
+    weight: 2,
+    arbitrary: fc.constantFrom(...ROSTER_FORMS),
+  }),
   from: fc.oneof(table, fc.constantFrom("raw.a", "(SELECT 1 AS x, 2 AS y)")),
 });
 
@@ -121,7 +138,7 @@ async function isCutShort(cancelAt, work) {
   }
 }
 
-test("edits to select lists, sources and configs mostly keep the roster, and give what a fresh start does, even after cancelled runs", async () => {
+test("edits to select lists, sources and configs mostly keep the basis, and give what a fresh start does, even after cancelled runs", async () => {
   const engine = createProject();
   const linter = new Linter();
   const retype = fc.tuple(
@@ -131,34 +148,41 @@ test("edits to select lists, sources and configs mostly keep the roster, and giv
     fc.option(layout, { freq: 2 }),
   );
   const layouts = fc.array(layout, { minLength: NAMES.length, maxLength: NAMES.length });
-  const [rosters, cutShort] = [[], []];
+  const prefix = fc.constantFrom("", "", "namePrefix: dev\n");
+  const [bases, cutShort] = [[], []];
   await fc.assert(
-    fc.asyncProperty(layouts, fc.array(retype, { minLength: 8, maxLength: 8 }), async (actions, edits) => {
-      const fileOf = (at, list) => [
-        `definitions/${NAMES[at]}.sqlx`,
-        actions[at].form(`SELECT ${list} FROM ${actions[at].from}`),
-      ];
-      let files = ProjectFiles.of(projectTexts({ "includes/lib.js": 'exports.column = "x";' }));
-      files = files.with(NAMES.map((_, at) => fileOf(at, "*")));
-      for (const [at, list, cancelAt, relaid] of edits) {
-        actions[at] = relaid ?? actions[at];
-        files = files.with([fileOf(at, list)]);
-        if (cancelAt !== null) {
-          cutShort.push(
-            await isCutShort(cancelAt, async (signal) =>
-              linter.lint(await engine.analyze(files, { signal }), new Pacer(signal)),
-            ),
-          );
-          continue;
+    fc.asyncProperty(
+      layouts,
+      fc.array(retype, { minLength: 8, maxLength: 8 }),
+      prefix,
+      async (actions, edits, setting) => {
+        const fileOf = (at, list) => [
+          `definitions/${NAMES[at]}.sqlx`,
+          actions[at].form(`SELECT ${list} FROM ${actions[at].from}`),
+        ];
+        let files = ProjectFiles.of(projectTexts({ "includes/lib.js": 'exports.column = "x";' }));
+        files = files.with([["workflow_settings.yaml", SETTINGS + setting]]);
+        files = files.with(NAMES.map((_, at) => fileOf(at, "*")));
+        for (const [at, list, cancelAt, relaid] of edits) {
+          actions[at] = relaid ?? actions[at];
+          files = files.with([fileOf(at, list)]);
+          if (cancelAt !== null) {
+            cutShort.push(
+              await isCutShort(cancelAt, async (signal) =>
+                linter.lint(await engine.analyze(files, { signal }), new Pacer(signal)),
+              ),
+            );
+            continue;
+          }
+          bases.push((await engine.analyze(files)).basis);
+          const fresh = { analyze: async () => withoutHistory(await analyze(files)) };
+          expect(await outcome(engine, linter, files)).toEqual(await outcome(fresh, new Linter(), files));
         }
-        rosters.push((await engine.analyze(files)).roster);
-        const fresh = { analyze: async () => withoutHistory(await analyze(files)) };
-        expect(await outcome(engine, linter, files)).toEqual(await outcome(fresh, new Linter(), files));
-      }
-    }),
-    { seed: 20302, numRuns: 100, endOnFailure: true },
+      },
+    ),
+    { seed: 20302, numRuns: 200, endOnFailure: true },
   );
-  expect(new Set(rosters).size).toBeLessThan(rosters.length * 0.7);
+  expect(new Set(bases).size).toBeLessThan(bases.length * 0.45);
   expect(cutShort.filter(Boolean).length).toBeGreaterThan(100);
 });
 

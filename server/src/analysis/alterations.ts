@@ -25,8 +25,8 @@ export class Alterations {
 
   constructor(private readonly actions: readonly CompiledAction[]) {}
 
-  get exist(): boolean {
-    return this.byTable.size > 0;
+  get tables(): string[] {
+    return [...this.byTable.keys()];
   }
 
   add(action: AnalyzedAction, turn: number): void {

@@ -1,23 +1,21 @@
 import { isDeepStrictEqual } from "node:util";
 import type { CompiledAction, LinkedOrigin } from "../project/action";
-import { SourceFile, type ProjectFiles } from "../project/files";
+import type { ProjectFiles } from "../project/files";
 import { UNKNOWN_SCHEMA, type CatalogTable, type Routine, type TableSchema } from "../resolve/catalog";
-import { resolveAction } from "../resolve/resolve-action";
-import { getOrCreate, groupBy } from "../text/maps";
-import { sqlOf } from "./action-sql";
+import { differingPositions, KeyIndex } from "../text/lists";
 import { Alterations, changesBy } from "./alterations";
-import type { AnalyzedAction, Lookup } from "./analyzed-action";
+import { analyzeAction, idsNamedBy, inputsHold, type Surroundings } from "./analyze-action";
+import type { AnalyzedAction } from "./analyzed-action";
+import { editedSqlxFiles, type Basis } from "./basis";
 import { ImportedLineage } from "./imported-lineage";
-import { jobOf } from "./job";
 import { KnownTables } from "./known-tables";
 import type { JoinedProject } from "./linked-actions";
-import { editedPositions, editedSqlxFiles, type Roster } from "./roster";
-import { depthFirst, Order, type Needs } from "./order";
+import { depthFirst, LAST, Order, type Needs } from "./order";
 import type { Pacer } from "./pacer";
+import { cameOrWent, Roster } from "./roster";
 import { Routines, routinesOf } from "./routines";
 import { StatedNames } from "./stated-names";
 import { TableNames } from "./table-names";
-import { tableSchemaOf } from "./table-schema";
 
 /** The latest result for each action, by `cacheKey`. */
 type Cache = Map<string, AnalyzedAction>;
@@ -31,10 +29,11 @@ export function cacheKey({ id, linked }: CompiledAction): string {
  * Resolves every action after those that it reads, reusing each earlier result whose inputs are unchanged.
  * The order is the same with or without earlier results, so even in a cycle the outcome has no history.
  */
-export class AnalysisPass {
-  /** In the order of `project.allActions`. */
-  readonly actions: AnalyzedAction[];
+export class AnalysisPass implements Surroundings {
+  /** By slot. */
+  readonly actions: (AnalyzedAction | undefined)[];
   readonly roster: Roster;
+  readonly basis: Basis;
   order: Order;
   readonly known: KnownTables;
   /** The saved schemas of each linked project, by its folder. */
@@ -43,24 +42,23 @@ export class AnalysisPass {
   readonly imported: ImportedLineage;
   readonly names: TableNames;
   private readonly routines: Routines;
-  private readonly alterations: Alterations;
+  private alterations: Alterations;
   /** An action sees the schemas of those whose turn comes before its own. */
-  private turn: number;
-  private readonly positionsByFile: ReadonlyMap<string, readonly number[]>;
+  private turn = LAST;
+  private readonly byNamedId: KeyIndex<AnalyzedAction>;
 
-  /** `base` is a finished pass with the same roster. */
+  /** `base` is a finished pass with the same basis. */
   private constructor(
     readonly files: ProjectFiles,
     readonly project: JoinedProject,
     base?: AnalysisPass,
   ) {
+    this.basis = base?.basis ?? {};
+    this.roster = base?.roster.followedBy(project.allActions) ?? Roster.of(project.allActions);
     this.actions = base ? [...base.actions] : new Array<AnalyzedAction>(project.allActions.length);
-    this.roster = base?.roster ?? {};
-    this.order = base?.order ?? new Order(new Array<Needs>(this.actions.length));
-    this.turn = this.actions.length;
-    this.positionsByFile =
-      base?.positionsByFile ?? groupBy(project.allActions.keys(), (at) => this.compiledAt(at).file);
-    this.names = new TableNames(project, base?.names);
+    this.order = base?.order ?? new Order(this.roster);
+    this.byNamedId = base?.byNamedId ?? new KeyIndex(idsNamedBy);
+    this.names = new TableNames(project, this.roster);
     this.written = new StatedNames(files, project, this.names);
     this.imported = new ImportedLineage(files, project, this.names, this.written);
     this.known = new KnownTables(files, this.imported);
@@ -73,10 +71,10 @@ export class AnalysisPass {
   /** Looks at every action. Results go into `cache` as they come, so that a cancelled pass is not wasted. */
   static async run(files: ProjectFiles, project: JoinedProject, cache: Cache, pacer: Pacer): Promise<AnalysisPass> {
     const pass = new AnalysisPass(files, project);
-    const firstOf = (position: number, notEntered: (position: number) => boolean): number[] =>
-      pass.attempt(position, cache, notEntered);
-    for (const position of depthFirst(pass.actions.length, firstOf)) {
-      pass.alterations.add(pass.actions[position] as AnalyzedAction, pass.order.turnOf(position));
+    const firstOf = (slot: number, notEntered: (slot: number) => boolean): number[] =>
+      pass.attempt(slot, cache, notEntered);
+    for (const slot of depthFirst(pass.roster, firstOf)) {
+      pass.alterations.add(pass.actions[slot] as AnalyzedAction, pass.order.turnOf(slot));
       if (pacer.due) await pacer.pause();
     }
     if (cache.size > pass.actions.length) {
@@ -94,49 +92,70 @@ export class AnalysisPass {
     pacer: Pacer,
   ): Promise<AnalysisPass | undefined> {
     const paths = editedSqlxFiles(this.files, files);
-    const edited = paths && editedPositions(this.project, project);
-    if (!paths || !edited) return undefined;
+    const defaultsOf = ({ warehouse, defaults }: JoinedProject): unknown => [warehouse, defaults];
+    if (!paths || !isDeepStrictEqual(defaultsOf(this.project), defaultsOf(project))) return undefined;
     const pass = new AnalysisPass(files, project, this);
-    if (edited.some((position) => !isDeepStrictEqual(this.routinesAt(position), pass.routinesAt(position))))
-      return undefined;
+    const { roster } = pass;
+    const differing = differingPositions(this.roster.actions, roster.actions);
+    const ids = cameOrWent(this.roster.actions, roster.actions).map(({ id }) => id);
+    if (!isDeepStrictEqual(this.routinesAt(differing), pass.routinesAt(differing))) return undefined;
+    // An import tells of a table only while no action builds it.
+    if (ids.length > 0 && !isDeepStrictEqual(this.imported.schemas, pass.imported.schemas)) return undefined;
+    for (const slot of differing.filter((each) => !roster.actions[each])) {
+      pass.actions[slot] = undefined;
+      cache.delete(cacheKey(this.roster.at(slot)));
+    }
+    const edited = new Set([
+      ...differing.filter((slot) => roster.actions[slot]),
+      ...this.byNamedId.find(pass.actions, ids),
+    ]);
 
-    const earlierAt = (position: number): AnalyzedAction | undefined =>
-      cache.get(cacheKey(pass.compiledAt(position))) ?? this.actions[position];
     const otherNeeds = new Map<number, Needs>();
-    for (const position of edited) {
-      pass.turn = this.order.turnOf(position);
-      const needs = pass.needsOf(pass.analyze(position, earlierAt(position), cache));
-      if (!isDeepStrictEqual(needs, this.order.needsOf(position))) otherNeeds.set(position, needs);
+    for (const slot of edited) {
+      const needs = pass.needsOf(pass.analyze(slot, cache));
+      if (!isDeepStrictEqual(needs, this.order.needsOf(slot))) otherNeeds.set(slot, needs);
       if (pacer.due) await pacer.pause();
     }
-    // Who sees an ALTER rests on every dependency.
-    if (otherNeeds.size > 0 && this.alterations.exist) return undefined;
-    const order = (pass.order = this.order.with(otherNeeds));
+    const reordered = otherNeeds.size > 0 || ids.length > 0 ? pass.reorder(otherNeeds) : [];
+    const stale = new Set([...edited, ...reordered, ...paths.flatMap((path) => roster.inFile(path))]);
+    return (await pass.ripple(stale, this.order, cache, pacer)) ? pass : undefined;
+  }
 
-    const stale = new Set([...edited, ...paths.flatMap((path) => this.positionsByFile.get(path) ?? [])]);
-    const reshaped = new Uint8Array(pass.actions.length);
-    const isReached = (position: number): boolean => {
-      for (const read of order.needsOf(position).reads)
-        if (reshaped[read] || order.precedes(read, position) !== this.order.precedes(read, position)) return true;
-      return stale.has(position);
+  /** Gives the actions that name an altered table, since who sees an ALTER rests on every dependency. */
+  private reorder(otherNeeds: ReadonlyMap<number, Needs>): number[] {
+    const order = (this.order = this.order.with(this.roster, otherNeeds));
+    const users = [...new Set(this.byNamedId.find(this.actions, this.alterations.tables))];
+    this.alterations = new Alterations(this.project.allActions);
+    for (const slot of users.sort((a, b) => order.turnOf(a) - order.turnOf(b)))
+      this.alterations.add(this.actions[slot] as AnalyzedAction, order.turnOf(slot));
+    return users;
+  }
+
+  /** Analyses the stale actions and those that come to see another schema. Fails where that would change the order. */
+  private async ripple(stale: ReadonlySet<number>, earlier: Order, cache: Cache, pacer: Pacer): Promise<boolean> {
+    const { order } = this;
+    const reshaped = new Uint8Array(this.roster.actions.length);
+    const isReached = (slot: number): boolean => {
+      for (const read of order.needsOf(slot).reads)
+        if (reshaped[read] || order.precedes(read, slot) !== earlier.precedes(read, slot)) return true;
+      return stale.has(slot);
     };
-    for (const position of order.positions) {
-      if (!isReached(position)) continue;
-      const needs = order.needsOf(position);
-      const before = this.actions[position] as AnalyzedAction;
-      pass.turn = order.turnOf(position);
-      const after = (pass.actions[position] = pass.analyze(position, earlierAt(position), cache));
-      if (!isDeepStrictEqual([pass.needsOf(after), changesBy(after)], [needs, changesBy(before)])) return undefined;
-      reshaped[position] = Number(after.schema !== before.schema);
+    for (const slot of order.slots) {
+      if (!isReached(slot)) continue;
+      const before = this.actions[slot];
+      const after = (this.actions[slot] = this.analyze(slot, cache));
+      const expected = [order.needsOf(slot), before ? changesBy(before) : []];
+      if (!isDeepStrictEqual([this.needsOf(after), changesBy(after)], expected)) return false;
+      reshaped[slot] = Number(after.schema !== before?.schema);
       if (pacer.due) await pacer.pause();
     }
-    pass.turn = pass.actions.length;
-    return pass;
+    this.turn = LAST;
+    return true;
   }
 
   action(id: string): AnalyzedAction | undefined {
-    const position = this.names.positionOf(id);
-    return position === undefined ? undefined : this.actions[position];
+    const slot = this.names.slotOf(id);
+    return slot === undefined ? undefined : this.actions[slot];
   }
 
   /** As the reader finds it. */
@@ -149,16 +168,17 @@ export class AnalysisPass {
     return this.routines.get(this.names.idOf(path, caller.linked));
   }
 
-  /** As its callers get them. The action's own resolution omits one whose body ran into a limit. */
-  private routinesAt(position: number): readonly Routine[] {
-    return routinesOf(this.compiledAt(position), this.project, this.names);
+  /** As their callers get them. An action's own resolution omits one whose body ran into a limit. */
+  private routinesAt(slots: readonly number[]): Routine[] {
+    const actions = slots.flatMap((slot) => this.roster.actions[slot] ?? []);
+    return actions.flatMap((action) => routinesOf(action, this.project, this.names));
   }
 
   /** An action that is not resolved yet, as in a cycle, counts as a table of unknown schema. */
   private schemaOf(table: string, linked: LinkedOrigin | undefined): TableSchema {
-    const position = this.names.positionOfDefiner(table, linked);
-    if (position === undefined) return this.knownTo(linked).schemaOf(table);
-    const resolved = this.order.turnOf(position) < this.turn ? this.actions[position] : undefined;
+    const slot = this.names.slotOfDefiner(table, linked);
+    if (slot === undefined) return this.knownTo(linked).schemaOf(table);
+    const resolved = this.order.turnOf(slot) < this.turn ? this.actions[slot] : undefined;
     return resolved?.schema ?? UNKNOWN_SCHEMA;
   }
 
@@ -167,34 +187,30 @@ export class AnalysisPass {
   }
 
   /** What a project has saved of a table that another builds still counts where the SQL leaves it open. */
-  private outsideSchemaOf({ id, linked, type }: CompiledAction): TableSchema {
+  outsideSchemaOf({ id, linked, type }: CompiledAction): TableSchema {
     const schema = this.knownTo(linked).schemaOf(id);
     return schema === UNKNOWN_SCHEMA && type !== "declaration" ? this.known.schemaOf(id) : schema;
   }
 
-  private schemaSeenBy({ id, linked }: CompiledAction, table: string): TableSchema {
+  schemaSeenBy({ id, linked }: CompiledAction, table: string): TableSchema {
     return this.alterations.seenBy(id, this.turn, table, this.schemaOf(table, linked));
   }
 
-  private compiledAt(position: number): CompiledAction {
-    return this.project.allActions[position] as CompiledAction;
-  }
-
-  /** Gives the action its turn, or returns the positions of those that must come first. */
-  private attempt(position: number, cache: Cache, notEntered: (position: number) => boolean): number[] {
-    const action = this.compiledAt(position);
+  /** Gives the action its turn, or returns the slots of those that must come first. */
+  private attempt(slot: number, cache: Cache, notEntered: (slot: number) => boolean): number[] {
+    const action = this.roster.at(slot);
     const dependencies = this.dependenciesOf(action);
     if (dependencies.some(notEntered)) return dependencies.filter(notEntered);
 
     // Hard-coded names show only once the SQL has been read. Schemas that are not reached yet cannot be checked.
     const isPending = (table: string): boolean => this.definersOf([table], action).some(notEntered);
     const earlier = cache.get(cacheKey(action));
-    const holdsSoFar = earlier?.compiled === action && this.inputsHold(earlier, isPending);
-    const result = holdsSoFar ? earlier : this.resolve(action, earlier);
+    const holdsSoFar = earlier?.compiled === action && inputsHold(earlier, this, isPending);
+    const result = holdsSoFar ? earlier : analyzeAction(action, this, earlier);
     const reads = this.readsOf(result);
     if (reads.some(notEntered)) return reads.filter(notEntered);
-    this.actions[position] = this.withFile(result, cache);
-    this.order.add(position, { dependencies, reads });
+    this.actions[slot] = this.withFile(result, cache);
+    this.order.add(slot, { dependencies, reads });
     return [];
   }
 
@@ -203,7 +219,7 @@ export class AnalysisPass {
   }
 
   private dependenciesOf({ dependencies }: CompiledAction): number[] {
-    return dependencies.map((id) => this.names.positionInGraph(id)).filter((position) => position !== undefined);
+    return dependencies.map((id) => this.names.slotInGraph(id)).filter((slot) => slot !== undefined);
   }
 
   private readsOf({ compiled, inputs }: AnalyzedAction): number[] {
@@ -214,14 +230,16 @@ export class AnalysisPass {
   }
 
   private definersOf(tables: readonly string[], { linked }: CompiledAction): number[] {
-    return tables.map((id) => this.names.positionOfDefiner(id, linked)).filter((position) => position !== undefined);
+    return tables.map((id) => this.names.slotOfDefiner(id, linked)).filter((slot) => slot !== undefined);
   }
 
-  /** The action's result, which is `earlier` if that still holds. */
-  private analyze(position: number, earlier: AnalyzedAction | undefined, cache: Cache): AnalyzedAction {
-    const action = this.compiledAt(position);
-    const holds = earlier?.compiled === action && this.inputsHold(earlier);
-    return this.withFile(holds ? earlier : this.resolve(action, earlier), cache);
+  /** The action's result at its turn, which is the latest one if that still holds. */
+  private analyze(slot: number, cache: Cache): AnalyzedAction {
+    this.turn = this.order.turnOf(slot);
+    const action = this.roster.at(slot);
+    const earlier = cache.get(cacheKey(action)) ?? this.actions[slot];
+    const holds = earlier?.compiled === action && inputsHold(earlier, this);
+    return this.withFile(holds ? earlier : analyzeAction(action, this, earlier), cache);
   }
 
   private withFile(result: AnalyzedAction, cache: Cache): AnalyzedAction {
@@ -230,48 +248,4 @@ export class AnalysisPass {
     cache.set(cacheKey(result.compiled), final);
     return final;
   }
-
-  private inputsHold({ compiled, inputs }: AnalyzedAction, isExempt?: (table: string) => boolean): boolean {
-    return (
-      inputs.tables.every(
-        ({ path, written, answer }) =>
-          this.names.idOf(path, compiled.linked, written) === answer.id &&
-          (this.schemaSeenBy(compiled, answer.id) === answer.schema || isExempt?.(answer.id)),
-      ) &&
-      inputs.warehouse === this.project.warehouse &&
-      inputs.outsideSchema === this.outsideSchemaOf(compiled) &&
-      inputs.routines.every(({ path, answer }) => isDeepStrictEqual(this.routine(path, compiled), answer))
-    );
-  }
-
-  private resolve(compiled: CompiledAction, earlier: AnalyzedAction | undefined): AnalyzedAction {
-    const tables = new Map<string, Lookup<CatalogTable>>();
-    const routines = new Map<string, Lookup<Routine | undefined>>();
-    const outsideSchema = this.outsideSchemaOf(compiled);
-    const resolution = resolveAction(sqlOf(compiled, this.project, outsideSchema), {
-      table: recording(tables, (path) => this.table(path, compiled)),
-      routine: recording(routines, (path) => this.routine(path, compiled)),
-    });
-    const schema = tableSchemaOf(compiled, resolution, outsideSchema);
-    const { warehouse } = this.project;
-    return {
-      id: compiled.id,
-      compiled,
-      file: this.files.get(compiled.file) ?? new SourceFile(compiled.file, ""),
-      resolution,
-      job: jobOf(compiled, resolution),
-      schema: earlier && isDeepStrictEqual(earlier.schema, schema) ? earlier.schema : schema,
-      inputs: { tables: [...tables.values()], routines: [...routines.values()], outsideSchema, warehouse },
-    };
-  }
-}
-
-function recording<Answer>(
-  lookups: Map<string, Lookup<Answer>>,
-  ask: (path: readonly string[]) => Answer,
-): (path: readonly string[]) => Answer {
-  return (path) => {
-    const written = path.join(".");
-    return getOrCreate(lookups, written, () => ({ path, written, answer: ask(path) })).answer;
-  };
 }

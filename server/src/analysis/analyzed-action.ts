@@ -28,7 +28,7 @@ export interface ResolverInputs {
 
 export interface Lookup<Answer> {
   readonly path: readonly string[];
-  /** The path as one text. Every lookup is checked again when the roster changes, so it is joined only once. */
+  /** The path as one text. Every lookup is checked again when the basis changes, so it is joined only once. */
   readonly written: string;
   readonly answer: Answer;
 }

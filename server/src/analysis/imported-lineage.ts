@@ -75,7 +75,7 @@ export class ImportedLineage {
   tableOf(dataset: string, job?: ImportedJob): string {
     const [, qualified = "", bare = ""] = /^cdap:([^/]*\/(.*))$/s.exec(dataset) ?? [];
     const id = this.mapped.get(qualified) ?? this.mapped.get(bare) ?? job?.tables?.[dataset] ?? dataset;
-    if (this.names.positionOfDefiner(id) !== undefined) return id;
+    if (this.names.slotOfDefiner(id) !== undefined) return id;
     this.wildcards ??= this.project.actions.flatMap((action) => (action.id.endsWith("*") ? action.id : []));
     return this.wildcards.find((wildcard) => isShard(id, wildcard)) ?? id;
   }

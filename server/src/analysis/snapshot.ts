@@ -13,16 +13,17 @@ import type { ActionSql, Resolution, SqlPosition } from "../resolve/resolution";
 import { namesAt, resolveAction, resolveDetail } from "../resolve/resolve-action";
 import type { ColumnNote, KnownTable } from "../sources/known-table";
 import type { FileProblem } from "../text/errors";
-import { getOrCreate, groupBy } from "../text/maps";
+import { getOrCreate } from "../text/maps";
 import { compareText, sortedUnique } from "../text/order";
 import { START_OF_FILE } from "../text/span";
 import { sqlOf } from "./action-sql";
 import { AnalysisPass, cacheKey } from "./analysis-pass";
 import type { AnalyzedAction } from "./analyzed-action";
+import type { Basis } from "./basis";
 import type { ImportedLineage } from "./imported-lineage";
 import type { JoinedProject } from "./linked-actions";
-import type { Roster } from "./roster";
 import { Pacer } from "./pacer";
+import type { BySlot } from "./roster";
 import { statedJobs } from "./stated-lineage";
 
 const MAX_KEPT_DETAILS = 200;
@@ -38,11 +39,13 @@ export class Snapshot {
   readonly actions: readonly AnalyzedAction[];
   /** Those, and then the actions of linked projects. */
   readonly allActions: readonly AnalyzedAction[];
+  /** Of `allActions`. They mean the same in all snapshots of one basis. */
+  readonly slots: readonly number[];
+  readonly bySlot: BySlot<AnalyzedAction>;
   /** The same object as in earlier snapshots, if the edits since then left it as it was. */
-  readonly roster: Roster;
+  readonly basis: Basis;
   readonly imported: ImportedLineage;
   private readonly details = new Map<AnalyzedAction, Detail>();
-  private byFile: Map<string, AnalyzedAction[]> | undefined;
   private readonly stated: ReadonlyMap<string, Job>;
   private outside: readonly Job[] | undefined;
   private lineage: LineageGraph | undefined;
@@ -58,10 +61,12 @@ export class Snapshot {
     this.compiled = pass.project;
     this.settings = readSettings(pass.files);
     this.config = readConfig(pass.files);
-    this.allActions = pass.actions;
+    this.slots = pass.roster.slots;
+    this.bySlot = pass.actions;
+    this.allActions = this.actionsAt(this.slots);
     const { length } = pass.project.actions;
-    this.actions = length === pass.actions.length ? pass.actions : pass.actions.slice(0, length);
-    this.roster = pass.roster;
+    this.actions = length === this.allActions.length ? this.allActions : this.allActions.slice(0, length);
+    this.basis = pass.basis;
     this.imported = pass.imported;
     this.stated = statedJobs(this.config.values.lineage ?? {}, pass.written, {
       jobOf: (id) => this.anyAction(id)?.job,
@@ -100,7 +105,7 @@ export class Snapshot {
   }
 
   get allActionsInOrder(): AnalyzedAction[] {
-    return this.pass.order.positions.map((position) => this.allActions[position] as AnalyzedAction);
+    return this.actionsAt(this.pass.order.slots);
   }
 
   /** False is sure, and costs far less than a search. */
@@ -126,13 +131,13 @@ export class Snapshot {
 
   /** The one that stands for the id in the graph: an action of a linked project comes before a declaration here. */
   anyAction(id: string): AnalyzedAction | undefined {
-    const position = this.pass.names.positionInGraph(id);
-    return position === undefined ? undefined : this.allActions[position];
+    const slot = this.pass.names.slotInGraph(id);
+    return slot === undefined ? undefined : this.bySlot[slot];
   }
 
   /** The one that builds the table and those that declare it, this project's first. */
   actionsWithId(id: string): AnalyzedAction[] {
-    return this.pass.names.positionsOf(id).flatMap((position) => this.allActions[position] ?? []);
+    return this.actionsAt(this.pass.roster.withId(id));
   }
 
   /** What `ref()` finds. */
@@ -173,7 +178,7 @@ export class Snapshot {
   }
 
   actionsIn(file: string): readonly AnalyzedAction[] {
-    return (this.byFile ??= groupBy(this.allActions, (action) => action.file.path)).get(file) ?? [];
+    return this.actionsAt(this.pass.roster.inFile(file));
   }
 
   schemaOf(table: string): TableSchema {
@@ -217,6 +222,10 @@ export class Snapshot {
 
   namesAt(action: AnalyzedAction, { piece, offset }: SqlPosition): VisibleName[] {
     return namesAt(this.sqlOf(action), this.catalogOf(action), piece, offset);
+  }
+
+  private actionsAt(slots: readonly number[]): AnalyzedAction[] {
+    return slots.map((slot) => this.bySlot[slot] as AnalyzedAction);
   }
 
   private compiledWith(change: (action: CompiledAction) => CompiledAction): JoinedProject {

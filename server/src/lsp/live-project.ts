@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import { basename, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { editedSqlxFiles } from "../analysis/roster";
+import { editedSqlxFiles } from "../analysis/basis";
 import { realPathOf } from "../host/discover";
 import type { LinkedProject, ProjectFiles } from "../project/files";
 import { messageOf } from "../text/errors";

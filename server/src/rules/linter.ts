@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import type { AnalyzedAction } from "../analysis/analyzed-action";
+import type { Basis } from "../analysis/basis";
 import type { Pacer } from "../analysis/pacer";
-import type { Roster } from "../analysis/roster";
 import type { Snapshot } from "../analysis/snapshot";
 import type { ProjectConfig } from "../project/config";
 import type { SourceFile } from "../project/files";
-import { aspectOf, type Aspect } from "../semantics/aspects";
 import type { FileProblem } from "../text/errors";
-import { addTo, getOrCreate, groupBy } from "../text/maps";
+import { addTo, groupBy } from "../text/maps";
 import { compareText, sortedUnique } from "../text/order";
 import { settingsInvalid } from "./checks/settings-invalid";
 import { isAtLeast, type Diagnostic, type DiagnosticsByFile, type Fix, type Severity } from "./diagnostic";
 import { isIgnored } from "./ignore-comments";
+import { LastingResults, type Asked, type CheckedAction } from "./lasting-results";
 import { RULES } from "./registry";
 import type { Ask, Finding, Question, Rule } from "./rule";
 
@@ -20,30 +20,6 @@ const RULES_BY_CODE = new Map(RULES.map((rule) => [rule.code, rule]));
 interface ActiveRule {
   readonly rule: Rule<unknown>;
   readonly severity: Severity;
-}
-
-interface Asked {
-  readonly question: Question<string[], unknown>;
-  readonly keys: string[];
-  readonly answer: unknown;
-  /** Of the question's aspect, when it was asked. */
-  readonly version: object | undefined;
-}
-
-/** What the rules found in one action, and all that they learnt of the rest of the project on the way. */
-interface CheckedAction {
-  readonly action: AnalyzedAction;
-  readonly diagnostics: readonly Diagnostic[];
-  readonly asked: readonly Asked[];
-  /** What those questions are about, unless one of them may look at anything. */
-  readonly aspects: readonly Aspect[] | undefined;
-}
-
-/** By position, the results that hold for as long as their action and these versions do. */
-interface Lasting {
-  readonly results: (CheckedAction | undefined)[];
-  /** `positions` has at least those whose results rest on the aspect. */
-  readonly versions: Map<Aspect, { readonly version: object; readonly positions: Set<number> }>;
 }
 
 interface FileResult {
@@ -64,7 +40,7 @@ export class Linter {
   private config: ProjectConfig | undefined;
   private rules: readonly ActiveRule[] = [];
   private checked = new WeakMap<AnalyzedAction, CheckedAction>();
-  private lasting = new WeakMap<Roster, Lasting>();
+  private lasting = new WeakMap<Basis, LastingResults>();
   private results = new Map<string, FileResult>();
 
   constructor(private readonly options: LinterOptions = {}) {}
@@ -74,22 +50,18 @@ export class Linter {
     this.configure(snapshot.config);
     const actions = this.options.linked ? snapshot.allActions : snapshot.actions;
     const { rules, checked } = this;
-    const { results: lasting, versions } = stillLasting(this.lasting.get(snapshot.roster), snapshot);
-    this.lasting.set(snapshot.roster, { results: lasting, versions });
+    const lasting = new LastingResults(snapshot, this.lasting.get(snapshot.basis));
+    this.lasting.set(snapshot.basis, lasting);
     const found = new Map<string, Diagnostic[]>();
     for (let position = 0; position < actions.length; position++) {
-      const action = actions[position] as AnalyzedAction;
-      let result = lasting[position];
-      if (result?.action !== action) {
+      const slot = snapshot.slots[position] as number;
+      let result = lasting.get(slot);
+      if (!result) {
+        const action = actions[position] as AnalyzedAction;
         result = checked.get(action);
         if (!result || !stillHolds(result, snapshot))
           checked.set(action, (result = checkAction(action, rules, snapshot)));
-        lasting[position] = result.aspects && result;
-        for (const versionOf of result.aspects ?? [])
-          getOrCreate(versions, versionOf, () => ({
-            version: versionOf(snapshot),
-            positions: new Set<number>(),
-          })).positions.add(position);
+        lasting.keep(slot, result, snapshot);
         if (pacer.due) await pacer.pause();
       }
       for (const diagnostic of result.diagnostics) addTo(found, diagnostic.file, diagnostic);
@@ -143,8 +115,7 @@ function checkAction(action: AnalyzedAction, rules: readonly ActiveRule[], snaps
   const asked: Asked[] = [];
   const ask: Ask = (question, ...keys) => {
     const answer = question(snapshot, ...keys);
-    const version = aspectOf(question)?.(snapshot);
-    asked.push({ question: question as unknown as Question<string[], unknown>, keys: [...keys], answer, version });
+    asked.push({ question: question as unknown as Question<string[], unknown>, keys: [...keys], answer });
     return answer;
   };
   const applicable = action.compiled.linked ? rules.filter(({ rule }) => rule.crossesProjects) : rules;
@@ -154,27 +125,11 @@ function checkAction(action: AnalyzedAction, rules: readonly ActiveRule[], snaps
     if (!findings?.length) continue;
     for (const finding of findings) diagnostics.push(diagnosticOf({ ...finding, action: action.id }, active));
   }
-  const aspects = [...new Set(asked.map(({ question }) => aspectOf(question)))];
-  return { action, diagnostics, asked, aspects: aspects.every((each) => each !== undefined) ? aspects : undefined };
-}
-
-/** A copy, as another run may still be adding to the original. */
-function stillLasting(lasting: Lasting | undefined, snapshot: Snapshot): Lasting {
-  const versions = new Map(lasting?.versions);
-  const results = [...(lasting?.results ?? [])];
-  for (const [versionOf, { version, positions }] of versions) {
-    if (versionOf(snapshot) === version) continue;
-    versions.delete(versionOf);
-    for (const position of positions) results[position] = undefined;
-  }
-  return { results, versions };
+  return { action, diagnostics, asked };
 }
 
 function stillHolds({ asked }: CheckedAction, snapshot: Snapshot): boolean {
-  return asked.every(
-    ({ question, keys, answer, version }) =>
-      (version && version === aspectOf(question)?.(snapshot)) || isSame(question(snapshot, ...keys), answer),
-  );
+  return asked.every(({ question, keys, answer }) => isSame(question(snapshot, ...keys), answer));
 }
 
 function isSame(a: unknown, b: unknown): boolean {

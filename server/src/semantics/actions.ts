@@ -10,7 +10,7 @@ import { entryOf } from "../sqlx/values";
 import { getOrCreate } from "../text/maps";
 import { nearest } from "../text/spelling";
 import { configOf } from "./action-sites";
-import { about, aspect, per, roster } from "./aspects";
+import { about, aspect, basis, per, roster } from "./aspects";
 
 export function mayLackActions({ compiled }: Snapshot): boolean {
   return compiled.mayLackActions;
@@ -55,7 +55,7 @@ export function tableUsesIn({ resolution }: AnalyzedAction): (TableRead | TableW
 }
 
 /** The action that defines a table, or would but for a suffix or prefix option. */
-export const actionDefining = about(roster, (snapshot: Snapshot, table: string): string | undefined => {
+export const actionDefining = about(basis, (snapshot: Snapshot, table: string): string | undefined => {
   if (snapshot.definerOf(table)) return table;
   return snapshot
     .actionsMatching(targetOfTable(table))

@@ -1,7 +1,8 @@
 // Caches that outlast the edits which cannot matter to them.
 import { isDeepStrictEqual } from "node:util";
 import type { AnalyzedAction } from "../analysis/analyzed-action";
-import type { Roster } from "../analysis/roster";
+import type { Basis } from "../analysis/basis";
+import type { BySlot } from "../analysis/roster";
 import type { Snapshot } from "../analysis/snapshot";
 import { differingPositions } from "../text/lists";
 import { getOrCreate } from "../text/maps";
@@ -10,31 +11,34 @@ import { memoize } from "../text/memoize";
 /** Once for each snapshot. */
 export const perSnapshot: <T>(compute: (snapshot: Snapshot) => T) => (snapshot: Snapshot) => T = memoize;
 
-/** The `Roster` and one part of every action. Snapshots that get the same version agree in all of that. */
+/** The `Basis` and one part of every action. Snapshots that get the same version agree in all of that. */
 export type Aspect = (snapshot: Snapshot) => object;
 
-export const roster: Aspect = (snapshot) => snapshot.roster;
-
-type Replacement = readonly [was: AnalyzedAction, is: AnalyzedAction];
+export const basis: Aspect = (snapshot) => snapshot.basis;
 
 /** Found once for all the aspects. */
-const replacements = memoize((before: readonly AnalyzedAction[]) =>
-  memoize((after: readonly AnalyzedAction[]) =>
-    differingPositions(before, after).map((at) => [before[at], after[at]] as Replacement),
-  ),
+const differingSlots = memoize((before: BySlot<AnalyzedAction>) =>
+  memoize((after: BySlot<AnalyzedAction>) => differingPositions(before, after)),
 );
 
-/** The parts are compared by value, and only for actions that were analysed again. */
+/**
+ * The parts are compared by value, and only for actions that were analysed again. An action whose part is `undefined`
+ * or `false` may come and go. The others' entries in the roster belong to the aspect.
+ */
 export function aspect(partOf: (action: AnalyzedAction) => unknown): Aspect {
-  const latest = new WeakMap<Roster, { actions: readonly AnalyzedAction[]; version: object }>();
-  return perSnapshot(({ roster, allActions: actions }) => {
-    const before = latest.get(roster);
-    const isSame = ([was, is]: Replacement): boolean => isDeepStrictEqual(partOf(was), partOf(is));
-    const version = before && replacements(before.actions)(actions).every(isSame) ? before.version : {};
-    latest.set(roster, { actions, version });
+  const latest = new WeakMap<Basis, { bySlot: BySlot<AnalyzedAction>; version: object }>();
+  const partIn = (action: AnalyzedAction | undefined): unknown => (action && partOf(action)) ?? false;
+  return perSnapshot(({ basis, bySlot }) => {
+    const before = latest.get(basis);
+    const isSame = (slot: number): boolean => isDeepStrictEqual(partIn(before?.bySlot[slot]), partIn(bySlot[slot]));
+    const version = before && differingSlots(before.bySlot)(bySlot).every(isSame) ? before.version : {};
+    latest.set(basis, { bySlot, version });
     return version;
   });
 }
+
+/** Which actions there are. */
+export const roster = aspect(() => true);
 
 /** All but what the queries select: configs, refs, and the tables that each action reads and writes. */
 export const outline = aspect(({ compiled, job, resolution }) => [
@@ -51,7 +55,10 @@ export function per<T>(versionOf: Aspect, compute: (snapshot: Snapshot) => T): (
 
 const aspects = new WeakMap<object, Aspect>();
 
-/** Marks a question that looks only at the aspect, so that the linter need not ask it after every edit. */
+/**
+ * Marks a question that the linter need not ask after every edit. It looks only at the aspect and, in the roster, at the
+ * actions of the name that one of its keys ends with.
+ */
 export function about<Question extends (snapshot: Snapshot, ...keys: never[]) => unknown>(
   versionOf: Aspect,
   question: Question,

@@ -7,7 +7,7 @@ import { sqlxOf } from "../sqlx/blocks";
 import type { Call } from "../sqlx/javascript/script";
 import { encloses, type Span } from "../text/span";
 import { configOf } from "./action-sites";
-import { per, roster } from "./aspects";
+import { aspect, per } from "./aspects";
 import { actionsSpeltBy, testSitesOf } from "./ref-matches";
 
 export interface TestRows {
@@ -28,9 +28,8 @@ export interface UnitTest {
   readonly rows: readonly TestRows[];
 }
 
-const testIds = per(roster, ({ actions }) =>
-  actions.flatMap(({ id, compiled }) => (compiled.type === "test" ? id : [])),
-);
+const isTest = ({ compiled }: AnalyzedAction): boolean => compiled.type === "test";
+const testIds = per(aspect(isTest), ({ actions }) => actions.filter(isTest).map(({ id }) => id));
 
 export function unitTestsOf(snapshot: Snapshot): UnitTest[] {
   return testIds(snapshot)

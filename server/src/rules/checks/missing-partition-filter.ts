@@ -11,12 +11,6 @@ import type { Rule } from "../rule";
 import { definitionOf, placeOfConfigKey } from "../support/places";
 import { findingAt } from "../support/sql-findings";
 
-interface Partitioned {
-  readonly name: string;
-  /** A filter on any of these will do. */
-  readonly columns: readonly string[];
-}
-
 const INGESTION_TIME = ["_PARTITIONTIME", "_PARTITIONDATE"];
 
 export const missingPartitionFilter: Rule = {
@@ -37,9 +31,9 @@ export const missingPartitionFilter: Rule = {
     const { compiled, resolution } = action;
     if (compiled.type.endsWith("view") || compiled.failure || compiled.config.disabled) return [];
     return resolution.reads.flatMap(({ table, at, indirect }) => {
-      const partitioned = indirect ? undefined : ask(partitioningOf, table);
-      if (!partitioned || resolution.gaps.length > 0 || mayBeFiltered(action, at, table, partitioned)) return [];
-      const problem = `${partitioned.name} requires a filter on ${partitioned.columns[0]}`;
+      const columns = indirect ? undefined : ask(partitioningOf, table);
+      if (!columns || resolution.gaps.length > 0 || mayBeFiltered(action, at, table, columns)) return [];
+      const problem = `${ask(tableName, table)} requires a filter on ${columns[0]}`;
       if (compiled.parent !== undefined) {
         const message = `${problem}, and built-in assertions have none, so they fail. Write an assertion that has one.`;
         return { ...placeOfConfigKey(action, "assertions", ask), message };
@@ -50,13 +44,13 @@ export const missingPartitionFilter: Rule = {
   },
 };
 
-const partitioningOf = about(aspect(columnsToFilter), (snapshot: Snapshot, table: string): Partitioned | undefined => {
+const partitioningOf = about(aspect(columnsToFilter), (snapshot: Snapshot, table: string) => {
   const action = snapshot.anyAction(table);
-  const columns = action && columnsToFilter(action);
-  return columns && { name: tableName(snapshot, table), columns };
+  return action && columnsToFilter(action);
 });
 
-function columnsToFilter({ compiled }: AnalyzedAction): Partitioned["columns"] | undefined {
+/** A filter on any of them will do. */
+function columnsToFilter({ compiled }: AnalyzedAction): readonly string[] | undefined {
   const { other = {}, partitionBy } = compiled.config;
   const required = other.requirePartitionFilter ?? other["additionalOptions.require_partition_filter"];
   if (!partitionBy || String(required).toLowerCase() !== "true") return undefined;
@@ -64,7 +58,7 @@ function columnsToFilter({ compiled }: AnalyzedAction): Partitioned["columns"] |
   return columns.length > 0 ? columns : INGESTION_TIME;
 }
 
-function mayBeFiltered(action: AnalyzedAction, at: SqlSpan, table: string, { columns }: Partitioned): boolean {
+function mayBeFiltered(action: AnalyzedAction, at: SqlSpan, table: string, columns: readonly string[]): boolean {
   const around = nodesAround(action, at);
   const [statement] = around;
   const isDeferred =

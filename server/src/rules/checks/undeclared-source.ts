@@ -5,7 +5,7 @@ import type { Target } from "../../project/action";
 import { refMatches, targetOfTable } from "../../project/action";
 import { actionDefining } from "../../semantics/actions";
 import { sqlTextAt } from "../../semantics/locate";
-import { about, outline, perSnapshot, roster } from "../../semantics/aspects";
+import { about, basis, outline, perSnapshot } from "../../semantics/aspects";
 import { reportingOf } from "../../semantics/reporting";
 import { lineEndingOf } from "../../text/edit";
 import { groupBy } from "../../text/maps";
@@ -111,7 +111,7 @@ const otherMakerOf = about(operationsWrites, (snapshot: Snapshot, table: string)
 
 /** Most names are no action's, and then no edit to a ref can matter. */
 const hasActionNamed = about(
-  roster,
+  basis,
   (snapshot: Snapshot, name: string) => snapshot.actionsMatching({ name }).length > 0,
 );
 

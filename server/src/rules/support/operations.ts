@@ -4,13 +4,13 @@ import { isUnresolved } from "../../analysis/job";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { TableWrite } from "../../resolve/resolution";
 import { actionDefining } from "../../semantics/actions";
-import { about, aspect, per, roster } from "../../semantics/aspects";
+import { about, aspect, basis, per } from "../../semantics/aspects";
 import { addTo, groupBy } from "../../text/maps";
 import type { Ask } from "../rule";
 
 const FILLING: readonly TableWrite["how"][] = ["create", "insert", "merge", "load"];
 
-export const lacksOutput = about(roster, (snapshot: Snapshot, id: string): boolean => {
+export const lacksOutput = about(basis, (snapshot: Snapshot, id: string): boolean => {
   const compiled = snapshot.action(id)?.compiled;
   return compiled?.type === "operations" && !compiled.config.hasOutput;
 });

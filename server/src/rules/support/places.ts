@@ -8,7 +8,7 @@ import { likelyPlaceOfRef, nameLocation, sitesOfRef } from "../../project/ref-si
 import type { SqlSpan } from "../../resolve/resolution";
 import { configEntry, type ColumnKey } from "../../semantics/config-columns";
 import { locate, locateAction, sqlTextAt } from "../../semantics/locate";
-import { about, roster } from "../../semantics/aspects";
+import { about, basis } from "../../semantics/aspects";
 import { spanOf } from "../../sqlx/values";
 import type { Location, Span } from "../../text/span";
 import type { Related } from "../diagnostic";
@@ -45,7 +45,7 @@ export function placeOfConfigKey(action: AnalyzedAction, key: ColumnKey, ask: As
   return entry ? { file: config.file.path, span: spanOf(entry.key) } : placeOfAction(action);
 }
 
-const fileAt = about(roster, (snapshot: Snapshot, path: string) => snapshot.files.get(path));
+const fileAt = about(basis, (snapshot: Snapshot, path: string) => snapshot.files.get(path));
 
 function listOf(snapshot: Snapshot, id: string): SourceFile | undefined {
   const action = snapshot.anyAction(id);

@@ -5,7 +5,7 @@ import type { Snapshot } from "../../analysis/snapshot";
 import type { SourceFile } from "../../project/files";
 import { possibleNamesOf } from "../../project/possible-names";
 import { configOf } from "../../semantics/action-sites";
-import { per, perSnapshot, roster } from "../../semantics/aspects";
+import { basis, per, perSnapshot } from "../../semantics/aspects";
 import { configBlockOf } from "../../sqlx/javascript/script";
 import { entryOf } from "../../sqlx/values";
 
@@ -22,7 +22,7 @@ interface VariableFile {
   readonly computesNames: boolean;
 }
 
-const scripts = per(roster, ({ files, settings }) => {
+const scripts = per(basis, ({ files, settings }) => {
   const code = files
     .all()
     .filter(({ path }) => path.endsWith(".js") || /^(definitions|includes)\/.*\.json$/.test(path));
