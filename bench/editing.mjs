@@ -37,7 +37,10 @@ export async function benchEditing(root) {
     editor.edit(EDITED, original.replace(/ref\("\w+"\)/, `ref("${nameOf(LAYERS / 2 - 1, 2 + (round % 15))}")`)),
   );
   await time("a changed config", 30, (round) => editor.edit(EDITED, original.replace('"bench"', `"tag${round}"`)));
-  await time("a config that adds or removes an assertion", 10, (round) =>
+  await time("a config that renames the action", 30, (round) =>
+    editor.edit(EDITED, original.replace("tags:", `name: "renamed_${round}", tags:`)),
+  );
+  await time("a config that adds or removes an assertion", 30, (round) =>
     editor.edit(EDITED, round % 2 ? original : original.replace("tags:", 'assertions: { nonNull: ["id"] }, tags:')),
   );
   await time("an edited include that 1% of the actions use", 10, (round) =>

@@ -210,6 +210,49 @@ test.each([
   expect([...graphJson(snapshot)].join("")).toEqual([...graphJson(await withoutHistory(snapshot))].join(""));
 });
 
+const ALTERED = {
+  "t.sqlx": view("SELECT 1 AS x"),
+  "add.sqlx": sqlx("operations", "ALTER TABLE {t} ADD COLUMN z INT64"),
+  "edited.sqlx": view("SELECT 1 AS n", 'dependencies: ["add"]'),
+  "reader.sqlx": view("SELECT t.* FROM {t} t, {edited}"),
+};
+
+test.each([
+  ["stops a reader of it from waiting for an ALTER", ALTERED, view("SELECT 1 AS n")],
+  [
+    "hides whether it declares a table",
+    { "edited.sqlx": view("SELECT 1 AS x"), "reader.sqlx": view("SELECT x FROM raw.t") },
+    'config { type: "view", name: t( }\nSELECT 1 AS x',
+  ],
+  [
+    "makes it the first of two of one name",
+    {
+      "edited.sqlx": view("SELECT 1 AS x"),
+      "t.sqlx": view("SELECT 1 AS x", 'schema: "z"'),
+      "reader.sqlx": view("SELECT x FROM `demo.raw.t`"),
+    },
+    view("SELECT 1 AS x", 'schema: "a", name: "t"'),
+  ],
+])("an edit that %s reaches an action that was not compiled again", async (_, texts, edited) => {
+  const [engine, linter] = [createProject(), new Linter()];
+  const before = ProjectFiles.of(projectTexts(texts));
+  const after = before.with(projectTexts({ "edited.sqlx": edited }));
+  const found = async (files) => {
+    const snapshot = await engine.analyze(files);
+    const answers = async (each, checker) => [
+      (await checker.lint(each, new Pacer())).get("definitions/reader.sqlx"),
+      each.schemaOf("demo.shop.reader").columns.map(({ name }) => name),
+      each.actionsNamed("t").map(({ id }) => id),
+    ];
+    const kept = await answers(snapshot, linter);
+    expect(kept).toEqual(await answers(await withoutHistory(snapshot), new Linter()));
+    return { basis: snapshot.basis, kept };
+  };
+  const [first, second] = [await found(before), await found(after)];
+  expect(second.basis).toBe(first.basis);
+  expect(second.kept).not.toEqual(first.kept);
+});
+
 test("an edit to a routine reaches its callers even where its definition runs into a limit", async () => {
   const engine = createProject();
   const routine = (column) => `CREATE TABLE FUNCTION shop.f() AS SELECT ${column} FROM shop.f()`;
