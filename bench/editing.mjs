@@ -12,6 +12,19 @@ const REQUESTS = ["hover", "definition", "completion"];
 const FIRST_PAUSE_MS = 50;
 const KEYSTROKE_MS = 150;
 
+const refTo = (index) => `\${ref("${nameOf(3, index)}")}`;
+/** Their rules ask about the whole project, and so work at every keystroke in any file. */
+const FAULTS = {
+  tagged: `config { type: "table", columns: { id: { bigqueryPolicyTags: ["pii"] } } }\nSELECT id FROM ${refTo(5)}`,
+  untagged: 'config { type: "table" }\nSELECT id FROM ${ref("tagged")}',
+  alters: `config { type: "operations" }\nALTER TABLE ${refTo(7)} ADD COLUMN z INT64`,
+  no_output: `config { type: "operations" }\nCREATE OR REPLACE TABLE raw.made AS SELECT id FROM ${refTo(8)}`,
+  too_early: 'config { type: "view" }\nSELECT id FROM raw.made',
+  hardcoded: `config { type: "view" }\nSELECT id FROM data.${nameOf(LAYERS - 2, 3)}`,
+  no_column: `config { type: "view" }\nSELECT nope FROM ${refTo(9)}`,
+  no_action: `config { type: "view" }\nSELECT id FROM \${ref("${nameOf(3, 9)}x")}`,
+};
+
 const isBroken = (diagnostics) => diagnostics.some(({ severity }) => severity === 1);
 
 export async function benchEditing(root) {
@@ -33,13 +46,12 @@ export async function benchEditing(root) {
   const rename = breakOrMend("a.m1 + b.m1 AS gone,");
   await time("a renamed column, to the error downstream", 100, rename);
   await time("a changed type, to the error downstream", 100, breakOrMend("CAST(a.m1 AS STRING) AS m1,"));
-  await time("a changed ref", 30, (round) =>
-    editor.edit(EDITED, original.replace(/ref\("\w+"\)/, `ref("${nameOf(LAYERS / 2 - 1, 2 + (round % 15))}")`)),
-  );
+  const changeRef = (round) =>
+    editor.edit(EDITED, original.replace(/ref\("\w+"\)/, `ref("${nameOf(LAYERS / 2 - 1, 2 + (round % 15))}")`));
+  const renameAction = (round) => editor.edit(EDITED, original.replace("tags:", `name: "renamed_${round}", tags:`));
+  await time("a changed ref", 30, changeRef);
   await time("a changed config", 30, (round) => editor.edit(EDITED, original.replace('"bench"', `"tag${round}"`)));
-  await time("a config that renames the action", 30, (round) =>
-    editor.edit(EDITED, original.replace("tags:", `name: "renamed_${round}", tags:`)),
-  );
+  await time("a config that renames the action", 30, renameAction);
   await time("a config that adds or removes an assertion", 30, (round) =>
     editor.edit(EDITED, round % 2 ? original : original.replace("tags:", 'assertions: { nonNull: ["id"] }, tags:')),
   );
@@ -74,5 +86,9 @@ export async function benchEditing(root) {
   };
   await duringFullCompile("those, during a full compile", true, 10, ask);
   await duringFullCompile("a renamed column, during a full compile", false, KEYSTROKE_MS, rename);
+
+  for (const [name, text] of Object.entries(FAULTS)) await editor.edit(`definitions/${name}.sqlx`, text);
+  await time("a changed ref, with faults elsewhere", 30, changeRef);
+  await time("a renamed action, with faults elsewhere", 30, renameAction);
   await editor.close();
 }

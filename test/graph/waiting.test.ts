@@ -9,8 +9,8 @@ const lists = fc.array(fc.array(id, { maxLength: 2 }), { minLength: SIZE, maxLen
 
 test("an action waits for what a search from its dependencies finds, in cycles too and in any order of asking", () => {
   const agrees = (dependencies, questions) => {
-    const waiting = new Waiting(dependencies.map((each, at) => ({ id: String(at), dependencies: each })));
     const dependenciesOf = (each) => dependencies[each] ?? [];
+    const waiting = new Waiting(dependenciesOf);
     const found = ([one, other]) =>
       dependenciesOf(one).some((first) => shortestPath(first, other, dependenciesOf).length > 0);
     expect(questions.map(([one, other]) => waiting.waitsFor(one, other))).toEqual(questions.map(found));

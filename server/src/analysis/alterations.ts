@@ -1,12 +1,12 @@
 // The columns that other actions add to a table, rename or drop. Only an action that waits for them is sure to see that.
 import { Waiting } from "../graph/waiting";
-import type { CompiledAction } from "../project/action";
 import type { SchemaColumn, TableSchema } from "../resolve/catalog";
 import { keyOf } from "../resolve/model/row";
 import type { ColumnChange } from "../resolve/resolution";
 import { addTo, getOrCreate, groupBy } from "../text/maps";
 import { memoize } from "../text/memoize";
 import type { AnalyzedAction } from "./analyzed-action";
+import type { Roster } from "./roster";
 
 /** What one action does to one table. */
 interface Alteration {
@@ -21,9 +21,11 @@ const alteredVersionsOf = memoize<TableSchema, Map<string, TableSchema>>(() => n
 
 export class Alterations {
   private readonly byTable = new Map<string, Alteration[]>();
-  private waiting: Waiting | undefined;
+  private readonly waiting: Waiting;
 
-  constructor(private readonly actions: readonly CompiledAction[]) {}
+  constructor(roster: Roster) {
+    this.waiting = new Waiting((id) => roster.itemsWith("id", id).flatMap(({ dependencies }) => dependencies));
+  }
 
   get tables(): string[] {
     return [...this.byTable.keys()];
@@ -40,7 +42,7 @@ export class Alterations {
   seenBy(reader: string, readersTurn: number, table: string, schema: TableSchema): TableSchema {
     const alterations = this.byTable.get(table);
     if (!alterations) return schema;
-    const waiting = (this.waiting ??= new Waiting(this.actions));
+    const { waiting } = this;
     const isSeen = ({ action, turn }: Alteration): boolean =>
       turn < readersTurn && waiting.waitsFor(reader, action) && !waiting.waitsFor(table, action);
     const after = (before: TableSchema, { key, changes }: Alteration): TableSchema =>

@@ -12,7 +12,7 @@ import { KnownTables } from "./known-tables";
 import type { JoinedProject } from "./linked-actions";
 import { depthFirst, LAST, Order, type Needs } from "./order";
 import type { Pacer } from "./pacer";
-import { cameOrWent, Roster } from "./roster";
+import { cameOrWent, rosterOf, type Roster } from "./roster";
 import { Routines, routinesOf } from "./routines";
 import { StatedNames } from "./stated-names";
 import { TableNames } from "./table-names";
@@ -54,7 +54,7 @@ export class AnalysisPass implements Surroundings {
     base?: AnalysisPass,
   ) {
     this.basis = base?.basis ?? {};
-    this.roster = base?.roster.followedBy(project.allActions) ?? Roster.of(project.allActions);
+    this.roster = base?.roster.followedBy(project.allActions) ?? rosterOf(project.allActions);
     this.actions = base ? [...base.actions] : new Array<AnalyzedAction>(project.allActions.length);
     this.order = base?.order ?? new Order(this.roster);
     this.byNamedId = base?.byNamedId ?? new KeyIndex(idsNamedBy);
@@ -65,7 +65,7 @@ export class AnalysisPass implements Surroundings {
     for (const link of files.linked)
       if (typeof link.files !== "string") this.linkedKnown.set(link.folder, new KnownTables(link.files));
     this.routines = base?.routines ?? new Routines(project, this.names);
-    this.alterations = base?.alterations ?? new Alterations(project.allActions);
+    this.alterations = base?.alterations ?? new Alterations(this.roster);
   }
 
   /** Looks at every action. Results go into `cache` as they come, so that a cancelled pass is not wasted. */
@@ -96,18 +96,18 @@ export class AnalysisPass implements Surroundings {
     if (!paths || !isDeepStrictEqual(defaultsOf(this.project), defaultsOf(project))) return undefined;
     const pass = new AnalysisPass(files, project, this);
     const { roster } = pass;
-    const differing = differingPositions(this.roster.actions, roster.actions);
-    const ids = cameOrWent(this.roster.actions, roster.actions).map(({ id }) => id);
+    const differing = differingPositions(this.roster.bySlot, roster.bySlot);
+    const ids = cameOrWent(this.roster.bySlot, roster.bySlot).map(({ id }) => id);
     if (!isDeepStrictEqual(this.routinesAt(differing), pass.routinesAt(differing))) return undefined;
     // An import tells of a table only while no action builds it.
     if (ids.length > 0 && !isDeepStrictEqual(this.imported.schemas, pass.imported.schemas)) return undefined;
-    for (const slot of differing.filter((each) => !roster.actions[each])) {
+    for (const slot of differing.filter((each) => !roster.bySlot[each])) {
       pass.actions[slot] = undefined;
       cache.delete(cacheKey(this.roster.at(slot)));
     }
     const edited = new Set([
-      ...differing.filter((slot) => roster.actions[slot]),
-      ...this.byNamedId.find(pass.actions, ids),
+      ...differing.filter((slot) => roster.bySlot[slot]),
+      ...this.byNamedId.find([...pass.actions], ids),
     ]);
 
     const otherNeeds = new Map<number, Needs>();
@@ -117,15 +117,15 @@ export class AnalysisPass implements Surroundings {
       if (pacer.due) await pacer.pause();
     }
     const reordered = otherNeeds.size > 0 || ids.length > 0 ? pass.reorder(otherNeeds) : [];
-    const stale = new Set([...edited, ...reordered, ...paths.flatMap((path) => roster.inFile(path))]);
+    const stale = new Set([...edited, ...reordered, ...paths.flatMap((path) => roster.slotsWith("file", path))]);
     return (await pass.ripple(stale, this.order, cache, pacer)) ? pass : undefined;
   }
 
   /** Gives the actions that name an altered table, since who sees an ALTER rests on every dependency. */
   private reorder(otherNeeds: ReadonlyMap<number, Needs>): number[] {
     const order = (this.order = this.order.with(this.roster, otherNeeds));
-    const users = [...new Set(this.byNamedId.find(this.actions, this.alterations.tables))];
-    this.alterations = new Alterations(this.project.allActions);
+    const users = this.byNamedId.find([...this.actions], this.alterations.tables);
+    this.alterations = new Alterations(this.roster);
     for (const slot of users.sort((a, b) => order.turnOf(a) - order.turnOf(b)))
       this.alterations.add(this.actions[slot] as AnalyzedAction, order.turnOf(slot));
     return users;
@@ -134,7 +134,7 @@ export class AnalysisPass implements Surroundings {
   /** Analyses the stale actions and those that come to see another schema. Fails where that would change the order. */
   private async ripple(stale: ReadonlySet<number>, earlier: Order, cache: Cache, pacer: Pacer): Promise<boolean> {
     const { order } = this;
-    const reshaped = new Uint8Array(this.roster.actions.length);
+    const reshaped = new Uint8Array(this.roster.bySlot.length);
     const isReached = (slot: number): boolean => {
       for (const read of order.needsOf(slot).reads)
         if (reshaped[read] || order.precedes(read, slot) !== earlier.precedes(read, slot)) return true;
@@ -170,7 +170,7 @@ export class AnalysisPass implements Surroundings {
 
   /** As their callers get them. An action's own resolution omits one whose body ran into a limit. */
   private routinesAt(slots: readonly number[]): Routine[] {
-    const actions = slots.flatMap((slot) => this.roster.actions[slot] ?? []);
+    const actions = slots.flatMap((slot) => this.roster.bySlot[slot] ?? []);
     return actions.flatMap((action) => routinesOf(action, this.project, this.names));
   }
 

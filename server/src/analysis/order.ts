@@ -13,10 +13,10 @@ export interface Needs {
  * it names none that has not been entered, and gets a filter for those.
  */
 export function* depthFirst(
-  { slots, actions }: Roster,
+  { slots, bySlot }: Roster,
   firstOf: (slot: number, notEntered: (slot: number) => boolean) => readonly number[],
 ): Generator<number> {
-  const [entered, done] = [new Uint8Array(actions.length), new Uint8Array(actions.length)];
+  const [entered, done] = [new Uint8Array(bySlot.length), new Uint8Array(bySlot.length)];
   const notEntered = (slot: number): boolean => !entered[slot];
   // A stack of our own, since a chain of actions can be thousands long.
   const stack: number[] = [];
@@ -46,7 +46,7 @@ export class Order {
   private readonly turns: Int32Array;
 
   constructor(
-    { actions: { length } }: Roster,
+    { bySlot: { length } }: Roster,
     private readonly needs = new Array<Needs>(length),
   ) {
     this.turns = new Int32Array(length).fill(LAST);

@@ -1,4 +1,4 @@
-import type { JobIndex } from "../graph/job-index";
+import { JobIndex } from "../graph/job-index";
 import { LineageGraph } from "../graph/lineage-graph";
 import type { Job, KnownColumns } from "../graph/model";
 import { withShards } from "../graph/wildcards";
@@ -15,6 +15,7 @@ import type { ColumnNote, KnownTable } from "../sources/known-table";
 import type { FileProblem } from "../text/errors";
 import { getOrCreate } from "../text/maps";
 import { compareText, sortedUnique } from "../text/order";
+import type { BySlot } from "../text/slotted-list";
 import { START_OF_FILE } from "../text/span";
 import { sqlOf } from "./action-sql";
 import { AnalysisPass, cacheKey } from "./analysis-pass";
@@ -23,7 +24,6 @@ import type { Basis } from "./basis";
 import type { ImportedLineage } from "./imported-lineage";
 import type { JoinedProject } from "./linked-actions";
 import { Pacer } from "./pacer";
-import type { BySlot } from "./roster";
 import { statedJobs } from "./stated-lineage";
 
 const MAX_KEPT_DETAILS = 200;
@@ -83,13 +83,14 @@ export class Snapshot {
       const { columns, open } = this.schemaOf(table);
       return { names: columns.map(({ name }) => name), open };
     };
-    this.lineage = new LineageGraph(
-      withShards(jobs, () => this.storedTables(), knownColumns),
-      knownColumns,
-      this.newest.jobs,
-    );
-    this.newest.jobs = this.lineage.jobs;
-    return this.lineage;
+    let index = new JobIndex(jobs, this.newest.jobs);
+    if (index.readsWildcards)
+      index = new JobIndex(
+        withShards(jobs, () => this.storedTables(), knownColumns),
+        index,
+      );
+    this.newest.jobs = index;
+    return (this.lineage = new LineageGraph(index, knownColumns));
   }
 
   /** The jobs that are no actions: stated by hand, or imported. Sorted by id. */
@@ -137,7 +138,7 @@ export class Snapshot {
 
   /** The one that builds the table and those that declare it, this project's first. */
   actionsWithId(id: string): AnalyzedAction[] {
-    return this.actionsAt(this.pass.roster.withId(id));
+    return this.actionsAt(this.pass.roster.slotsWith("id", id));
   }
 
   /** What `ref()` finds. */
@@ -178,7 +179,7 @@ export class Snapshot {
   }
 
   actionsIn(file: string): readonly AnalyzedAction[] {
-    return this.actionsAt(this.pass.roster.inFile(file));
+    return this.actionsAt(this.pass.roster.slotsWith("file", file));
   }
 
   schemaOf(table: string): TableSchema {
@@ -222,6 +223,11 @@ export class Snapshot {
 
   namesAt(action: AnalyzedAction, { piece, offset }: SqlPosition): VisibleName[] {
     return namesAt(this.sqlOf(action), this.catalogOf(action), piece, offset);
+  }
+
+  /** In the order of `allActions`, and each once. */
+  actionsAmong(slots: Iterable<number>): AnalyzedAction[] {
+    return this.actionsAt(this.pass.roster.inOrder([...new Set(slots)]));
   }
 
   private actionsAt(slots: readonly number[]): AnalyzedAction[] {

@@ -41,15 +41,12 @@ export class TableNames {
   }
 
   private candidates(name: string): CompiledAction[] {
-    return this.roster
-      .named(lastPart(name))
-      .map((slot) => this.roster.at(slot))
-      .filter(({ linked }) => !linked);
+    return this.roster.itemsWith("name", lastPart(name)).filter(({ linked }) => !linked);
   }
 
   /** Of this project's action. Those of the linked ones come after it. */
   slotOf(id: string): number | undefined {
-    const slot = this.roster.withId(id)[0];
+    const slot = this.roster.slotsWith("id", id)[0];
     return slot === undefined || this.roster.at(slot).linked ? undefined : slot;
   }
 
@@ -60,7 +57,7 @@ export class TableNames {
 
   /** Of the action that builds it in any project, or else of the first that declares it. */
   slotInGraph(id: string): number | undefined {
-    const slots = this.roster.withId(id);
+    const slots = this.roster.slotsWith("id", id);
     return (
       (slots.length > 1 ? slots.find((slot) => this.roster.at(slot).type !== "declaration") : undefined) ?? slots[0]
     );
@@ -72,7 +69,7 @@ export class TableNames {
    */
   slotOfDefiner(table: string, reader?: LinkedOrigin): number | undefined {
     let declarer: number | undefined;
-    for (const slot of this.roster.withId(table)) {
+    for (const slot of this.roster.slotsWith("id", table)) {
       const action = this.roster.at(slot);
       if (action.type !== "declaration" && definesTable(action)) return slot;
       if (action.type === "declaration" && action.linked === reader) declarer ??= slot;

@@ -1,64 +1,65 @@
 import { isDeepStrictEqual } from "node:util";
 import { breadthFirstIds } from "../text/breadth-first";
-import { addTo, getOrCreate } from "../text/maps";
-import { sortedUnique } from "../text/order";
+import { getOrCreate } from "../text/maps";
+import { compareText, sortedUnique } from "../text/order";
+import { SlottedList, type Indexing } from "../text/slotted-list";
 import type { Job, Output } from "./model";
+import { isWildcard } from "./wildcards";
 
 export function outputsOf(job: Job): readonly Output[] {
   return job.own ? [job.own, ...job.outputs] : job.outputs;
 }
 
-/** Positions in the list of jobs, so that it holds for any list whose jobs have the same links. */
-class Adjacency {
-  readonly byId = new Map<string, number>();
-  readonly readers = new Map<string, number[]>();
-  readonly writers = new Map<string, number[]>();
-  readonly dependents = new Map<string, number[]>();
+type Index = "id" | "reads" | "writes" | "dependencies" | "wildcard";
 
-  constructor(jobs: readonly Job[]) {
-    for (const [position, job] of jobs.entries()) {
-      this.byId.set(job.id, position);
-      for (const table of job.reads) addTo(this.readers, table, position);
-      for (const table of job.writes) addTo(this.writers, table, position);
-      for (const id of job.dependencies) addTo(this.dependents, id, position);
-    }
-  }
-}
+const linksOf = ({ id, reads, writes, dependencies }: Job): unknown[] => [id, reads, writes, dependencies];
+const groupOf = ({ origin, project }: Job): number => (origin === "dataform" ? Number(project !== undefined) : 2);
 
-function hasSameLinks(a: Job, b: Job | undefined): boolean {
-  const linksOf = ({ id, reads, writes, dependencies }: Job): unknown[] => [id, reads, writes, dependencies];
-  return a === b || (b !== undefined && isDeepStrictEqual(linksOf(a), linksOf(b)));
-}
+const INDEXING: Indexing<Job, Index> = {
+  keys: {
+    id: ({ id }) => [id],
+    reads: ({ reads }) => reads,
+    writes: ({ writes }) => writes,
+    dependencies: ({ dependencies }) => dependencies,
+    wildcard: ({ reads }) => (reads.some(isWildcard) ? [""] : []),
+  },
+  isAlike: (a, b) => isDeepStrictEqual(linksOf(a), linksOf(b)),
+  compare: (a, b) => groupOf(a) - groupOf(b) || compareText(a.id, b.id),
+};
 
 /** The graph at the level of tables. A node is a job, a table, or both under one id. */
 export class JobIndex {
-  private readonly adjacency: Adjacency;
+  private readonly list: SlottedList<Job, Index>;
   private readonly addedNames = new Map<string, Set<string>>();
 
-  /** Most edits change only columns, and then the index of the version before serves again. */
+  /** An edit changes the links of few jobs, so the earlier index serves until half of it is out of use. */
   constructor(
     readonly all: readonly Job[],
     earlier?: JobIndex,
   ) {
-    const isAlike = earlier?.all.length === all.length && all.every((job, at) => hasSameLinks(job, earlier.all[at]));
-    this.adjacency = isAlike ? earlier.adjacency : new Adjacency(all);
+    const serves = earlier && earlier.list.bySlot.length <= 2 * all.length;
+    this.list = serves ? earlier.list.followedBy(all) : SlottedList.of(all, INDEXING);
   }
 
   get(id: string): Job | undefined {
-    const position = this.adjacency.byId.get(id);
-    return position === undefined ? undefined : this.all[position];
+    const slot = this.list.slotsWith("id", id).at(-1);
+    return slot === undefined ? undefined : this.list.at(slot);
   }
 
   readersOf(table: string): readonly Job[] {
-    return this.jobsAt(this.adjacency.readers.get(table));
+    return this.list.itemsWith("reads", table);
   }
 
   writersOf(table: string): readonly Job[] {
-    return this.jobsAt(this.adjacency.writers.get(table));
+    return this.list.itemsWith("writes", table);
   }
 
   dependentsOf(id: string): readonly Job[] {
-    return this.jobsAt(this.adjacency.dependents.get(id));
+    return this.list.itemsWith("dependencies", id);
+  }
+
+  get readsWildcards(): boolean {
+    return this.list.slotsWith("wildcard", "").length > 0;
   }
 
   /** The jobs that can name a column of the table: an UPDATE does so without reading it. */
@@ -84,8 +85,9 @@ export class JobIndex {
 
   /** The tables that are read or written although no job defines them. */
   externalTables(): string[] {
-    const { readers, writers } = this.adjacency;
-    return sortedUnique([...readers.keys(), ...writers.keys()].filter((table) => !this.get(table)?.own));
+    return sortedUnique(
+      [...this.list.keysIn("reads"), ...this.list.keysIn("writes")].filter((table) => !this.get(table)?.own),
+    );
   }
 
   /** One hop, declared or real. */
@@ -103,10 +105,6 @@ export class JobIndex {
     const neighbours = (id: string): string[] =>
       direction === "upstream" ? this.upstreamOf(id) : this.downstreamOf(id);
     return [...breadthFirstIds(starts, neighbours)].map(({ node }) => node);
-  }
-
-  private jobsAt(positions: readonly number[] = []): Job[] {
-    return positions.map((position) => this.all[position] as Job);
   }
 }
 

@@ -10,16 +10,13 @@ import { namesColumn } from "./uses";
 
 /** Tables, columns and the edges between them. Columns are worked out when asked for, so an edit costs little. */
 export class LineageGraph {
-  readonly jobs: JobIndex;
   private readonly inference: ColumnInference;
   private readonly columns = new Map<string, readonly Column[]>();
 
   constructor(
-    jobs: readonly Job[],
+    readonly jobs: JobIndex,
     readonly knownColumns: (table: string) => KnownColumns,
-    earlier?: JobIndex,
   ) {
-    this.jobs = new JobIndex(jobs, earlier);
     this.inference = new ColumnInference(this.jobs, knownColumns);
   }
 

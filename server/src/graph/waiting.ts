@@ -1,11 +1,6 @@
 // Who waits for whom, at any distance. A search for each question would cost actions times actions, so each action gets
 // the set of all that it waits for, made from the sets of its dependencies.
-import { components } from "./cycles";
-
-interface Dependent {
-  readonly id: string;
-  readonly dependencies: readonly string[];
-}
+import { components, type Successors } from "./cycles";
 
 interface Entry {
   /** Its bit in the sets. Those that it waits for have lower ones, unless they wait for it too. */
@@ -14,13 +9,10 @@ interface Entry {
 }
 
 export class Waiting {
-  private readonly dependencies: ReadonlyMap<string, readonly string[]>;
   /** Only of the actions that were asked about, and of those that they wait for. */
   private readonly entries = new Map<string, Entry>();
 
-  constructor(actions: readonly Dependent[]) {
-    this.dependencies = new Map(actions.map(({ id, dependencies }) => [id, dependencies]));
-  }
+  constructor(private readonly dependenciesOf: Successors) {}
 
   /** An action waits for itself only in a cycle. */
   waitsFor(id: string, other: string): boolean {
@@ -30,12 +22,12 @@ export class Waiting {
   }
 
   private add(id: string): Entry {
-    const { entries } = this;
-    const dependenciesOf = (each: string): readonly string[] => this.dependencies.get(each) ?? [];
+    const { entries, dependenciesOf } = this;
     for (const { nodes } of components([id], (each) => dependenciesOf(each).filter((other) => !entries.has(other)))) {
       const awaited = new Uint32Array(Math.ceil((entries.size + nodes.length) / 32));
       for (const node of nodes) entries.set(node, { bit: entries.size, awaited });
-      for (const dependency of nodes.flatMap(dependenciesOf)) include(awaited, entries.get(dependency) as Entry);
+      for (const dependency of nodes.flatMap((node) => dependenciesOf(node)))
+        include(awaited, entries.get(dependency) as Entry);
     }
     return entries.get(id) as Entry;
   }

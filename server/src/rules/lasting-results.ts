@@ -1,11 +1,12 @@
 // The results of the checks of single actions, kept for as long as they are sure to hold.
 import type { AnalyzedAction } from "../analysis/analyzed-action";
-import { cameOrWent, namesOf, type BySlot } from "../analysis/roster";
+import { cameOrWent, namesOf } from "../analysis/roster";
 import type { Snapshot } from "../analysis/snapshot";
 import { lastPart } from "../graph/column-path";
 import { aspectOf, type Aspect } from "../semantics/aspects";
 import { KeyIndex } from "../text/lists";
 import { getOrCreate } from "../text/maps";
+import type { BySlot } from "../text/slotted-list";
 import type { Diagnostic } from "./diagnostic";
 import type { Question } from "./rule";
 
@@ -46,7 +47,7 @@ export class LastingResults {
       lastPart(id),
       ...namesOf(compiled),
     ]);
-    this.forget(this.byName.find(this.results, names));
+    this.forget(this.byName.find([...this.results], names));
     for (const [versionOf, { version, slots }] of this.versions) {
       if (versionOf(snapshot) === version) continue;
       this.versions.delete(versionOf);

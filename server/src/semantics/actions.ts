@@ -27,7 +27,7 @@ export function dependenciesOf(snapshot: Snapshot, id: string): readonly string[
 }
 
 const dependencies = aspect(({ compiled }) => compiled.dependencies);
-const waiting = per(dependencies, ({ actions }) => new Waiting(actions.map(({ compiled }) => compiled)));
+const waiting = per(dependencies, (snapshot) => new Waiting((id) => dependenciesOf(snapshot, id)));
 
 /** Whether the one is the other, or depends on it at any distance. */
 export function waitsFor(snapshot: Snapshot, id: string, other: string): boolean {
@@ -71,9 +71,9 @@ export function waitsForOwnAssertions(snapshot: Snapshot, reader: AnalyzedAction
 }
 
 const nearestNames = per(roster, ({ actions }) => {
-  const names = [
-    ...new Set(actions.flatMap(({ compiled }) => (canBeReferredTo(compiled) ? compiled.refTarget.name : []))),
-  ];
+  const names = actions
+    .filter(({ compiled }) => canBeReferredTo(compiled))
+    .map(({ compiled }) => compiled.refTarget.name);
   const found = new Map<string, string | undefined>();
   return (name: string) => getOrCreate(found, name, () => nearest(name, names));
 });

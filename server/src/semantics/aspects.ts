@@ -2,11 +2,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { AnalyzedAction } from "../analysis/analyzed-action";
 import type { Basis } from "../analysis/basis";
-import type { BySlot } from "../analysis/roster";
 import type { Snapshot } from "../analysis/snapshot";
-import { differingPositions } from "../text/lists";
+import type { SourceFile } from "../project/files";
+import { differingPositions, KeyIndex } from "../text/lists";
 import { getOrCreate } from "../text/maps";
 import { memoize } from "../text/memoize";
+import type { BySlot } from "../text/slotted-list";
 
 /** Once for each snapshot. */
 export const perSnapshot: <T>(compute: (snapshot: Snapshot) => T) => (snapshot: Snapshot) => T = memoize;
@@ -51,6 +52,29 @@ export const outline = aspect(({ compiled, job, resolution }) => [
 export function per<T>(versionOf: Aspect, compute: (snapshot: Snapshot) => T): (snapshot: Snapshot) => T {
   const values = new WeakMap<object, T>();
   return (snapshot) => getOrCreate(values, versionOf(snapshot), () => compute(snapshot));
+}
+
+/** Of all projects. Finding them again takes a look at the edited actions alone. */
+export function actionsBy(
+  keysOf: (action: AnalyzedAction) => readonly string[],
+): (snapshot: Snapshot, key: string) => AnalyzedAction[] {
+  const indexIn = per(basis, () => new KeyIndex(keysOf));
+  return (snapshot, key) => snapshot.actionsAmong(indexIn(snapshot).find(snapshot.bySlot, [key]));
+}
+
+export function actionsWhere(test: (action: AnalyzedAction) => boolean): (snapshot: Snapshot) => AnalyzedAction[] {
+  const find = actionsBy((action) => (test(action) ? [""] : []));
+  return perSnapshot((snapshot) => find(snapshot, ""));
+}
+
+/** The same for this project's files. */
+export function filesWhere(test: (file: SourceFile) => boolean): (snapshot: Snapshot) => SourceFile[] {
+  const indexIn = per(basis, () => new KeyIndex((file: SourceFile) => (test(file) ? [""] : [])));
+  return perSnapshot((snapshot) => {
+    const files = snapshot.files.all();
+    const positions = indexIn(snapshot).find(files, [""]);
+    return positions.sort((a, b) => a - b).map((position) => files[position] as SourceFile);
+  });
 }
 
 const aspects = new WeakMap<object, Aspect>();

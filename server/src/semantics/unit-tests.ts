@@ -7,7 +7,7 @@ import { sqlxOf } from "../sqlx/blocks";
 import type { Call } from "../sqlx/javascript/script";
 import { encloses, type Span } from "../text/span";
 import { configOf } from "./action-sites";
-import { aspect, per } from "./aspects";
+import { actionsWhere } from "./aspects";
 import { actionsSpeltBy, testSitesOf } from "./ref-matches";
 
 export interface TestRows {
@@ -28,22 +28,19 @@ export interface UnitTest {
   readonly rows: readonly TestRows[];
 }
 
-const isTest = ({ compiled }: AnalyzedAction): boolean => compiled.type === "test";
-const testIds = per(aspect(isTest), ({ actions }) => actions.filter(isTest).map(({ id }) => id));
+const tests = actionsWhere(({ compiled }) => compiled.type === "test" && !compiled.linked);
 
 export function unitTestsOf(snapshot: Snapshot): UnitTest[] {
-  return testIds(snapshot)
-    .flatMap((id) => snapshot.action(id) ?? [])
-    .map((action) => {
-      const config = configOf(snapshot, action);
-      const rowsAt = config.form === "sqlx" ? rowsInSqlx : rowsInScript;
-      const rows = testSitesOf({ action, config }).map((site) => ({
-        site,
-        actions: actionsSpeltBy(snapshot, site),
-        ...rowsAt(config, site),
-      }));
-      return { action, config, rows };
-    });
+  return tests(snapshot).map((action) => {
+    const config = configOf(snapshot, action);
+    const rowsAt = config.form === "sqlx" ? rowsInSqlx : rowsInScript;
+    const rows = testSitesOf({ action, config }).map((site) => ({
+      site,
+      actions: actionsSpeltBy(snapshot, site),
+      ...rowsAt(config, site),
+    }));
+    return { action, config, rows };
+  });
 }
 
 type WrittenRows = Pick<TestRows, "role" | "spans" | "sql">;

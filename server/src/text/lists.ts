@@ -1,5 +1,5 @@
 // Lists of which each keystroke makes a new version, with nearly all the same objects.
-import { addTo } from "./maps";
+import { getOrCreate } from "./maps";
 
 /** Where two versions hold other objects. */
 export function differingPositions<T>(before: readonly T[], after: readonly T[]): number[] {
@@ -9,26 +9,22 @@ export function differingPositions<T>(before: readonly T[], after: readonly T[])
   return positions;
 }
 
-/** Finds items by key in any version of a list. An item is looked into once, when a search first meets it. */
+/** Finds items by key in any version of a list, and looks only into those that differ from the version before. */
 export class KeyIndex<T> {
   private indexed: readonly (T | undefined)[] = [];
-  private readonly byKey = new Map<string, number[]>();
+  private readonly byKey = new Map<string, Set<number>>();
 
   constructor(private readonly keysOf: (item: T) => readonly string[]) {}
 
-  /** The positions of the items that have one of the keys, and of some that had it in another version. */
+  /** The positions of the items that have one of the keys, in no order. `items` must not be changed afterwards. */
   find(items: readonly (T | undefined)[], keys: readonly string[]): number[] {
     if (keys.length === 0) return [];
+    const keysOf = (item: T | undefined): readonly string[] => (item === undefined ? [] : this.keysOf(item));
     for (const at of differingPositions(this.indexed, items)) {
-      const known = this.keysAt(this.indexed, at);
-      for (const key of this.keysAt(items, at)) if (!known.has(key)) addTo(this.byKey, key, at);
+      for (const key of keysOf(this.indexed[at])) this.byKey.get(key)?.delete(at);
+      for (const key of keysOf(items[at])) getOrCreate(this.byKey, key, () => new Set<number>()).add(at);
     }
-    this.indexed = [...items];
-    return keys.flatMap((key) => this.byKey.get(key) ?? []).filter((at) => items[at] !== undefined);
-  }
-
-  private keysAt(items: readonly (T | undefined)[], at: number): ReadonlySet<string> {
-    const item = items[at];
-    return new Set(item === undefined ? [] : this.keysOf(item));
+    this.indexed = items;
+    return [...new Set(keys.flatMap((key) => [...(this.byKey.get(key) ?? [])]))];
   }
 }

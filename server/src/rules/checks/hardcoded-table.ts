@@ -1,6 +1,6 @@
 import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
-import { findCycles } from "../../graph/cycles";
+import { Waiting } from "../../graph/waiting";
 import { replace } from "../../project/object-edits";
 import { sitesOfRef } from "../../project/ref-sites";
 import { configOf } from "../../semantics/action-sites";
@@ -90,18 +90,17 @@ function obstacleInDevelopment(reader: AnalyzedAction, source: string, ask: Ask)
 }
 
 /** As if every hard-coded name were a ref, so that no set of these fixes can close a cycle either. */
-const cyclesWithReads = per(outline, (snapshot) =>
-  findCycles(
-    snapshot.actions.map(({ id }) => id),
-    (id) => {
+const waitingWithReads = per(
+  outline,
+  (snapshot) =>
+    new Waiting((id) => {
       const { dependencies = [], reads = [] } = snapshot.action(id)?.job ?? {};
       return [...dependencies, ...reads.flatMap((table) => actionDefining(snapshot, table) ?? [])];
-    },
-  ),
+    }),
 );
 
 function wouldMakeCycle(snapshot: Snapshot, reader: string, source: string): boolean {
-  return cyclesWithReads(snapshot).get(reader)?.has(source) ?? false;
+  return waitingWithReads(snapshot).waitsFor(source, reader);
 }
 
 function refCallFor(snapshot: Snapshot, id: string): string {

@@ -1,6 +1,6 @@
 import type { SourceFile } from "../../project/files";
 import { insert } from "../../project/object-edits";
-import { aspect, per } from "../../semantics/aspects";
+import { filesWhere } from "../../semantics/aspects";
 import { firstUsesOf, sqlTextAt, type LiteralUse } from "../../semantics/locate";
 import { nodesAround } from "../../semantics/syntax";
 import { treesOf } from "../../sqlx/javascript/code";
@@ -41,33 +41,21 @@ export const swallowedBackslash: Rule<Fix> = {
   },
 
   checkProject: (snapshot) =>
-    pathsWithEscapes(snapshot)
-      .flatMap((path) => snapshot.files.get(path) ?? [])
-      .flatMap((file) => {
-        const ends = new Set(escapesIn(file).flatMap(({ start, end }) => [start, end]));
-        const uses = firstUsesOf(
-          snapshot,
-          file.path,
-          [...ends].sort((a, b) => a - b),
-        );
-        const patterns = escapesIn(file).flatMap((escape) => patternAt(uses, file, escape) ?? []);
-        return [...groupBy(patterns, ({ key }) => key).values()].flatMap((lost) => findingOf(file, lost));
-      }),
+    filesWithEscapes(snapshot).flatMap((file) => {
+      const ends = new Set(escapesIn(file).flatMap(({ start, end }) => [start, end]));
+      const uses = firstUsesOf(
+        snapshot,
+        file.path,
+        [...ends].sort((a, b) => a - b),
+      );
+      const patterns = escapesIn(file).flatMap((escape) => patternAt(uses, file, escape) ?? []);
+      return [...groupBy(patterns, ({ key }) => key).values()].flatMap((lost) => findingOf(file, lost));
+    }),
 
   fixes: (fix) => [fix],
 };
 
-const hasEscapes = (file: SourceFile): boolean => escapesIn(file).length > 0;
-
-/** A SQLX file that no action comes from has no SQL to lose a backslash in. */
-const pathsWithEscapes = per(
-  aspect(({ file }) => hasEscapes(file)),
-  ({ files }) =>
-    files
-      .all()
-      .filter(hasEscapes)
-      .map(({ path }) => path),
-);
+const filesWithEscapes = filesWhere((file) => escapesIn(file).length > 0);
 
 const escapesIn = memoize((file: SourceFile): Span[] =>
   (SWALLOWED.test(file.text) ? treesOf(file) : []).flatMap(({ region, program }) =>

@@ -3,8 +3,8 @@ import { targetId, type ActionRef, type Target } from "../../project/action";
 import { sitesOfRef, type RefSite } from "../../project/ref-sites";
 import { configOf } from "../../semantics/action-sites";
 import { nearestActionName, waitsFor } from "../../semantics/actions";
+import { actionsWhere, perSnapshot } from "../../semantics/aspects";
 import type { TextEdit } from "../../text/edit";
-import { memoize } from "../../text/memoize";
 import { didYouMean, MAX_SUGGESTIONS } from "../../text/spelling";
 import type { Fix } from "../diagnostic";
 import type { Rule } from "../rule";
@@ -53,9 +53,13 @@ export const unknownRef: Rule<Misspelling> = {
   },
 };
 
-const missingNameCount = memoize(({ actions }: Snapshot) => {
+const withMissingRefs = actionsWhere(
+  ({ compiled }) => !compiled.linked && compiled.refs.some(({ matches }) => matches.length === 0),
+);
+
+const missingNameCount = perSnapshot((snapshot) => {
   const names = new Set<string>();
-  for (const { compiled } of actions)
+  for (const { compiled } of withMissingRefs(snapshot))
     for (const { matches, written } of compiled.refs) if (matches.length === 0) names.add(written.name);
   return names.size;
 });

@@ -7,10 +7,9 @@ import { sitesOfRef } from "../../project/ref-sites";
 import type { TableWrite } from "../../resolve/resolution";
 import { configOf } from "../../semantics/action-sites";
 import { actionsTouching, waitsFor, waitsForOwnAssertions } from "../../semantics/actions";
-import { perSnapshot } from "../../semantics/aspects";
+import { actionsBy, actionsWhere } from "../../semantics/aspects";
 import { entryOf } from "../../sqlx/values";
 import type { TextEdit } from "../../text/edit";
-import { addTo } from "../../text/maps";
 import { counted } from "../../text/plural";
 import type { Fix } from "../diagnostic";
 import { setOperationKeys } from "./config-edits";
@@ -31,21 +30,23 @@ interface RefUse {
 
 const PARTS = ["database", "schema", "name"] as const;
 
-const refsByName = perSnapshot(({ actions }) => {
-  const uses = new Map<string, RefUse[]>();
-  for (const user of actions) {
-    for (const ref of user.compiled.refs) if (ref.via !== "self") addTo(uses, ref.written.name, { user, ref });
-  }
-  return uses;
-});
+const referrers = actionsBy(({ compiled }) =>
+  compiled.linked ? [] : compiled.refs.map(({ written }) => written.name),
+);
+
+function refsTo(snapshot: Snapshot, name: string): RefUse[] {
+  return referrers(snapshot, name).flatMap((user) =>
+    user.compiled.refs.flatMap((ref) => (ref.via !== "self" && ref.written.name === name ? { user, ref } : [])),
+  );
+}
 
 /** A file with a ref that would also find a new action of this name, and so become ambiguous. */
 export function fileWithRivalRef(snapshot: Snapshot, target: Target, except?: string): string | undefined {
   // Most names are no action's, which saves going through all refs.
   if (snapshot.actionsMatching({ name: target.name }).length === 0) return undefined;
-  return refsByName(snapshot)
-    .get(target.name)
-    ?.find(({ ref }) => refMatches(ref.written, target) && ref.matches.some((id) => id !== except))?.user.file.path;
+  return refsTo(snapshot, target.name).find(
+    ({ ref }) => refMatches(ref.written, target) && ref.matches.some((id) => id !== except),
+  )?.user.file.path;
 }
 
 const BY_HAND = "Set hasOutput: true, name the action after the table, and write to ${self()}";
@@ -147,12 +148,12 @@ function replacedNames(
   return edits.flat();
 }
 
-const actionsWithGaps = perSnapshot(({ actions }) => actions.filter(({ resolution }) => resolution.gaps.length > 0));
+const actionsWithGaps = actionsWhere(({ compiled, resolution }) => resolution.gaps.length > 0 && !compiled.linked);
 
 /** Keeps the dependencies on the operation pointing at it. */
 function updatedRefs(snapshot: Snapshot, action: AnalyzedAction, target: Target): TextEdit[] | FixOrAdvice {
   const edits = new Map<string, TextEdit>();
-  for (const { user, ref } of refsByName(snapshot).get(action.compiled.refTarget.name) ?? []) {
+  for (const { user, ref } of refsTo(snapshot, action.compiled.refTarget.name)) {
     if (!ref.matches.includes(action.id) || refMatches(ref.written, target)) continue;
     const stale = PARTS.filter((part) => ref.written[part] && ref.written[part] !== target[part]);
     const renamed = { ...ref.written, ...Object.fromEntries(stale.map((part) => [part, target[part]])) };

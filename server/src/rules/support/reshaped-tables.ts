@@ -3,7 +3,7 @@ import type { AnalyzedAction } from "../../analysis/analyzed-action";
 import type { Snapshot } from "../../analysis/snapshot";
 import type { TableWrite } from "../../resolve/resolution";
 import { actionsTouching } from "../../semantics/actions";
-import { aspect, per, perSnapshot } from "../../semantics/aspects";
+import { actionsWhere, perSnapshot } from "../../semantics/aspects";
 
 const CHANGES_COLUMNS = /^[^;]*?\b((ADD|RENAME|DROP)\s+COLUMN|SET\s+DATA\s+TYPE)\b/i;
 const STAR = /(\bSELECT|\bDISTINCT|\bALL|\bSTRUCT|[,.])\s*\*|\|>|(^|\()\s*FROM\b/i;
@@ -11,13 +11,13 @@ const STAR = /(\bSELECT|\bDISTINCT|\bALL|\bSTRUCT|[,.])\s*\*|\|>|(^|\()\s*FROM\b
 const isSuspect = ({ id, compiled, resolution }: AnalyzedAction): boolean =>
   compiled.config.disabled ?? resolution.writes.some(({ table, how }) => table !== id || how === "alter");
 
-const suspects = per(aspect(isSuspect), ({ allActions }) => allActions.filter(isSuspect).map(({ id }) => id));
+const suspects = actionsWhere(isSuspect);
 
 /** Those that are in doubt themselves, and not through a star. */
 export const doubtfulTables = perSnapshot((snapshot): ReadonlySet<string> => {
   // An imported schema may be out of date.
   const tables = new Set(snapshot.tablesWithImportedSchema);
-  for (const action of suspects(snapshot).flatMap((id) => snapshot.anyAction(id) ?? [])) {
+  for (const action of suspects(snapshot).flatMap(({ id }) => snapshot.anyAction(id) ?? [])) {
     // Its table is whatever an earlier version, or something else, left there.
     if (action.compiled.config.disabled) tables.add(action.id);
     else for (const write of action.resolution.writes) if (reshapes(action, write)) tables.add(write.table);

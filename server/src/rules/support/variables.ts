@@ -5,7 +5,7 @@ import type { Snapshot } from "../../analysis/snapshot";
 import type { SourceFile } from "../../project/files";
 import { possibleNamesOf } from "../../project/possible-names";
 import { configOf } from "../../semantics/action-sites";
-import { basis, per, perSnapshot } from "../../semantics/aspects";
+import { basis, filesWhere, per, perSnapshot } from "../../semantics/aspects";
 import { configBlockOf } from "../../sqlx/javascript/script";
 import { entryOf } from "../../sqlx/values";
 
@@ -42,10 +42,11 @@ const scripts = per(basis, ({ files, settings }) => {
   return { describe, variable: defining.flatMap(describe) };
 });
 
+const sqlxThatComputesNames = filesWhere((file) => /^definitions\/.*\.sqlx$/s.test(file.path) && computesName(file));
+
 const variableFiles = perSnapshot((snapshot) => {
   const { describe, variable } = scripts(snapshot);
-  const sqlx = snapshot.files.under("definitions/").filter((file) => file.path.endsWith(".sqlx") && computesName(file));
-  return [...variable, ...sqlx.flatMap(describe)];
+  return [...variable, ...sqlxThatComputesNames(snapshot).flatMap(describe)];
 });
 
 function wordsIn(code: string): string[] {
