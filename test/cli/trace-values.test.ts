@@ -63,13 +63,14 @@ test("a link lists its nearest clauses, and says so where one may be too far bac
   });
   const { stdout } = await runCli(["trace", "source.f", "--downstream", "--format", "json"], { cwd });
   const links = JSON.parse(stdout).details.downstream.links.map(({ to, operations, operationsCut }) =>
-    [to.table, operations[0].expression, operationsCut ?? []].flat().join(" | "),
+    [to.table, operations[0]?.expression ?? [], operationsCut ?? []].flat().join(" | "),
   );
   expect(links.sort()).toEqual([
     "demo.shop.far | WHERE f > 0",
     "demo.shop.many | WHERE f > 299 | true",
-    "demo.shop.too_far | c1100 | true",
+    "demo.shop.too_far | true",
   ]);
+  expect((await runCli(["trace", "too_far.n"], { cwd })).stdout).toContain("too far back to list");
 });
 
 test("a link lists its 200 nearest operations, and no other link's", async () => {

@@ -72,6 +72,22 @@ test.each([
   expect(stepsAt(4000) / stepsAt(1000)).toBeLessThan(5);
 });
 
+test("values that share their sources are not listed one by one for each that reads them all", () => {
+  const many = (make) => Array.from({ length: 200 }, (_, at) => make(at));
+  const columns = many((at) => stored(`c${at}`));
+  const wide = [computed(columns), computed(columns), computed(columns)];
+  const mixed = many(() => computed(wide));
+  const values = [...mixed, ...many(() => computed(mixed))];
+  const stepsWith = (isShared) => {
+    let steps = 0;
+    const budget = { spend: (work) => (steps += work) };
+    const shared = new SourceFinder(budget, false);
+    for (const value of values) (isShared ? shared : new SourceFinder(budget, false)).sourcesOf(value);
+    return steps;
+  };
+  expect(stepsWith(true)).toBeLessThan(2 * stepsWith(false));
+});
+
 test("a script whose 4,000 tables each rest on all before them stays within the limits", () => {
   const step = (n) =>
     `CREATE TEMP TABLE t${n + 1} AS SELECT fee + 1 AS fee FROM t${n} WHERE fee > ${n};

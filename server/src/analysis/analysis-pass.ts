@@ -54,7 +54,7 @@ export class AnalysisPass implements Surroundings {
     base?: AnalysisPass,
   ) {
     this.basis = base?.basis ?? {};
-    this.roster = base?.roster.followedBy(project.allActions) ?? rosterOf(project.allActions);
+    this.roster = base?.roster.followedBy(project.allActions) ?? rosterOf(project.allActions, files.linked);
     this.actions = base ? [...base.actions] : new Array<AnalyzedAction>(project.allActions.length);
     this.order = base?.order ?? new Order(this.roster);
     this.byNamedId = base?.byNamedId ?? new KeyIndex(idsNamedBy);
@@ -94,6 +94,7 @@ export class AnalysisPass implements Surroundings {
     const paths = editedSqlxFiles(this.files, files);
     const defaultsOf = ({ warehouse, defaults }: JoinedProject): unknown => [warehouse, defaults];
     if (!paths || !isDeepStrictEqual(defaultsOf(this.project), defaultsOf(project))) return undefined;
+    if (this.roster.isSparse) return undefined;
     const pass = new AnalysisPass(files, project, this);
     const { roster } = pass;
     const differing = differingPositions(this.roster.bySlot, roster.bySlot);
@@ -169,9 +170,11 @@ export class AnalysisPass implements Surroundings {
   }
 
   /** As their callers get them. An action's own resolution omits one whose body ran into a limit. */
-  private routinesAt(slots: readonly number[]): Routine[] {
+  private routinesAt(slots: readonly number[]): unknown[] {
     const actions = slots.flatMap((slot) => this.roster.bySlot[slot] ?? []);
-    return actions.flatMap((action) => routinesOf(action, this.project, this.names));
+    return actions.flatMap((action) =>
+      routinesOf(action, this.project, this.names).map((routine) => [action.linked?.folder, routine]),
+    );
   }
 
   /** An action that is not resolved yet, as in a cycle, counts as a table of unknown schema. */

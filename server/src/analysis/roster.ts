@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { lastPart } from "../graph/column-path";
 import { definesTable, type CompiledAction } from "../project/action";
+import type { LinkedProject } from "../project/files";
 import { differingPositions } from "../text/lists";
 import { compareText } from "../text/order";
 import { SlottedList, type BySlot } from "../text/slotted-list";
@@ -9,11 +10,13 @@ import { SlottedList, type BySlot } from "../text/slotted-list";
 export type Roster = SlottedList<CompiledAction, "id" | "name" | "file">;
 
 /** Of `JoinedProject.allActions`. */
-export function rosterOf(actions: readonly CompiledAction[]): Roster {
+export function rosterOf(actions: readonly CompiledAction[], links: readonly LinkedProject[]): Roster {
+  const folders = links.map(({ folder }) => folder);
+  const placeOf = ({ linked }: CompiledAction): number => (linked ? folders.indexOf(linked.folder) : -1);
   return SlottedList.of(actions, {
     keys: { id: ({ id }) => [id], name: namesOf, file: ({ file }) => [file] },
     isAlike: (a, b) => isDeepStrictEqual(entryOf(a), entryOf(b)),
-    compare: (a, b) => Number(a.linked !== undefined) - Number(b.linked !== undefined) || compareText(a.id, b.id),
+    compare: (a, b) => placeOf(a) - placeOf(b) || compareText(a.id, b.id),
   });
 }
 

@@ -13,6 +13,7 @@ import type { ActionSql, Resolution, SqlPosition } from "../resolve/resolution";
 import { namesAt, resolveAction, resolveDetail } from "../resolve/resolve-action";
 import type { ColumnNote, KnownTable } from "../sources/known-table";
 import type { FileProblem } from "../text/errors";
+import { differingPositions } from "../text/lists";
 import { getOrCreate } from "../text/maps";
 import { compareText, sortedUnique } from "../text/order";
 import type { BySlot } from "../text/slotted-list";
@@ -157,14 +158,16 @@ export class Snapshot {
     return new Snapshot(await AnalysisPass.run(this.files, this.compiledWith(change), cache, new Pacer()), true);
   }
 
-  /** The same for an edited SQLX file, or nothing if that would mean looking at every action. */
+  /** The same for an edited SQLX file, or nothing if that changes the roster or would mean looking at every action. */
   async withEdit(
     file: SourceFile,
     change: (action: CompiledAction) => CompiledAction,
     pacer: Pacer,
   ): Promise<Snapshot | undefined> {
     const pass = await this.pass.revise(this.files.withFile(file), this.compiledWith(change), new Map(), pacer);
-    return pass && new Snapshot(pass, true, this.newest);
+    // How linked projects join rests on the roster, and is not worked out again here.
+    const keepsRoster = pass && differingPositions(this.slots, pass.roster.slots).length === 0;
+    return keepsRoster ? new Snapshot(pass, true, this.newest) : undefined;
   }
 
   /** The action whose table this is. An operation without `hasOutput` has a name but no table. */

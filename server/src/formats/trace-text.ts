@@ -86,10 +86,9 @@ function linkLines(
     ({ expression, file, line }) => oneLine(expression) + (file ? `   ${file}:${line}` : ""),
   );
   const more = (count: number): string => `and ${operationsCut ? "over " : ""}${count} more`;
-  return [
-    `     ${other} (${subtype.toLowerCase().replace("_", " ")}${by})`,
-    ...capped(shown, MAX_OPERATIONS, more).map((line) => `       ${line}`),
-  ];
+  const isCutEarly = operationsCut && shown.length <= MAX_OPERATIONS;
+  const lines = isCutEarly ? [...shown, "the rest is too far back to list"] : capped(shown, MAX_OPERATIONS, more);
+  return [`     ${other} (${subtype.toLowerCase().replace("_", " ")}${by})`, ...lines.map((line) => `       ${line}`)];
 }
 
 function pipelineLines({ actions, assertions, tags, run }: DirectionReport, nameOf: Namer): string[] {

@@ -32,12 +32,12 @@ export class JobIndex {
   private readonly list: SlottedList<Job, Index>;
   private readonly addedNames = new Map<string, Set<string>>();
 
-  /** An edit changes the links of few jobs, so the earlier index serves until half of it is out of use. */
+  /** An edit changes the links of few jobs, so the earlier index serves again. */
   constructor(
     readonly all: readonly Job[],
     earlier?: JobIndex,
   ) {
-    const serves = earlier && earlier.list.bySlot.length <= 2 * all.length;
+    const serves = earlier && !earlier.list.isSparse;
     this.list = serves ? earlier.list.followedBy(all) : SlottedList.of(all, INDEXING);
   }
 

@@ -4,7 +4,7 @@ import { cameOrWent, namesOf } from "../analysis/roster";
 import type { Snapshot } from "../analysis/snapshot";
 import { lastPart } from "../graph/column-path";
 import { aspectOf, type Aspect } from "../semantics/aspects";
-import { KeyIndex } from "../text/lists";
+import { differingPositions, KeyIndex } from "../text/lists";
 import { getOrCreate } from "../text/maps";
 import type { BySlot } from "../text/slotted-list";
 import type { Diagnostic } from "./diagnostic";
@@ -43,6 +43,7 @@ export class LastingResults {
     this.versions = new Map(earlier?.versions);
     this.byName = earlier?.byName ?? new KeyIndex(({ asked }) => asked.flatMap(({ keys }) => keys.map(lastPart)));
     if (!earlier) return;
+    this.forget(differingPositions(earlier.actions, this.actions));
     const names = cameOrWent(earlier.actions, this.actions).flatMap(({ id, compiled }) => [
       lastPart(id),
       ...namesOf(compiled),
@@ -56,8 +57,7 @@ export class LastingResults {
   }
 
   get(slot: number): CheckedAction | undefined {
-    const result = this.results[slot];
-    return result?.action === this.actions[slot] ? result : undefined;
+    return this.results[slot];
   }
 
   /** It does not last if one of its questions may look at anything. */

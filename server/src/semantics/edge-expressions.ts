@@ -67,7 +67,7 @@ function* rowSteps(paths: StepPaths, last: readonly Step[], kind: Source["subtyp
     clauses.push(node);
     yield node;
   }
-  yield* paths.stepsBehind(clauses.length > 0 ? clauses : last);
+  yield* paths.stepsBehind(clauses.length > 0 || isCut ? clauses : last);
   if (isCut) yield TOO_FAR;
 }
 

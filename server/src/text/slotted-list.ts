@@ -32,6 +32,7 @@ class Indexes<T, Index extends string> {
   }
 }
 
+const SPARE_SLOTS = 100;
 const NONE: readonly number[] = [];
 
 /** Every list of slots that it has or gives is in the order of the items. */
@@ -70,6 +71,11 @@ export class SlottedList<T, Index extends string> {
     for (let to = 0; to < items.length; to++) bySlot[(slots[to] = slotFor(items[to] as T))] = items[to];
     for (const slot of this.slots.slice(from)) bySlot[slot] = undefined;
     return new SlottedList(this.indexes, slots, bySlot);
+  }
+
+  /** Most slots are out of use, and only a new list gives them back. */
+  get isSparse(): boolean {
+    return this.bySlot.length > 2 * this.slots.length + SPARE_SLOTS;
   }
 
   at(slot: number): T {

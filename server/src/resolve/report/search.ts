@@ -32,6 +32,8 @@ export interface SearchOptions {
   readonly followsKeys: boolean;
   /** All that lies behind a visit, if that is known already. */
   readonly shortcutAt: (visit: Visit) => Findings | undefined;
+  /** Shortcuts repeat what lies behind several of them, where a walk passes it once. Past this many arrivals it walks. */
+  readonly maxTaken: number;
 }
 
 /** For each value, the set of the paths that have reached it, as bits. */
@@ -43,8 +45,9 @@ export class Search implements Findings {
   hasJson = false;
   /** The visits between the start and the table columns, each after those that it leads to. */
   readonly finished: Visit[] = [];
-  /** The links followed. */
+  /** The links followed, and the arrivals taken from shortcuts. */
   work = 0;
+  taken = 0;
   private paid = 0;
   private pending: Visit | undefined;
   private pathsByPart: Map<string, PathsByValue> | undefined;
@@ -80,7 +83,7 @@ export class Search implements Findings {
 
   private enter(visit: Visit): void {
     const shortcut = this.options.shortcutAt(visit);
-    if (shortcut) return this.take(shortcut);
+    if (shortcut && this.taken < this.options.maxTaken) return this.take(shortcut);
     const { value, path, part } = visit;
     switch (value.kind) {
       case "stored":
@@ -120,6 +123,7 @@ export class Search implements Findings {
 
   private take({ arrivals, unknown, hasJson }: Findings): void {
     this.work += arrivals.length;
+    this.taken += arrivals.length;
     for (const arrival of arrivals) this.arrivals.push(arrival);
     this.unknown ??= unknown;
     this.hasJson ||= hasJson;

@@ -13,6 +13,8 @@ const LONG_SEARCH = 200;
 const LEAST_SAVING = 16;
 
 export class Searcher implements SearchOptions {
+  /** The longest walk so far. */
+  maxTaken = 0;
   /** By value and `wayOf`. An entry without findings was tried, and saves too little. */
   private shortcuts: Map<Value, Map<string, Findings | undefined>> | undefined;
 
@@ -25,6 +27,7 @@ export class Searcher implements SearchOptions {
   from(value: Value): Findings {
     const start: Visit = { value, path: 0, part: this.followsKeys ? SAME_DOCUMENT : "", next: undefined };
     const search = new Search(this).from(start);
+    this.maxTaken = Math.max(this.maxTaken, search.work - search.taken);
     if (search.work > LONG_SEARCH) this.addShortcuts([...search.finished, start], search.work);
     return search;
   }
