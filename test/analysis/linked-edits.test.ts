@@ -1,4 +1,4 @@
-// Edits that move actions and routines within or between linked projects.
+// Edits that change how actions and projects are linked.
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -61,6 +61,27 @@ test("an edit that changes how the projects join has no preview", async () => {
   const previewOf = (text) => project.preview(base, saving(files, { [path]: text }), path);
   expect(await previewOf(view("SELECT 3 AS z", 'schema: "core"'))).toBeDefined();
   expect(await previewOf(declaration('schema: "core"'))).toBeUndefined();
+});
+
+test("nor has one that moves an assertion, for which others wait by what it checks", async () => {
+  const check = (table) => sqlx("assertion", `SELECT x FROM {${table}}`);
+  const { project, files } = open({
+    "source.sqlx": view(ONE),
+    "t.sqlx": view("SELECT x FROM {source}", "dependOnDependencyAssertions: true"),
+    "check.sqlx": check("source"),
+  });
+  const path = "definitions/check.sqlx";
+  const edited = saving(files, { [path]: check("t") });
+  expect(await project.preview(await project.analyze(files), edited, path)).toBeUndefined();
+});
+
+test("nor has one that refers to an action which only the compiler knows yet", async () => {
+  const { project, files } = open({ "a.sqlx": view(ONE), "reader.sqlx": view(ONE) });
+  const base = await project.analyze(files);
+  const renamed = saving(files, { "definitions/a.sqlx": view(ONE, 'name: "b"') });
+  await project.analyze(renamed);
+  const path = "definitions/reader.sqlx";
+  expect(await project.preview(base, saving(renamed, { [path]: view("SELECT x FROM {b}") }), path)).toBeUndefined();
 });
 
 test("renaming the last action of one linked project leaves those of the next as they are", async () => {

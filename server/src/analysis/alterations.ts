@@ -1,9 +1,10 @@
 // The columns that other actions add to a table, rename or drop. Only an action that waits for them is sure to see that.
+import { isDeepStrictEqual } from "node:util";
 import { Waiting } from "../graph/waiting";
 import type { SchemaColumn, TableSchema } from "../resolve/catalog";
 import { keyOf } from "../resolve/model/row";
 import type { ColumnChange } from "../resolve/resolution";
-import { addTo, getOrCreate, groupBy } from "../text/maps";
+import { addTo, groupBy } from "../text/maps";
 import { memoize } from "../text/memoize";
 import type { AnalyzedAction } from "./analyzed-action";
 import type { Roster } from "./roster";
@@ -11,13 +12,16 @@ import type { Roster } from "./roster";
 /** What one action does to one table. */
 interface Alteration {
   readonly action: string;
+  /** Of the action and the table. */
+  readonly key: string;
   readonly turn: number;
   readonly changes: readonly ColumnChange[];
-  readonly key: string;
 }
 
 /** An altered schema keeps its identity for as long as the schema and the changes do. */
-const alteredVersionsOf = memoize<TableSchema, Map<string, TableSchema>>(() => new Map());
+const alteredVersionsOf = memoize<TableSchema, Map<string, { changes: readonly ColumnChange[]; schema: TableSchema }>>(
+  () => new Map(),
+);
 
 export class Alterations {
   private readonly byTable = new Map<string, Alteration[]>();
@@ -35,7 +39,7 @@ export class Alterations {
     const all = changesBy(action);
     if (all.length === 0) return;
     for (const [table, changes] of groupBy(all, ({ table }) => table))
-      addTo(this.byTable, table, { action: action.id, turn, changes, key: JSON.stringify(changes) });
+      addTo(this.byTable, table, { action: action.id, key: `${action.id}\0${table}`, turn, changes });
   }
 
   /** The table as it is when the reader runs. A change that the table's own action waits for is made before that. */
@@ -45,14 +49,22 @@ export class Alterations {
     const { waiting } = this;
     const isSeen = ({ action, turn }: Alteration): boolean =>
       turn < readersTurn && waiting.waitsFor(reader, action) && !waiting.waitsFor(table, action);
-    const after = (before: TableSchema, { key, changes }: Alteration): TableSchema =>
-      getOrCreate(alteredVersionsOf(before), key, () => withChanges(before, changes));
-    return alterations.filter(isSeen).reduce(after, schema);
+    return alterations.filter(isSeen).reduce(altered, schema);
   }
 }
 
 export function changesBy({ compiled, resolution }: AnalyzedAction): readonly ColumnChange[] {
   return compiled.config.disabled ? [] : resolution.columnChanges;
+}
+
+/** Only an action's latest changes are kept, as each keystroke in it makes others. */
+function altered(before: TableSchema, { key, changes }: Alteration): TableSchema {
+  const versions = alteredVersionsOf(before);
+  const kept = versions.get(key);
+  if (kept?.changes === changes) return kept.schema;
+  const schema = kept && isDeepStrictEqual(kept.changes, changes) ? kept.schema : withChanges(before, changes);
+  versions.set(key, { changes, schema });
+  return schema;
 }
 
 function withChanges(schema: TableSchema, changes: readonly ColumnChange[]): TableSchema {

@@ -169,11 +169,14 @@ export class AnalysisPass implements Surroundings {
     return this.routines.get(this.names.idOf(path, caller.linked));
   }
 
-  /** As their callers get them. An action's own resolution omits one whose body ran into a limit. */
-  private routinesAt(slots: readonly number[]): unknown[] {
+  /** Each with its project, which decides among namesakes. A resolution omits one whose body ran into a limit. */
+  private routinesAt(slots: readonly number[]): [string | undefined, Routine][] {
     const actions = slots.flatMap((slot) => this.roster.bySlot[slot] ?? []);
     return actions.flatMap((action) =>
-      routinesOf(action, this.project, this.names).map((routine) => [action.linked?.folder, routine]),
+      routinesOf(action, this.project, this.names).map((routine): [string | undefined, Routine] => [
+        action.linked?.folder,
+        routine,
+      ]),
     );
   }
 

@@ -1,4 +1,4 @@
-import type { JobIndex } from "../graph/job-index";
+import { isDeepStrictEqual } from "node:util";
 import type { CompiledAction } from "../project/action";
 import type { CompileCall, CompiledProject, CompileOptions, Compiler } from "../project/compiler";
 import { readConfig } from "../project/config";
@@ -9,7 +9,7 @@ import type { AnalyzedAction } from "./analyzed-action";
 import { HeadStart } from "./head-start";
 import { ProjectJoiner } from "./linked-actions";
 import { Pacer } from "./pacer";
-import { Snapshot } from "./snapshot";
+import { Snapshot, type NewestIndexes } from "./snapshot";
 import { warmUp } from "./warm-up";
 
 const NOT_COMPILED: CompiledProject = {
@@ -29,7 +29,7 @@ export interface AnalyzeOptions extends Pick<CompileCall, "signal" | "full"> {
 /** Turns one project's files into snapshots, redoing only what a change invalidates. One call at a time. */
 export class Engine {
   private readonly cache = new Map<string, AnalyzedAction>();
-  private readonly newest: { jobs?: JobIndex } = {};
+  private readonly newest: NewestIndexes = {};
   private readonly joiner = new ProjectJoiner();
   private last: AnalysisPass | undefined;
 
@@ -75,6 +75,7 @@ export class Engine {
       [...compiled.problems, ...base.compiled.problems].some(isInFile) ||
       [...edited.values(), ...before].some(({ failure }) => failure);
     if (hasFault || edited.size !== before.length || !before.every(({ id }) => edited.has(id))) return undefined;
+    if (!before.every((was) => linksHold(was, edited.get(was.id) ?? was, base))) return undefined;
     const change = (action: CompiledAction): CompiledAction => (isInFile(action) && edited.get(action.id)) || action;
     return base.withEdit(file, change, new Pacer(signal));
   }
@@ -108,6 +109,13 @@ export class Engine {
     const options = optionsFor(files, { sourceMaps: this.flags.sourceMaps });
     return (await this.compilerOf(link)?.compile(files, options, { signal })) ?? "Its code may not run.";
   }
+}
+
+/** The compiler may be ahead of `base`. And what an assertion depends on decides which other actions wait for it. */
+function linksHold(was: CompiledAction, is: CompiledAction, base: Snapshot): boolean {
+  const targets = [...is.dependencies, ...is.refs.flatMap(({ matches }) => matches)];
+  const asserted = ({ type, dependencies }: CompiledAction): unknown => type === "assertion" && dependencies;
+  return targets.every((id) => base.action(id)) && isDeepStrictEqual(asserted(was), asserted(is));
 }
 
 function optionsFor(files: ProjectFiles, flags: CompileOptions): CompileOptions {

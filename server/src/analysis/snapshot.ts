@@ -30,6 +30,12 @@ import { statedJobs } from "./stated-lineage";
 const MAX_KEPT_DETAILS = 200;
 const VIEW_TYPES: readonly ActionType[] = ["view", "materialized_view", "assertion", "property_graph"];
 
+/** Shared by the snapshots of one engine, so that each can start from the last indexes that were built. */
+export interface NewestIndexes {
+  plain?: JobIndex;
+  sharded?: JobIndex;
+}
+
 /** Everything that is known of a project at one moment. It never changes, so a request can take its time with it. */
 export class Snapshot {
   readonly files: ProjectFiles;
@@ -55,8 +61,7 @@ export class Snapshot {
     private readonly pass: AnalysisPass,
     /** False when no project code may run. There are then no actions. */
     readonly trusted: boolean,
-    /** Shared by the snapshots of one engine, so that each can start from the last index that was built. */
-    private readonly newest: { jobs?: JobIndex } = {},
+    private readonly newest: NewestIndexes = {},
   ) {
     this.files = pass.files;
     this.compiled = pass.project;
@@ -84,13 +89,12 @@ export class Snapshot {
       const { columns, open } = this.schemaOf(table);
       return { names: columns.map(({ name }) => name), open };
     };
-    let index = new JobIndex(jobs, this.newest.jobs);
-    if (index.readsWildcards)
-      index = new JobIndex(
-        withShards(jobs, () => this.storedTables(), knownColumns),
-        index,
-      );
-    this.newest.jobs = index;
+    const { newest } = this;
+    let index = (newest.plain = new JobIndex(jobs, newest.plain));
+    if (index.readsWildcards) {
+      const sharded = withShards(jobs, () => this.storedTables(), knownColumns);
+      index = newest.sharded = new JobIndex(sharded, newest.sharded ?? index);
+    }
     return (this.lineage = new LineageGraph(index, knownColumns));
   }
 
@@ -228,9 +232,9 @@ export class Snapshot {
     return namesAt(this.sqlOf(action), this.catalogOf(action), piece, offset);
   }
 
-  /** In the order of `allActions`, and each once. */
-  actionsAmong(slots: Iterable<number>): AnalyzedAction[] {
-    return this.actionsAt(this.pass.roster.inOrder([...new Set(slots)]));
+  /** In the order of `allActions`. */
+  actionsInSlots(slots: readonly number[]): AnalyzedAction[] {
+    return this.actionsAt(this.pass.roster.inOrder(slots));
   }
 
   private actionsAt(slots: readonly number[]): AnalyzedAction[] {

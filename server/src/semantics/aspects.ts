@@ -48,7 +48,7 @@ export const outline = aspect(({ compiled, job, resolution }) => [
   resolution.writes.map(({ table, how, object }) => [table, how, object]),
 ]);
 
-/** Once for each version. `compute` may look only at the aspect, and must give no action back. */
+/** Once for each version. `compute` may look only at the aspect, now or later, and must give no action back. */
 export function per<T>(versionOf: Aspect, compute: (snapshot: Snapshot) => T): (snapshot: Snapshot) => T {
   const values = new WeakMap<object, T>();
   return (snapshot) => getOrCreate(values, versionOf(snapshot), () => compute(snapshot));
@@ -59,7 +59,7 @@ export function actionsBy(
   keysOf: (action: AnalyzedAction) => readonly string[],
 ): (snapshot: Snapshot, key: string) => AnalyzedAction[] {
   const indexIn = per(basis, () => new KeyIndex(keysOf));
-  return (snapshot, key) => snapshot.actionsAmong(indexIn(snapshot).find(snapshot.bySlot, [key]));
+  return (snapshot, key) => snapshot.actionsInSlots(indexIn(snapshot).find(snapshot.bySlot, [key]));
 }
 
 export function actionsWhere(test: (action: AnalyzedAction) => boolean): (snapshot: Snapshot) => AnalyzedAction[] {

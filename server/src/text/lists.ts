@@ -21,10 +21,15 @@ export class KeyIndex<T> {
     if (keys.length === 0) return [];
     const keysOf = (item: T | undefined): readonly string[] => (item === undefined ? [] : this.keysOf(item));
     for (const at of differingPositions(this.indexed, items)) {
-      for (const key of keysOf(this.indexed[at])) this.byKey.get(key)?.delete(at);
+      for (const key of keysOf(this.indexed[at])) this.remove(key, at);
       for (const key of keysOf(items[at])) getOrCreate(this.byKey, key, () => new Set<number>()).add(at);
     }
     this.indexed = items;
     return [...new Set(keys.flatMap((key) => [...(this.byKey.get(key) ?? [])]))];
+  }
+
+  private remove(key: string, at: number): void {
+    const positions = this.byKey.get(key);
+    if (positions?.delete(at) && positions.size === 0) this.byKey.delete(key);
   }
 }

@@ -47,6 +47,7 @@ export class Search implements Findings {
   readonly finished: Visit[] = [];
   /** The links followed, and the arrivals taken from shortcuts. */
   work = 0;
+  /** Those arrivals alone. */
   taken = 0;
   private paid = 0;
   private pending: Visit | undefined;

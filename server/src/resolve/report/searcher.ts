@@ -13,7 +13,7 @@ const LONG_SEARCH = 200;
 const LEAST_SAVING = 16;
 
 export class Searcher implements SearchOptions {
-  /** The longest walk so far. */
+  /** As many as the links of the longest walk so far. */
   maxTaken = 0;
   /** By value and `wayOf`. An entry without findings was tried, and saves too little. */
   private shortcuts: Map<Value, Map<string, Findings | undefined>> | undefined;

@@ -99,6 +99,7 @@ const waitingWithReads = per(
     }),
 );
 
+/** The reader is known to read the source. */
 function wouldMakeCycle(snapshot: Snapshot, reader: string, source: string): boolean {
   return waitingWithReads(snapshot).waitsFor(source, reader);
 }

@@ -42,7 +42,7 @@ function refsTo(snapshot: Snapshot, name: string): RefUse[] {
 
 /** A file with a ref that would also find a new action of this name, and so become ambiguous. */
 export function fileWithRivalRef(snapshot: Snapshot, target: Target, except?: string): string | undefined {
-  // Most names are no action's, which saves going through all refs.
+  // Most names are no action's, which saves indexing the refs.
   if (snapshot.actionsMatching({ name: target.name }).length === 0) return undefined;
   return refsTo(snapshot, target.name).find(
     ({ ref }) => refMatches(ref.written, target) && ref.matches.some((id) => id !== except),
