@@ -75,6 +75,11 @@ test("a reader sees every column of a long chain of ALTERs", async () => {
     "amount",
     ...range(60).map((at) => `c${at}`),
   ]);
+  // Otherwise each link of the chain would work out a schema of its own.
+  expect(snapshot.action("demo.shop.add59").inputs).toMatchObject({
+    tables: [],
+    tableIds: [{ answer: "demo.shop.source" }],
+  });
 });
 
 test("the changes that one script makes to a table are seen in their order", async () => {

@@ -4,7 +4,7 @@ import type { ProjectFiles } from "../project/files";
 import { UNKNOWN_SCHEMA, type CatalogTable, type Routine, type TableSchema } from "../resolve/catalog";
 import { differingPositions, KeyIndex } from "../text/lists";
 import { Alterations, changesBy } from "./alterations";
-import { analyzeAction, idsNamedBy, inputsHold, type Surroundings } from "./analyze-action";
+import { analyzeAction, idsNamedBy, inputsHold, tablesNamedBy, type Surroundings } from "./analyze-action";
 import type { AnalyzedAction } from "./analyzed-action";
 import { editedSqlxFiles, type Basis } from "./basis";
 import { ImportedLineage } from "./imported-lineage";
@@ -228,11 +228,8 @@ export class AnalysisPass implements Surroundings {
     return dependencies.map((id) => this.names.slotInGraph(id)).filter((slot) => slot !== undefined);
   }
 
-  private readsOf({ compiled, inputs }: AnalyzedAction): number[] {
-    return this.definersOf(
-      inputs.tables.map(({ answer }) => answer.id),
-      compiled,
-    );
+  private readsOf(action: AnalyzedAction): number[] {
+    return this.definersOf(tablesNamedBy(action), action.compiled);
   }
 
   private definersOf(tables: readonly string[], { linked }: CompiledAction): number[] {

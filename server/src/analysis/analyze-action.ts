@@ -29,10 +29,12 @@ export function analyzeAction(
   earlier: AnalyzedAction | undefined,
 ): AnalyzedAction {
   const tables = new Map<string, Lookup<CatalogTable>>();
+  const tableIds = new Map<string, Lookup<string>>();
   const routines = new Map<string, Lookup<Routine | undefined>>();
   const outsideSchema = pass.outsideSchemaOf(compiled);
   const resolution = resolveAction(sqlOf(compiled, pass.project, outsideSchema), {
     table: recording(tables, (path) => pass.table(path, compiled)),
+    tableId: recording(tableIds, (path) => pass.names.idOf(path, compiled.linked)),
     routine: recording(routines, (path) => pass.routine(path, compiled)),
   });
   const schema = tableSchemaOf(compiled, resolution, outsideSchema);
@@ -44,7 +46,13 @@ export function analyzeAction(
     resolution,
     job: jobOf(compiled, resolution),
     schema: earlier && isDeepStrictEqual(earlier.schema, schema) ? earlier.schema : schema,
-    inputs: { tables: [...tables.values()], routines: [...routines.values()], outsideSchema, warehouse },
+    inputs: {
+      tables: [...tables.values()],
+      tableIds: [...tableIds.values()],
+      routines: [...routines.values()],
+      outsideSchema,
+      warehouse,
+    },
   };
 }
 
@@ -59,16 +67,23 @@ export function inputsHold(
         pass.names.idOf(path, compiled.linked, written) === answer.id &&
         (pass.schemaSeenBy(compiled, answer.id) === answer.schema || isExempt?.(answer.id)),
     ) &&
+    inputs.tableIds.every(({ path, written, answer }) => pass.names.idOf(path, compiled.linked, written) === answer) &&
     inputs.warehouse === pass.project.warehouse &&
     inputs.outsideSchema === pass.outsideSchemaOf(compiled) &&
     inputs.routines.every(({ path, answer }) => isDeepStrictEqual(pass.routine(path, compiled), answer))
   );
 }
 
+export function tablesNamedBy({ inputs }: AnalyzedAction): string[] {
+  const tables = inputs.tables.map(({ answer }) => answer.id);
+  return inputs.tableIds.length === 0 ? tables : [...tables, ...inputs.tableIds.map(({ answer }) => answer)];
+}
+
 /** Those by which an action that comes or goes can change its result. */
-export function idsNamedBy({ compiled, inputs }: AnalyzedAction): string[] {
-  const tables = inputs.tables.flatMap(({ written, answer }) => [written, answer.id]);
-  return [...compiled.dependencies, ...tables, ...inputs.routines.map(({ written }) => written)];
+export function idsNamedBy(action: AnalyzedAction): string[] {
+  const { tables, tableIds, routines } = action.inputs;
+  const written = [...tables, ...tableIds, ...routines].map((lookup) => lookup.written);
+  return [...action.compiled.dependencies, ...tablesNamedBy(action), ...written];
 }
 
 function recording<Answer>(

@@ -21,6 +21,8 @@ export interface AnalyzedAction {
 /** Everything outside the action that its analysis rests on. */
 export interface ResolverInputs {
   readonly tables: readonly Lookup<CatalogTable>[];
+  /** Of the tables whose columns do not matter to it. */
+  readonly tableIds: readonly Lookup<string>[];
   readonly routines: readonly Lookup<Routine | undefined>[];
   readonly outsideSchema: TableSchema;
   readonly warehouse: string;

@@ -4,6 +4,8 @@ import { NO_KNOWN_FIELDS, type Field, type Fields } from "../types/type";
 export interface Catalog {
   /** The table that a path names. The parts are unquoted and split at every dot. Every path has an answer. */
   table(path: readonly string[]): CatalogTable;
+  /** The id alone, for a catalog that can give it for less. */
+  tableId?(path: readonly string[]): string;
   /** The SQL function, table function or procedure of that name, where another action defines it. */
   routine(path: readonly string[]): Routine | undefined;
 }

@@ -54,12 +54,16 @@ export function temporaryKey({ parts }: Path): string | undefined {
   return parts.length === 2 && first?.name.toUpperCase() === "_SESSION" ? second && keyOf(second.name) : undefined;
 }
 
-export function catalogTable(context: Context, path: Path): CatalogTable {
+export function catalogTable(context: Context, path: Path, needsColumns = true): CatalogTable {
   const names = path.parts.map(({ name }) => name);
   if (names.includes("")) return { id: NO_TABLE, schema: UNKNOWN_SCHEMA };
   const { connection, session } = context.state;
   if (connection) return { id: `${connection}/${names.join(".")}`, schema: UNKNOWN_SCHEMA };
-  return context.pass.catalog.table(session.qualify(names));
+  const { catalog } = context.pass;
+  const qualified = session.qualify(names);
+  return needsColumns || !catalog.tableId
+    ? catalog.table(qualified)
+    : { id: catalog.tableId(qualified), schema: UNKNOWN_SCHEMA };
 }
 
 export function temporaryRelation({ row, influence, columnsMayDiffer }: TableState): Relation {

@@ -19,15 +19,16 @@ type ColumnAction = Exclude<Tree.AlterAction, { kind: "rename" }>;
 export function runAlter(context: Context, { name, object, actions, columnReferences }: Tree.Alter): void {
   if (object === "routine" || object === "model")
     return context.write(catalogTable(context, name).id, object, "alter", name);
+  // A migration may add thousands of columns one by one, and for that it need not list those that are there.
+  const namesColumns = columnReferences.length > 0 || actions.some(({ kind }) => kind !== "add_column");
   // IF EXISTS may cover any of the actions, so none of them surely fails.
   const destination = openDestination(
     context.with({ reportsProblems: false, destination: undefined }),
     name,
     "alter",
     object,
+    namesColumns,
   );
-  // A migration may add thousands of columns one by one, and for that it need not list those that are there.
-  const namesColumns = columnReferences.length > 0 || actions.some(({ kind }) => kind !== "add_column");
   const visible = namesColumns ? destination.relation().row : new Row([]);
   resolveColumnReferences(context, columnReferences, visible);
   let { row } = destination.state;

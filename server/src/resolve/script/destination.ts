@@ -26,6 +26,7 @@ export function openDestination(
   path: Path,
   how: TableWrite["how"],
   object: TableWrite["object"] = "table",
+  needsColumns = true,
 ): Destination {
   const { session } = context.state;
   const key = temporaryKey(path);
@@ -37,7 +38,7 @@ export function openDestination(
       void session.tables.set(key, { ...changed, name: temporary?.name ?? key, uses: temporary?.uses });
     return { context, state, temporary: true, relation: () => temporaryRelation(state), save };
   }
-  const table = catalogTable(context, path);
+  const table = catalogTable(context, path, needsColumns);
   context.write(table.id, object, how, path);
   return permanentDestination(context, table);
 }
