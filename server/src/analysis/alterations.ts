@@ -68,12 +68,12 @@ function altered(before: TableSchema, { key, changes }: Alteration): TableSchema
 }
 
 function withChanges(schema: TableSchema, changes: readonly ColumnChange[]): TableSchema {
-  const slots: (SchemaColumn | undefined)[] = [...schema.columns];
+  const placed: (SchemaColumn | undefined)[] = [...schema.columns];
   const places = new Map(schema.columns.map(({ name }, at) => [keyOf(name), at]));
   const absent = new Set(schema.absent);
   for (const { added, dropped } of changes) {
     const freed = dropped === undefined ? undefined : places.get(keyOf(dropped));
-    if (freed !== undefined) slots[freed] = undefined;
+    if (freed !== undefined) placed[freed] = undefined;
     if (dropped !== undefined) {
       places.delete(keyOf(dropped));
       absent.add(keyOf(dropped));
@@ -81,11 +81,11 @@ function withChanges(schema: TableSchema, changes: readonly ColumnChange[]): Tab
     if (!added || places.has(keyOf(added.name))) continue;
     absent.delete(keyOf(added.name));
     // A renamed column keeps its place.
-    const place = freed ?? slots.length;
-    slots[place] = added;
+    const place = freed ?? placed.length;
+    placed[place] = added;
     places.set(keyOf(added.name), place);
   }
-  const columns = slots.filter((column) => column !== undefined);
+  const columns = placed.filter((column) => column !== undefined);
   if (!schema.open) return { columns, open: false };
   return {
     // Nothing tells where in an open table the change is.

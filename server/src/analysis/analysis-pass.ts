@@ -98,7 +98,7 @@ export class AnalysisPass implements Surroundings {
     const pass = new AnalysisPass(files, project, this);
     const { roster } = pass;
     const differing = differingPositions(this.roster.bySlot, roster.bySlot);
-    const ids = cameOrWent(this.roster.bySlot, roster.bySlot).map(({ id }) => id);
+    const ids = cameOrWent(this.roster.bySlot, roster.bySlot, differing).map(({ id }) => id);
     if (!isDeepStrictEqual(this.routinesAt(differing), pass.routinesAt(differing))) return undefined;
     // An import tells of a table only while no action builds it.
     if (ids.length > 0 && !isDeepStrictEqual(this.imported.schemas, pass.imported.schemas)) return undefined;

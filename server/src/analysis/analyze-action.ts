@@ -75,8 +75,7 @@ export function inputsHold(
 }
 
 export function tablesNamedBy({ inputs }: AnalyzedAction): string[] {
-  const tables = inputs.tables.map(({ answer }) => answer.id);
-  return inputs.tableIds.length === 0 ? tables : [...tables, ...inputs.tableIds.map(({ answer }) => answer)];
+  return [...inputs.tables.map(({ answer }) => answer.id), ...inputs.tableIds.map(({ answer }) => answer)];
 }
 
 /** Those by which an action that comes or goes can change its result. */

@@ -3,7 +3,6 @@ import { isDeepStrictEqual } from "node:util";
 import { lastPart } from "../graph/column-path";
 import { definesTable, type CompiledAction } from "../project/action";
 import type { LinkedProject } from "../project/files";
-import { differingPositions } from "../text/lists";
 import { compareText } from "../text/order";
 import { SlottedList, type BySlot } from "../text/slotted-list";
 
@@ -26,11 +25,9 @@ export function namesOf({ target, refTarget }: CompiledAction): string[] {
   return name === refName ? [name] : [name, refName];
 }
 
-/** The actions that one of the two has and the other lacks. */
-export function cameOrWent<T>(before: BySlot<T>, after: BySlot<T>): T[] {
-  return differingPositions(before, after).flatMap((slot) =>
-    before[slot] && after[slot] ? [] : (before[slot] ?? after[slot] ?? []),
-  );
+/** Of the slots in which the two differ, the actions that one has and the other lacks. */
+export function cameOrWent<T>(before: BySlot<T>, after: BySlot<T>, differing: readonly number[]): T[] {
+  return differing.flatMap((slot) => (before[slot] && after[slot] ? [] : (before[slot] ?? after[slot] ?? [])));
 }
 
 function entryOf(action: CompiledAction): unknown {

@@ -58,9 +58,7 @@ export class TableNames {
   /** Of the action that builds it in any project, or else of the first that declares it. */
   slotInGraph(id: string): number | undefined {
     const slots = this.roster.slotsWith("id", id);
-    return (
-      (slots.length > 1 ? slots.find((slot) => this.roster.at(slot).type !== "declaration") : undefined) ?? slots[0]
-    );
+    return slots.find((slot) => this.roster.at(slot).type !== "declaration") ?? slots[0];
   }
 
   /**

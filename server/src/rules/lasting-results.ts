@@ -43,8 +43,9 @@ export class LastingResults {
     this.versions = new Map(earlier?.versions);
     this.byName = earlier?.byName ?? new KeyIndex(({ asked }) => asked.flatMap(({ keys }) => keys.map(lastPart)));
     if (!earlier) return;
-    this.forget(differingPositions(earlier.actions, this.actions));
-    const names = cameOrWent(earlier.actions, this.actions).flatMap(({ id, compiled }) => [
+    const differing = differingPositions(earlier.actions, this.actions);
+    this.forget(differing);
+    const names = cameOrWent(earlier.actions, this.actions, differing).flatMap(({ id, compiled }) => [
       lastPart(id),
       ...namesOf(compiled),
     ]);
